@@ -1,0 +1,85 @@
+/// <reference types="@webgpu/types" preserve="true" />
+
+export type Vector4 = readonly [number, number, number, number];
+
+/** Every WebGPU colour format, and five that only older APIs have. */
+export type Format = GPUTextureFormat | "rgb565unorm" | "rgb5a1unorm" | "rgba4unorm" | "rgbx8unorm" | "a8unorm";
+
+export type Factor = GPUBlendFactor | "constant-alpha" | "one-minus-constant-alpha";
+
+export interface BlendComponent {
+  readonly operation?: GPUBlendOperation;
+  readonly srcFactor?: Factor;
+  readonly dstFactor?: Factor;
+}
+
+export interface FactorBlend {
+  readonly color: BlendComponent;
+  readonly alpha: BlendComponent;
+}
+
+export type Mode = string;
+export type Overlap = "uncorrelated" | "conjoint" | "disjoint";
+export type LogicOp = string;
+
+export interface AdvancedBlend {
+  readonly mode: Mode;
+  readonly overlap?: Overlap;
+  readonly srcPremultiplied?: boolean;
+  readonly dstPremultiplied?: boolean;
+}
+
+/** The text of a function `blend(src, dst)` of premultiplied colours. One language is enough. */
+export interface CustomBlend {
+  readonly custom: { readonly wgsl?: string; readonly glsl?: string };
+}
+
+export interface Target {
+  readonly format: Format;
+  /** The real attachment, when the device has no such format. */
+  readonly storedAs?: GPUTextureFormat;
+  /** `GPUColorWrite` bits. The default is 15. */
+  readonly writeMask?: number;
+  readonly blend?: FactorBlend | AdvancedBlend | CustomBlend;
+}
+
+export interface AlphaTest {
+  readonly compare: GPUCompareFunction;
+  readonly reference: number;
+  /** Rounds both sides to this many bits, from 1 to 16, as OpenGL does to the target's alpha width. */
+  readonly bits?: number;
+}
+
+/** Two vertex outputs. The fragment shader reads `front`. */
+export interface ColorPair {
+  readonly front: string;
+  readonly back: string;
+}
+
+export interface PointSize {
+  readonly min?: number;
+  readonly max?: number;
+}
+
+export interface Bitmap {
+  readonly channel: "r" | "a";
+}
+
+/** Fixed-function state, as plain JSON. docs/state.md says what each field computes. */
+export interface State {
+  /** Up to 8. `null` is no attachment, so that output is dropped. */
+  readonly targets: readonly (Target | null)[];
+  readonly blendConstant?: Vector4;
+  readonly logicOp?: LogicOp;
+  readonly alphaTest?: AlphaTest;
+  readonly alphaToCoverage?: boolean;
+  readonly alphaToOne?: boolean;
+  readonly twoSidedColor?: boolean | readonly ColorPair[];
+  readonly pointSize?: PointSize;
+  readonly bitmap?: Bitmap;
+  readonly flatShading?: boolean;
+  /** Up to 8. */
+  readonly clipPlanes?: readonly Vector4[];
+  /** 32 rows of 32 bits, from the bottom. */
+  readonly polygonStipple?: readonly number[];
+}
