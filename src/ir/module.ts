@@ -64,7 +64,7 @@ export interface Reader {
   readonly language: Language;
   /** Several inputs are shader objects to link into one stage. */
   read(stage: Stage, inputs: readonly ReaderInput[]): Module;
-  /** Reads a function to call from a fragment stage. The text may use no resource, input or output. */
+  /** Reads a function to call from a fragment stage. It has no inputs or outputs, and its resources whole slots. */
   readFunction(source: Source, name: string): FunctionDeclaration;
 }
 
