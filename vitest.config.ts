@@ -1,0 +1,19 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+import { sourceAliases } from "./test/support/aliases.ts";
+
+export default defineConfig({
+  resolve: {
+    alias: Object.entries(sourceAliases).map(([name, path]) => ({ find: new RegExp(`^${name}$`), replacement: path })),
+  },
+  test: {
+    root: fileURLToPath(new URL(".", import.meta.url)),
+    include: ["test/**/*.test.ts"],
+    setupFiles: ["test/support/setup.ts"],
+    // Dawn is a native addon, so each worker is a process. Software drivers start threads of their own.
+    pool: "forks",
+    maxWorkers: 2,
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
