@@ -1,0 +1,86 @@
+import { literal, reference, zero } from "../ir/expressions.ts";
+import type { Module } from "../ir/module.ts";
+import type { Block, Expression, Statement, Variable } from "../ir/nodes.ts";
+import type { Rewriter, Rule } from "../ir/rewrite.ts";
+import { assign, blockExits, breakOut, discard, Exit, ifElse, loop, returnValue, variable } from "../ir/statements.ts";
+import { bool, voidType } from "../ir/types.ts";
+import { blocksOf, someNode } from "../ir/walk.ts";
+
+// GLSL's discard ends the invocation. WGSL's lets it run on as a helper, for its neighbours' derivatives.
+
+/** Whether the invocation has discarded and still runs. */
+export const discarded: Variable = variable("discarded", bool, "private");
+
+const raiseFlag = assign(reference(discarded), literal(bool, 1));
+
+const contains = (block: Block, kind: Statement["kind"]): boolean =>
+  block.some((node) => node.kind === kind || blocksOf(node).some((inner) => contains(inner, kind)));
+
+/** The expressions directly inside a statement. */
+const expressionsOf = (node: Statement): Expression[] =>
+  (Object.values(node) as (Expression | undefined)[]).filter((field): field is Expression => !!field?.depth);
+
+/**
+ * For GLSL on WGSL: a discarded invocation leaves each loop that its discard would have ended, or have kept it from.
+ * It still runs other `for` loops, in which shaders often sample textures.
+ */
+export function endLoopsOnDiscard({ language, functions }: Module): Rule {
+  const has = (kind: Statement["kind"]): boolean => functions.some(({ body }) => contains(body, kind));
+  if (language !== "glsl" || !has("discard") || !has("loop")) return {};
+
+  const known = new WeakMap<Block, boolean>();
+  const callDiscards = (node: Expression): boolean => node.kind === "call" && blockDiscards(node.callee.body);
+  const discards = (node: Statement): boolean =>
+    node.kind === "discard" ||
+    blocksOf(node).some(blockDiscards) ||
+    expressionsOf(node).some((operand) => someNode(operand, callDiscards));
+  const blockDiscards = (block: Block): boolean =>
+    known.get(block) ?? known.set(block, block.some(discards)).get(block)!;
+
+  return {
+    statement(node) {
+      if (node.kind === "discard") return [raiseFlag, node];
+      if (node.kind !== "loop" || (node.condition && node.continuing.length > 0 && !discards(node))) return undefined;
+      return [loop({ ...node, body: [ifElse(reference(discarded), [breakOut]), ...node.body] })];
+    },
+    function(node) {
+      // Callees come first, so knowing each one now keeps the search shallow.
+      blockDiscards(node.body);
+      const fallsOut = node.result !== voidType && blockExits(node.body) & Exit.next;
+      return fallsOut ? { ...node, body: [...node.body, returnValue(zero(node.result))] } : undefined;
+    },
+  };
+}
+
+/**
+ * For GLSL and SPIR-V output: a discard that must leave derivatives valid only raises a flag, and the entry point
+ * discards once the user's shader has run. The writer must skip writes to storage while the flag is up.
+ */
+export class DeferredDiscard implements Rule {
+  readonly #last: Statement | undefined;
+  #isDeferring: boolean;
+  #isRaised = false;
+
+  constructor({ language, run }: Module) {
+    this.#last = run.at(-1);
+    this.#isDeferring = language === "wgsl";
+  }
+
+  statement(node: Statement): Block | undefined {
+    if (node.kind !== "discard" || !this.#isDeferring) return undefined;
+    this.#isRaised = true;
+    return [raiseFlag];
+  }
+
+  /** Rewrites an entry point's body. `rewriter` has this rule, and has seen the module. */
+  entry(body: Block, rewriter: Rewriter): Block {
+    const end = body.lastIndexOf(this.#last!) + 1 || body.length;
+    const moduleRaises = this.#isRaised;
+    this.#isDeferring = true;
+    const head = rewriter.block(body.slice(0, end));
+    const check = this.#isRaised ? [ifElse(reference(discarded), [discard])] : [];
+    this.#isDeferring = false;
+    this.#isRaised = moduleRaises;
+    return [...head, ...check, ...rewriter.block(body.slice(end))];
+  }
+}
