@@ -1,0 +1,1 @@
+export { extractVulkan as extract } from "./babylon.ts";
