@@ -1,17 +1,24 @@
-import type { Format, State } from "./state.ts";
+import { chooseAttachment } from "./attachment.ts";
+import { missingAbility, missingFor, type Device } from "./device.ts";
+import { eitherMentions, hasFactors, isSame, type Factors } from "./factors.ts";
+import { refuse } from "./fields.ts";
+import { ALPHA, keepsAlphaInRed, RGBA, roundsAlike, type NumericClass } from "./formats.ts";
+import { hardwareBlend, type HardwareBlend } from "./hardware-blend.ts";
+import { hasLogicOps, mergeOf, readsDestination, type Merge } from "./merge.ts";
+import type { Format, State, Target } from "./state.ts";
 
-export type NumericClass = "float" | "uint" | "sint";
+export { defaultFeatures } from "./device.ts";
+export type { NumericClass };
 
 /** All that the plan depends on, besides the state. None of the state's numbers may change a plan. */
-export interface PlanInput {
-  readonly target: "wgsl" | "glsl" | "spirv";
-  /** WebGPU feature names, or WebGL extension names. */
-  readonly features: ReadonlySet<string>;
+export interface PlanInput extends Device {
   /** False forbids hardware blending. */
   readonly native: boolean;
   readonly sampleCount: number;
   /** For each target, the class of the shader's output, or nothing if it has none. */
   readonly outputs: readonly (NumericClass | undefined)[];
+  /** Whether the shader writes the sample mask itself. */
+  readonly writesSampleMask?: boolean;
 }
 
 /** Where one piece of state went, and why. */
@@ -30,6 +37,8 @@ export interface TargetPlan {
   readonly attachment: Format;
   /** Whether the shader's part of the merge depends on the destination. */
   readonly readsDestination: boolean;
+  /** The shader's part of the merge. */
+  readonly merge: Merge;
 }
 
 export interface Plan {
@@ -43,5 +52,185 @@ export interface Plan {
   readonly decisions: readonly Decision[];
 }
 
+/** One target, while its work is being shared out. */
+interface Share {
+  readonly target: Target;
+  readonly path: string;
+  readonly hasOutput: boolean;
+  /** The whole merge. */
+  readonly merge: Merge;
+  /** The hardware's mask, in the attachment's channels. */
+  mask: number;
+  masksInShader: boolean;
+  /** The hardware's blend, or why the shader blends. */
+  blend: HardwareBlend | string | undefined;
+}
+
+const changesNothing = ({ kept, format }: Merge): boolean => kept === format.channels;
+
+const factorsOf = ({ blend }: Share): Factors | undefined => (typeof blend === "object" ? blend.factors : undefined);
+
+function hardwareMask({ writeMask = RGBA }: Target, merge: Merge): number {
+  const { format, attachment } = merge;
+  if (changesNothing(merge)) return 0;
+  return keepsAlphaInRed(format, attachment) ? RGBA : writeMask | (attachment.channels & ~format.channels);
+}
+
+/** The caller's own factors come first, since other targets may share them. A part that is not written is no obstacle. */
+function blendFor(merge: Merge, target: Target, targetCount: number, input: PlanInput): HardwareBlend | string {
+  if (!input.native) return "The option native is false.";
+  const asGiven = hardwareBlend({ ...merge, blend: target.blend as Merge["blend"] }, input, targetCount);
+  return typeof asGiven === "string" && hasFactors(merge.blend) ? hardwareBlend(merge, input, targetCount) : asGiven;
+}
+
+/** Gives hardware all that it could do if this target were alone. */
+function firstShare(target: Target, index: number, state: State, input: PlanInput): Share {
+  const path = `targets[${index}]`;
+  const output = input.outputs[index];
+  const attachment = chooseAttachment(target, path, input, input.sampleCount);
+  if (output && output !== attachment.numericClass) {
+    refuse(
+      `${path}.format`,
+      `"${target.format}" takes ${attachment.numericClass} values, but the shader's output ${index} is ${output}.`,
+    );
+  }
+  const merge = mergeOf(output ? target : { ...target, writeMask: 0 }, state.logicOp, attachment);
+  const blend = merge.blend && blendFor(merge, target, state.targets.length, input);
+  return { target, path, hasOutput: !!output, merge, mask: hardwareMask(target, merge), masksInShader: false, blend };
+}
+
+const blendsAlike = (a: Factors | undefined, b: Factors | undefined): boolean =>
+  a && b ? isSame(a.color, b.color) && isSame(a.alpha, b.alpha) : a === b;
+
+/** For a device with one mask and one blend for all targets: the shader takes whatever differs between them. */
+function unify(shares: readonly Share[], feature: string): void {
+  if (shares.some(({ mask }) => mask !== shares[0].mask)) {
+    const common = shares.reduce((all, { mask, merge }) => all | (mask & merge.attachment.channels), 0);
+    for (const share of shares) {
+      share.masksInShader = (common & ~share.mask & share.merge.attachment.channels) !== 0;
+      share.mask = common;
+    }
+  }
+  if (shares.every((share) => !share.masksInShader && blendsAlike(factorsOf(share), factorsOf(shares[0])))) return;
+  for (const share of shares) {
+    if (factorsOf(share)) share.blend = `The targets differ, and hardware allows that only with "${feature}".`;
+  }
+}
+
+function targetPlan({ merge: whole, mask, masksInShader, blend }: Share): TargetPlan {
+  const merge = {
+    ...whole,
+    blend: typeof blend === "object" ? blend.prepare : whole.blend,
+    kept: masksInShader ? whole.kept : 0,
+  };
+  const { numericClass, name } = merge.attachment;
+  return { written: mask !== 0, numericClass, attachment: name, readsDestination: readsDestination(merge), merge };
+}
+
+function hardwareState(share: Share): GPUColorTargetState {
+  const format = share.merge.attachment.name as GPUTextureFormat;
+  const blend = factorsOf(share) as GPUBlendState | undefined;
+  // Copies, since the caller may change them and the tables' entries are shared.
+  const state = { format, writeMask: share.mask };
+  return blend ? { ...state, blend: { color: { ...blend.color }, alpha: { ...blend.alpha } } } : state;
+}
+
+type Decide = (field: string, where: Decision["where"], reason: string) => void;
+
+function explainStorage({ path, merge: { format, attachment } }: Share, input: PlanInput, decide: Decide): void {
+  const feature = missingFor(input, "render", attachment);
+  if (feature) decide(`${path}.format`, "caller", `Rendering to "${attachment.name}" needs "${feature}".`);
+  if (attachment === format) return;
+  const rounding = roundsAlike(format, attachment) ? "which rounds alike" : "so the shader rounds";
+  decide(`${path}.format`, "shader", `"${format.name}" is stored as "${attachment.name}", ${rounding}.`);
+}
+
+function explainMerge(share: Share, { logicOp }: State, decide: Decide): void {
+  const { target, path, merge, blend } = share;
+  if (share.masksInShader) decide(`${path}.writeMask`, "shader", "The device has one write mask for all targets.");
+  if (changesNothing(merge)) {
+    return decide(
+      path,
+      "nowhere",
+      share.hasOutput ? "The state changes none of its channels." : "The shader has no output for it.",
+    );
+  }
+  if (merge.kept && !share.masksInShader) decide(`${path}.writeMask`, "hardware", "Hardware masks exactly.");
+  if (merge.logicOp) decide("logicOp", "shader", `The shader applies it to the bits of ${path}.`);
+  else if (logicOp)
+    decide(
+      "logicOp",
+      "nowhere",
+      `On ${path} it is a plain write${hasLogicOps(merge.format) ? "" : ", as on every float and sRGB format"}.`,
+    );
+
+  const field = `${path}.blend`;
+  if (typeof blend === "string") decide(field, "shader", blend);
+  else if (blend) decide(field, "hardware", "Hardware factors give the same result.");
+  else if (logicOp && target.blend) decide(field, "nowhere", "A logic op wins over blending.");
+  else if (target.blend)
+    decide(
+      field,
+      "nowhere",
+      merge.format.numericClass === "float" ? "It only replaces the destination." : "Integer formats never blend.",
+    );
+}
+
+/** Why hardware cannot take its coverage from output 0, if it cannot. */
+function coverageObstacle(first: Share | null | undefined, state: State, input: PlanInput): string | undefined {
+  if (state.alphaToOne) return "Alpha to one changes the alpha that hardware would use.";
+  if (!first?.mask) return "Hardware gets no output 0.";
+  const { format, attachment, logicOp } = first.merge;
+  const isConverted = attachment !== format && !(format.channels & ALPHA && roundsAlike(format, attachment));
+  if (logicOp || typeof first.blend === "string" || first.masksInShader || isConverted) {
+    return "The shader's merge changes the alpha that hardware would use.";
+  }
+  if (input.target !== "wgsl") return undefined;
+  if (input.writesSampleMask) return "WebGPU refuses it where the shader writes the sample mask.";
+  const isAccepted = attachment.channels & ALPHA && !missingFor(input, "blend", attachment);
+  return isAccepted ? undefined : "WebGPU refuses it unless target 0 has alpha and can blend.";
+}
+
+function planCoverage(
+  first: Share | null | undefined,
+  state: State,
+  input: PlanInput,
+  decide: Decide,
+): Plan["alphaToCoverage"] {
+  if (!state.alphaToCoverage) return undefined;
+  if (input.sampleCount === 1 || input.outputs[0] !== "float") {
+    decide("alphaToCoverage", "nowhere", "It needs several samples and a float output 0.");
+    return undefined;
+  }
+  const obstacle = coverageObstacle(first, state, input);
+  const where = obstacle ? "shader" : "hardware";
+  decide("alphaToCoverage", where, obstacle ?? "Hardware gets the shader's own alpha.");
+  return where;
+}
+
 /** Shares out the merge between hardware and shader. Takes a checked state. */
-export declare function planTargets(state: State, input: PlanInput): Plan;
+export function planTargets(state: State, input: PlanInput): Plan {
+  const slots = state.targets.map((target, index) => target && firstShare(target, index, state, input));
+  const shares = slots.filter((share) => share !== null);
+  const feature = missingAbility(input, "perTargetState");
+  // WebGL2 can switch a single target off, with `drawBuffers`.
+  if (feature) unify(input.target === "glsl" ? shares.filter(({ mask }) => mask) : shares, feature);
+
+  const decisions: Decision[] = [];
+  const decide: Decide = (field, where, reason) => void decisions.push({ field, where, reason });
+  for (const share of shares) {
+    explainStorage(share, input, decide);
+    explainMerge(share, state, decide);
+  }
+  const hardwareUses = (word: string): boolean =>
+    shares.map(factorsOf).some((factors) => factors && eitherMentions(factors, word));
+  if (hardwareUses("constant")) decide("blendConstant", "caller", "Hardware blends with it, so set it on the API.");
+
+  return {
+    targets: slots.map((share) => share && targetPlan(share)),
+    hardware: slots.map((share) => share && hardwareState(share)),
+    keepsSecondSource: hardwareUses("src1"),
+    alphaToCoverage: planCoverage(slots[0], state, input, decide),
+    decisions,
+  };
+}

@@ -1,11 +1,14 @@
 /// <reference types="@webgpu/types" preserve="true" />
 
+import type { ColorFormat } from "./formats.ts";
+import type { factors, logicOps, modes, overlaps } from "./names.ts";
+
 export type Vector4 = readonly [number, number, number, number];
 
 /** Every WebGPU colour format, and five that only older APIs have. */
-export type Format = GPUTextureFormat | "rgb565unorm" | "rgb5a1unorm" | "rgba4unorm" | "rgbx8unorm" | "a8unorm";
+export type Format = GPUTextureFormat | ColorFormat;
 
-export type Factor = GPUBlendFactor | "constant-alpha" | "one-minus-constant-alpha";
+export type Factor = (typeof factors)[number];
 
 export interface BlendComponent {
   readonly operation?: GPUBlendOperation;
@@ -18,12 +21,22 @@ export interface FactorBlend {
   readonly alpha: BlendComponent;
 }
 
-export type Mode = string;
-export type Overlap = "uncorrelated" | "conjoint" | "disjoint";
-export type LogicOp = string;
+export type Mode = (typeof modes)[number];
+export type Overlap = (typeof overlaps)[number];
+export type LogicOp = (typeof logicOps)[number];
+
+/** What CSS and canvas call some of the modes. */
+export type CssMode =
+  | "normal"
+  | "clear"
+  | "copy"
+  | "destination"
+  | "lighter"
+  | "plus-lighter"
+  | `${"source" | "destination"}-${"over" | "in" | "out" | "atop"}`;
 
 export interface AdvancedBlend {
-  readonly mode: Mode;
+  readonly mode: Mode | CssMode;
   readonly overlap?: Overlap;
   readonly srcPremultiplied?: boolean;
   readonly dstPremultiplied?: boolean;
@@ -34,13 +47,15 @@ export interface CustomBlend {
   readonly custom: { readonly wgsl?: string; readonly glsl?: string };
 }
 
+export type Blend = FactorBlend | AdvancedBlend | CustomBlend;
+
 export interface Target {
   readonly format: Format;
   /** The real attachment, when the device has no such format. */
   readonly storedAs?: GPUTextureFormat;
   /** `GPUColorWrite` bits. The default is 15. */
   readonly writeMask?: number;
-  readonly blend?: FactorBlend | AdvancedBlend | CustomBlend;
+  readonly blend?: Blend;
 }
 
 export interface AlphaTest {

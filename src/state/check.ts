@@ -1,0 +1,64 @@
+import { checkStorage, targetFields } from "./check-target.ts";
+import { boolean, expected, integer, list, number, oneOf, record, string, type Check, type Fields } from "./fields.ts";
+import { maxAlphaBits, maxClipPlanes, maxTargets, stippleRows } from "./names.ts";
+import { vocabularies } from "./spelling.ts";
+import type { AlphaTest, Bitmap, ColorPair, PointSize, State, Target, Vector4 } from "./state.ts";
+
+/** More pairs than any device has varyings. */
+export const maxColorPairs = 32;
+
+const givenTarget = record(targetFields, ["format"]);
+
+const target: Check<Target | null> = (value, path) => {
+  if (value == null) return null;
+  const checked = givenTarget(value, path);
+  checkStorage(checked, `${path}.storedAs`);
+  return checked;
+};
+
+const vector4 = list(number, 4, true) as Check<unknown> as Check<Vector4>;
+
+const colorPairs = list(record<ColorPair>({ front: string, back: string }, ["front", "back"]), maxColorPairs);
+
+const twoSidedColor: Check<State["twoSidedColor"]> = (value, path) => {
+  if (typeof value === "boolean") return value;
+  return Array.isArray(value) ? colorPairs(value, path) : expected("true, false or a list of pairs", value, path);
+};
+
+/** JavaScript's bit operators give signed words, so those pass too. */
+const word = integer(-(2 ** 31), 2 ** 32 - 1);
+
+const stateFields: Fields<State> = {
+  targets: list(target, maxTargets),
+  blendConstant: vector4,
+  logicOp: oneOf(vocabularies.logicOp),
+  alphaTest: record<AlphaTest>(
+    { compare: oneOf(vocabularies.compare), reference: number, bits: integer(1, maxAlphaBits) },
+    ["compare", "reference"],
+  ),
+  alphaToCoverage: boolean,
+  alphaToOne: boolean,
+  twoSidedColor,
+  pointSize: record<PointSize>({ min: number, max: number }),
+  bitmap: record<Bitmap>({ channel: oneOf(vocabularies.channel) }, ["channel"]),
+  flatShading: boolean,
+  clipPlanes: list(vector4, maxClipPlanes),
+  polygonStipple: list((value, path) => word(value, path) >>> 0, stippleRows, true),
+};
+
+const untouched: Check<unknown> = (value) => value;
+
+/** By the keys of the passes. A program gives the same list each time. */
+const checkers = new WeakMap<readonly string[], Check<State>>();
+
+/** Gives a copy of the state in our own spelling, or throws. The values of `passKeys` go through as they are. */
+export function checkState(state: unknown, passKeys: readonly string[]): State {
+  let check = checkers.get(passKeys);
+  if (!check) {
+    const passFields = Object.fromEntries(passKeys.map((key) => [key, untouched]));
+    const fields = { ...passFields, ...stateFields, $schema: string };
+    check = record<State>(fields, ["targets"]);
+    checkers.set(passKeys, check);
+  }
+  return check(state, "");
+}

@@ -1,0 +1,84 @@
+import { failField } from "../base/error.ts";
+import { didYouMean, nearest } from "../base/nearest.ts";
+import { fold, spellingsOf, type Vocabulary } from "./spelling.ts";
+
+/** Checks the value at `path` in the state, and gives a copy in our own spelling. */
+export type Check<T> = (value: unknown, path: string) => T;
+
+export const refuse = (path: string, message: string): never => failField("state", path, message);
+
+const LONGEST_SHOWN = 60;
+
+const isList = (value: unknown): value is ArrayLike<unknown> =>
+  Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
+
+function show(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value.slice(0, LONGEST_SHOWN));
+  if (isList(value)) return `a list of ${value.length}`;
+  if (value === undefined) return "nothing";
+  return Object(value) === value ? "an object" : `${value as number}`;
+}
+
+export const expected = (what: string, value: unknown, path: string): never =>
+  refuse(path, `Expected ${what}, but found ${typeof value === "symbol" ? "a symbol" : show(value)}.`);
+
+export const boolean: Check<boolean> = (value, path) =>
+  typeof value === "boolean" ? value : expected("true or false", value, path);
+
+export const string: Check<string> = (value, path) =>
+  typeof value === "string" ? value : expected("a string", value, path);
+
+export const number: Check<number> = (value, path) =>
+  Number.isFinite(value) ? (value as number) : expected("a finite number", value, path);
+
+export const integer =
+  (low: number, high: number): Check<number> =>
+  (value, path) =>
+    typeof value === "number" && Number.isInteger(value) && value >= low && value <= high
+      ? value
+      : expected(`a whole number from ${low} to ${high}`, value, path);
+
+export const oneOf =
+  <Name extends string>(vocabulary: Vocabulary<Name>): Check<Name> =>
+  (value, path) => {
+    if (vocabulary.names.includes(value as Name)) return value as Name;
+    if (typeof value !== "string") return expected(`the name of a ${vocabulary.noun}`, value, path);
+    const spellings = spellingsOf(vocabulary);
+    const word = fold(value);
+    if (spellings.has(word)) return spellings.get(word)!;
+    const guess = spellings.get(nearest(word, spellings.keys())!);
+    return refuse(path, `${show(value)} is not a ${vocabulary.noun}. Did you mean "${guess}"?`);
+  };
+
+/** An array or a typed array, of exactly `most` items or of up to that many. */
+export const list =
+  <T>(item: Check<T>, most: number, exactly = false): Check<T[]> =>
+  (value, path) => {
+    if (!isList(value) || value.length > most || (exactly && value.length < most)) {
+      return expected(`a list of ${exactly ? "" : "at most "}${most}`, value, path);
+    }
+    const items = [];
+    for (let i = 0; i < value.length; i++) items.push(item(value[i], `${path}[${i}]`));
+    return items;
+  };
+
+export type Fields<T> = { readonly [Key in keyof T]-?: Check<T[Key]> };
+
+/** An object with these fields and no others. One that is `undefined` counts as absent. */
+export function record<T>(fields: Fields<T>, required: readonly (keyof T & string)[] = []): Check<T> {
+  const checks = new Map<string, Check<unknown>>(Object.entries(fields));
+  return (value, path) => {
+    if (typeof value !== "object" || value === null || isList(value)) return expected("an object", value, path);
+    const given = value as Record<string, unknown>;
+    const copy: Record<string, unknown> = {};
+    const prefix = path && `${path}.`;
+    for (const key in given) {
+      if (given[key] === undefined) continue;
+      const check = checks.get(key);
+      if (!check) return refuse(prefix + key, `There is no field ${show(key)}.${didYouMean(key, checks.keys())}`);
+      copy[key] = check(given[key], prefix + key);
+    }
+    for (const key of required) copy[key] ??= checks.get(key)!(given[key], prefix + key);
+    return copy as T;
+  };
+}
