@@ -42,7 +42,8 @@ interface Item {
   readonly layout: Layout;
 }
 
-const hasLeaf = (type: Type, test: (leaf: Type) => boolean): boolean =>
+/** Whether any scalar, vector, matrix or atomic in a type passes the test. */
+export const hasLeaf = (type: Type, test: (leaf: Type) => boolean): boolean =>
   type.kind === "struct"
     ? type.members.some((entry) => hasLeaf(entry.type, test))
     : type.kind === "array"

@@ -8,9 +8,7 @@ import { mapOperands, rootOf } from "../ir/walk.ts";
 import { clampIndex } from "./arithmetic.ts";
 import { homesOf, type Home } from "./blocks.ts";
 import { RawPlace } from "./cells.ts";
-import { copyParts, isStep, mapIndices } from "./places.ts";
-
-const isAggregate = ({ kind }: Type): boolean => kind === "array" || kind === "struct";
+import { copyParts, isAggregate, isStep, mapIndices } from "./places.ts";
 
 /** Reads a place whole. Specialising it gives a function for each place, in which every index is a parameter. */
 function loader(type: Type): FunctionDeclaration {

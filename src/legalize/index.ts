@@ -18,6 +18,12 @@ export interface Legalized {
 
 const isBufferReference = ({ reference }: Variable): boolean => reference === "uniform" || reference === "storage";
 
+/** GLSL joins each texture to its sampler by name, and SPIR-V's pointer parameters here are all to locals. */
+const cannotPass = {
+  glsl: ({ type }: Variable) => isHandle(type),
+  spirv: ({ reference }: Variable) => reference === "private",
+};
+
 export function legalizeForWgsl(module: Module, rules: readonly Rule[]): Legalized {
   const rewriter = new Rewriter([
     specialize(isBufferReference),
@@ -35,7 +41,7 @@ export function legalizeForKhronos(module: Module, target: "glsl" | "spirv", rul
   const guard: Rule = { expression: (node) => guards?.expression(node), statement: (node) => guards?.statement(node) };
   const discards = new DeferredDiscard(module);
   const rewriter = new Rewriter([
-    specialize((parameter) => isBufferReference(parameter) || (target === "glsl" && isHandle(parameter.type))),
+    specialize((parameter) => isBufferReference(parameter) || cannotPass[target](parameter)),
     new BufferLayouts(module.language, target),
     spellForKhronos(),
     guard,

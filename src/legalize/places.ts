@@ -1,7 +1,7 @@
 import { binary, index, literal, member, part, reference, swizzle } from "../ir/expressions.ts";
 import type { Block, Expression, Index, MemberAccess, Swizzle } from "../ir/nodes.ts";
 import { assign, declare, loop, variable } from "../ir/statements.ts";
-import { partCount, u32 } from "../ir/types.ts";
+import { partCount, u32, type Type } from "../ir/types.ts";
 
 // A place is a variable under a chain of steps: members, indices and swizzles.
 
@@ -9,6 +9,8 @@ export type Step = MemberAccess | Index | Swizzle;
 
 export const isStep = (node: Expression): node is Step =>
   node.kind === "member" || node.kind === "index" || node.kind === "swizzle";
+
+export const isAggregate = ({ kind }: Type): boolean => kind === "array" || kind === "struct";
 
 export const unsigned = (value: number): Expression => literal(u32, value);
 
