@@ -1,0 +1,112 @@
+import { builtins, builtinType, glslOnly, isDerivative, letterType, type BuiltinName } from "../../ir/builtins.ts";
+import { bitcast, builtin, scalarOf, splat } from "../../ir/expressions.ts";
+import type { Expression } from "../../ir/nodes.ts";
+import { isPlain, typeName, type PlainType, type Scalar } from "../../ir/types.ts";
+import { partsOf, zipValues } from "../../ir/values.ts";
+import { rootOf } from "../../ir/walk.ts";
+import { checkArgumentCount, parseArguments, valuesOf, type CallSite } from "./calls.ts";
+import { commonScalar, defaultScalar, fits, leafScalar, toConcrete, toScalar } from "./conversion.ts";
+import { load } from "./expressions.ts";
+import { TEMPLATE_END, TEMPLATE_START } from "./lexer.ts";
+import { noteUse, operandName } from "./memory.ts";
+import { checkConstant } from "./operators.ts";
+import type { Parser } from "./parser.ts";
+import { spelledOut } from "./spelled-out.ts";
+import { textureFunctions } from "./textures.ts";
+import { parseType } from "./types.ts";
+
+export type BuiltinFunction = (p: Parser, site: CallSite) => Expression;
+
+export function refuseArguments(p: Parser, { name, at, operands }: CallSite): never {
+  return p.fail(at, `"${name}" does not take (${operands.map(operandName).join(", ")}).`);
+}
+
+/** The letters of a signature whose arguments all have one scalar. */
+const SHARING_LETTERS = "TVXMQS";
+
+/** The IR lets these take scalars, as GLSL does. */
+const vectorsOnly: ReadonlySet<string> = new Set(["normalize", "reflect", "refract", "faceForward"]);
+
+/** The scalar that abstract arguments take. It stays abstract only if the call is constant and has such an overload. */
+function chooseScalar(name: BuiltinName, args: readonly Expression[]): Scalar | undefined {
+  const { parameters, scalars } = builtins.get(name)!;
+  let scalar: Scalar | undefined;
+  let staysAbstract = scalars !== "f32" && scalars !== "integer";
+  for (let i = 0; i < args.length; i++) {
+    if (SHARING_LETTERS.includes(parameters[i])) scalar = commonScalar(scalar, leafScalar(args[i].type));
+    if (args[i].value === undefined) staysAbstract = false;
+  }
+  if (scalar === "abstract-int" && (scalars === "float" || scalars === "f32")) scalar = "abstract-float";
+  return staysAbstract ? scalar : scalar && defaultScalar(scalar);
+}
+
+/** Arguments that WGSL refuses when they are constant, whether or not the others are. */
+const constantRules: Partial<Record<BuiltinName, [number[], (a: number, b: number) => boolean, string]>> = {
+  clamp: [[1, 2], (low, high) => low > high, "a low limit above its high one"],
+  smoothstep: [[0, 1], (low, high) => low === high, "equal edges"],
+  extractBits: [[1, 2], (offset, count) => offset + count > 32, "bits past the 32nd"],
+  insertBits: [[2, 3], (offset, count) => offset + count > 32, "bits past the 32nd"],
+  ldexp: [[1], (exponent) => exponent > 128, "an exponent above 128"],
+};
+
+function checkConstantArguments(p: Parser, name: BuiltinName, args: readonly Expression[], at: number): void {
+  const rule = constantRules[name];
+  if (!rule) return;
+  const [positions, isBad, fault] = rule;
+  const values = positions.map((i) => args[i].value);
+  if (!values.every((value) => value !== undefined)) return;
+  if (partsOf(zipValues(values, (a, b) => Number(isBad(a, b)))).includes(1)) p.fail(at, `"${name}" has ${fault}.`);
+}
+
+/** A built-in that the IR has too. */
+function callBuiltin(p: Parser, site: CallSite): Expression {
+  const { at, operands, starts } = site;
+  const name = site.name as BuiltinName;
+  const { parameters } = builtins.get(name)!;
+  checkArgumentCount(p, site, parameters.length);
+  const takesPointer = parameters[0] === "A" || parameters[0] === "R";
+  const args = operands.map((operand, i) => {
+    if (i > 0 || !takesPointer) return load(p, operand, starts[i]);
+    return operand.kind === "pointer" ? operand.place : refuseArguments(p, site);
+  });
+  const scalar = chooseScalar(name, args);
+  for (let i = 0; i < args.length; i++) {
+    const follows = SHARING_LETTERS.includes(parameters[i]) && !takesPointer;
+    args[i] = toScalar(p, args[i], follows ? scalar : leafScalar(letterType(parameters[i], args[0].type)), starts[i]);
+  }
+  const first = args[0].type;
+  if (name === "mix" && first.kind === "vector") args[2] = splat(args[2], first.size);
+  const types = args.map(({ type }) => type);
+  if (!builtinType(name, types) || (first.kind === "scalar" && vectorsOnly.has(name))) refuseArguments(p, site);
+  checkConstantArguments(p, name, args, at);
+  if (isDerivative(name)) p.usage.fragmentOnly ??= at;
+  if (parameters[0] === "A") noteUse(p, rootOf(args[0])!, name !== "atomicLoad");
+  return checkConstant(p, builtin(name, args, p.span(at)), at);
+}
+
+const bitWidth = ({ scalar, size }: PlainType): number =>
+  scalar === "bool" ? NaN : size * (scalar === "f16" ? 16 : 32);
+
+export function parseBitcast(p: Parser, at: number): Expression {
+  p.expect(TEMPLATE_START);
+  const type = parseType(p);
+  p.accept(",");
+  p.expect(TEMPLATE_END);
+  const site = parseArguments(p, at);
+  checkArgumentCount(p, site, 1);
+  const [given] = valuesOf(p, site);
+  // An abstract integer goes straight to u32, so that it may be above the largest i32.
+  const isUnsigned = leafScalar(type) === "u32" && scalarOf(given) === "abstract-int";
+  const operand = isUnsigned && fits(given.value!, "u32") ? toScalar(p, given, "u32", at) : toConcrete(p, given, at);
+  if (!isPlain(type) || !isPlain(operand.type) || bitWidth(type) !== bitWidth(operand.type)) {
+    p.fail(at, `${typeName(operand.type)} cannot be bitcast to ${typeName(type)}.`);
+  }
+  return checkConstant(p, bitcast(operand, type), at);
+}
+
+export const builtinFunctions = new Map<string, BuiltinFunction>([...spelledOut, ...textureFunctions]);
+for (const name of builtins.keys()) if (!glslOnly.has(name)) builtinFunctions.set(name, callBuiltin);
+
+export const isUnsupportedFunction = (name: string): boolean =>
+  name.endsWith("Barrier") ||
+  ["subgroup", "quad", "workgroupUniformLoad", "atomicCompareExchangeWeak"].some((start) => name.startsWith(start));

@@ -1,0 +1,196 @@
+import { didYouMean } from "../../base/nearest.ts";
+import { constant, index, member, swizzle } from "../../ir/expressions.ts";
+import type { BinaryOperator, Expression } from "../../ir/nodes.ts";
+import { bool, partCount, typeName, voidType, type StructType, type Type } from "../../ir/types.ts";
+import { checkDepth } from "../guards.ts";
+import { parseCall } from "./calls.ts";
+import { toConcrete, toInteger, toType } from "./conversion.ts";
+import { Kind, TEMPLATE_START } from "./lexer.ts";
+import { noteUse } from "./memory.ts";
+import { parseNumber } from "./numbers.ts";
+import { applyBinary, applyUnary } from "./operators.ts";
+import type { Operand, Parser } from "./parser.ts";
+
+/** How tightly each operator binds. WGSL lets only some levels meet without brackets: see `mayFollow`. */
+const Level = { bitwise: 1, logical: 2, comparison: 3, shift: 4, sum: 5, product: 6 } as const;
+
+const levels = new Map(
+  ["& | ^", "&& ||", "< <= > >= == !=", "<< >>", "+ -", "* / %"].flatMap((operators, i) =>
+    operators.split(" ").map((operator) => [operator, i + 1]),
+  ),
+);
+
+/** Whether an operator can have, as an operand without brackets, the result of `inner`. */
+function mayFollow(outer: string, inner: string): boolean {
+  const [level, innerLevel] = [levels.get(outer)!, levels.get(inner)!];
+  if (level === Level.shift || innerLevel === Level.comparison) return level === Level.logical;
+  if (level === Level.bitwise || innerLevel <= Level.logical) return outer === inner;
+  return innerLevel !== Level.shift || level < Level.shift;
+}
+
+/** The value of an operand. */
+export function load(p: Parser, operand: Operand, at: number): Expression {
+  if (operand.kind === "reference") return operand.place;
+  if (operand.kind === "pointer") p.fail(at, 'Expected a value, but found a pointer. "*" gives what it points to.');
+  return operand;
+}
+
+export function parseValue(p: Parser): Expression {
+  const at = p.position;
+  return load(p, parseOperand(p), at);
+}
+
+export function parseValueOf(p: Parser, type: Type): Expression {
+  const at = p.position;
+  return toType(p, parseValue(p), type, at);
+}
+
+export function integerConstant(p: Parser, node: Expression, least: number, at: number): number {
+  const { value } = toInteger(p, node, at);
+  if (typeof value !== "number") return p.fail(at, "Expected a constant.");
+  return value >= least ? value : p.fail(at, `Expected at least ${least}, but found ${value}.`);
+}
+
+export function parseOperand(p: Parser): Operand {
+  p.nesting.enter();
+  const operand = parseBinary(p, "");
+  p.nesting.leave();
+  return operand;
+}
+
+/** Reads the right side of the operator `outer`, or with "" a whole expression. */
+function parseBinary(p: Parser, outer: string): Operand {
+  const outerLevel = outer ? levels.get(outer)! : 0;
+  let left = parseUnary(p);
+  for (let inner = ""; ;) {
+    const operator = p.text;
+    const level = p.kind === Kind.symbol ? (levels.get(operator) ?? 0) : 0;
+    const next = level > outerLevel ? operator : outer;
+    if (inner && next && !mayFollow(next, inner)) {
+      p.fail(p.position, `"${inner}" and "${next}" cannot be mixed without brackets.`);
+    }
+    if (level <= outerLevel) return left;
+    const at = p.position++;
+    const right = load(p, parseBinary(p, operator), at);
+    left = checkDepth(applyBinary(p, operator as BinaryOperator, load(p, left, at), right, at), p.here);
+    inner = operator;
+  }
+}
+
+export function parseUnary(p: Parser): Operand {
+  const operator = p.text;
+  if (p.kind !== Kind.symbol || operator === "(") return parseAccesses(p, parsePrimary(p));
+  if (operator.length > 1 || !"-!~*&".includes(operator)) p.expected("an expression");
+  const at = p.position++;
+  p.nesting.enter();
+  const operand = parseUnary(p);
+  p.nesting.leave();
+  if (operator === "*") {
+    if (operand.kind !== "pointer") p.fail(at, '"*" needs a pointer.');
+    return { kind: "reference", place: operand.place };
+  }
+  if (operator === "&") {
+    if (operand.kind !== "reference") p.fail(at, '"&" needs a variable, or a part of one.');
+    if (isInVector(operand.place)) p.fail(at, "A pointer cannot point into a vector.");
+    return { kind: "pointer", place: operand.place };
+  }
+  return checkDepth(applyUnary(p, operator as "-" | "!" | "~", load(p, operand, at), at), p.here);
+}
+
+const isInVector = (place: Expression): boolean =>
+  place.kind === "swizzle" || (place.kind === "index" && place.operand.type.kind === "vector");
+
+function parsePrimary(p: Parser): Operand {
+  const at = p.position;
+  if (p.kind === Kind.number) return parseNumber(p);
+  if (p.accept("(")) {
+    const operand = parseOperand(p);
+    p.expect(")");
+    return operand;
+  }
+  if (p.kind !== Kind.word) p.expected("an expression");
+  const next = p.texts[at + 1];
+  if (next !== "(" && next !== TEMPLATE_START) return parseName(p);
+  const result = parseCall(p);
+  if (result.type === voidType) p.fail(at, `"${p.texts[at]}" returns no value.`);
+  return result;
+}
+
+function parseName(p: Parser): Operand {
+  const at = p.position++;
+  const name = p.texts[at];
+  const meaning = p.find(at);
+  if (!meaning) {
+    if (name === "true" || name === "false") return constant(bool, Number(name === "true"));
+    return p.undeclared(at, []);
+  }
+  if (meaning.kind === "type" || meaning.kind === "pointer-type" || meaning.kind === "function") {
+    return p.fail(at, `"${name}" is not a value.`);
+  }
+  const node = meaning.kind === "reference" || meaning.kind === "pointer" ? meaning.place : meaning;
+  if (node.kind === "variable" && (node !== meaning || node.variable.resource)) {
+    if (p.scopes.depth === 0) p.fail(at, `"${name}" is a variable, which only a function can use.`);
+    noteUse(p, node.variable, false);
+  }
+  return meaning;
+}
+
+/** Members and indices apply to what a pointer points to, and a part of a place is a place. */
+function parseAccesses(p: Parser, operand: Operand): Operand {
+  if (p.text !== "." && p.text !== "[") return operand;
+  const isPlace = operand.kind === "reference" || operand.kind === "pointer";
+  let node = isPlace ? operand.place : operand;
+  for (;;) {
+    if (p.accept(".")) node = parseMember(p, node);
+    else if (p.accept("[")) node = parseIndex(p, node);
+    else return isPlace ? { kind: "reference", place: node } : node;
+    checkDepth(node, p.here);
+  }
+}
+
+function parseIndex(p: Parser, operand: Expression): Expression {
+  const at = p.position;
+  const { type } = operand;
+  if (type.kind !== "array" && type.kind !== "vector" && type.kind !== "matrix") {
+    p.fail(at - 1, `${typeName(type)} cannot be indexed.`);
+  }
+  const position = toInteger(p, parseValue(p), at);
+  p.expect("]");
+  if (typeof position.value !== "number") return index(toConcrete(p, operand, at), position);
+  if (position.value < 0 || position.value >= (partCount(type) || Infinity)) {
+    p.fail(at, `The index ${position.value} is outside ${typeName(type)}.`);
+  }
+  return index(operand, position);
+}
+
+const memberPositions = new WeakMap<StructType, Map<string, number>>();
+
+function parseMember(p: Parser, operand: Expression): Expression {
+  const at = p.position;
+  const name = p.word();
+  const { type } = operand;
+  let suggestion = "";
+  if (type.kind === "vector") {
+    const lanes = lanesOf(name, type.size);
+    if (lanes) return swizzle(operand, lanes);
+  } else if (type.kind === "struct") {
+    let positions = memberPositions.get(type);
+    if (!positions) memberPositions.set(type, (positions = new Map(type.members.map(({ name }, i) => [name, i]))));
+    const position = positions.get(name);
+    if (position !== undefined) return member(operand, position);
+    suggestion = didYouMean(name, positions.keys(), 2);
+  }
+  return p.fail(at, `${typeName(type)} has no member "${name}".${suggestion}`);
+}
+
+function lanesOf(name: string, size: number): number[] | undefined {
+  if (name.length > 4) return undefined;
+  const letters = "xyzw".includes(name[0]) ? "xyzw" : "rgba";
+  const lanes: number[] = [];
+  for (const letter of name) {
+    const lane = letters.indexOf(letter);
+    if (lane < 0 || lane >= size) return undefined;
+    lanes.push(lane);
+  }
+  return lanes;
+}

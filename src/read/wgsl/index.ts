@@ -1,0 +1,130 @@
+import { fail } from "../../base/error.ts";
+import { didYouMean } from "../../base/nearest.ts";
+import type { Source } from "../../base/source.ts";
+import { call, reference } from "../../ir/expressions.ts";
+import type { Module, Reader, ReaderInput, Stage } from "../../ir/module.ts";
+import type { FunctionDeclaration, Variable } from "../../ir/nodes.ts";
+import { assign, evaluate, variable } from "../../ir/statements.ts";
+import { voidType } from "../../ir/types.ts";
+import { declareGlobal } from "./declarations.ts";
+import { reachedRoutines, variablesReachedBy } from "./memory.ts";
+import { inOrderOfUse, outlineModule, parseDirectives, type Outline } from "./outline.ts";
+import { Parser, type Routine, type Unsupported } from "./parser.ts";
+import { checkPorts, portsOf } from "./ports.ts";
+
+/** A checked module, from which any of its entry points can be taken. */
+interface Parsed {
+  readonly p: Parser;
+  readonly outlines: readonly Outline[];
+}
+
+function parse(input: ReaderInput): Parsed {
+  const p = new Parser(input);
+  parseDirectives(p);
+  const outlines = outlineModule(p);
+  for (const outline of inOrderOfUse(p, outlines)) declareGlobal(p, outline);
+  for (const key of Object.keys(p.constants)) {
+    if (!p.overrideKeys.has(key)) p.fail(0, `The module has no override "${key}".${didYouMean(key, p.overrideKeys)}`);
+  }
+  return { p, outlines };
+}
+
+/** Two stages of one module share the work, unless their overrides differ. */
+const lastParsed = new WeakMap<Source, Parsed>();
+
+function parseOnce(input: ReaderInput): Parsed {
+  let parsed = lastParsed.get(input.source);
+  if (!parsed || JSON.stringify(parsed.p.constants) !== JSON.stringify(input.constants ?? {})) {
+    lastParsed.set(input.source, (parsed = parse(input)));
+  }
+  return parsed;
+}
+
+/** `what` says what the candidates are. A name is needed only if there are several. */
+function choose(p: Parser, candidates: readonly Outline[], name: string | undefined, what: string): Outline {
+  const names = candidates.map((outline) => outline.name);
+  if (name !== undefined) {
+    return candidates[names.indexOf(name)] ?? p.fail(0, `There is no ${what} "${name}".${didYouMean(name, names)}`);
+  }
+  if (candidates.length > 1) {
+    p.fail(candidates[1].nameAt, `There is more than one ${what}, so "entryPoint" must name one: ${names.join(", ")}.`);
+  }
+  return candidates[0] ?? p.fail(0, `There is no ${what}.`);
+}
+
+/** Checks what depends on the stage, and on which resources one function reaches. */
+function routineFor(p: Parser, { name, nameAt }: Outline, stage: Stage): Routine {
+  const routine = p.scopes.find(name) as Routine | Unsupported;
+  if (routine.kind === "unsupported") p.fail(routine.at, routine.message);
+  for (const { fragmentOnly: at } of stage === "vertex" ? reachedRoutines(routine) : []) {
+    if (at !== undefined) p.fail(at, `A vertex stage cannot use "${p.texts[at]}".`);
+  }
+  const slots = new Map<string, Variable>();
+  for (const used of variablesReachedBy(routine).keys()) {
+    if (used.resource?.group === undefined) continue;
+    const slot = `@group(${used.resource.group}) @binding(${used.resource.binding})`;
+    const other = slots.get(slot);
+    if (other) fail(used.at, `"${name}" uses both "${other.name}" and "${used.name}", which share ${slot}.`);
+    slots.set(slot, used);
+    const writes = used.type.kind === "texture" ? used.type.storage?.access.includes("write") : used.resource.writable;
+    if (writes && stage === "vertex") p.fail(nameAt, `A vertex stage cannot use "${used.name}", which is writable.`);
+  }
+  return routine;
+}
+
+function resourcesOf({ p, outlines }: Parsed): Variable[] {
+  return outlines.flatMap(({ name }) => {
+    const meaning = p.scopes.find(name);
+    const node = meaning?.kind === "reference" ? meaning.place : meaning;
+    return node?.kind === "variable" && node.variable.resource ? [node.variable] : [];
+  });
+}
+
+/** What the entry point reaches, with callees first. */
+function functionsOf(entry: Routine): FunctionDeclaration[] {
+  const ordered = new Set<FunctionDeclaration>();
+  const visit = ({ declaration, callees }: Routine): void => {
+    if (ordered.has(declaration)) return;
+    callees.forEach(visit);
+    ordered.add(declaration);
+  };
+  visit(entry);
+  return [...ordered];
+}
+
+function readStage(stage: Stage, sources: readonly ReaderInput[]): Module {
+  if (sources.length > 1) fail({ source: sources[1].source, offset: 0 }, "A WGSL stage must be a single module.");
+  const parsed = parseOnce(sources[0]);
+  const { p, outlines } = parsed;
+  const entryPoints = outlines.filter(({ keyword, tags }) => keyword === "fn" && tags.includes(stage));
+  const outline = choose(p, entryPoints, sources[0].entryPoint, `@${stage} function`);
+  const entry = routineFor(p, outline, stage);
+  const { name, parameters, result } = entry.declaration;
+  const at = outline.nameAt;
+
+  const args = parameters.map((parameter) => {
+    if (parameter.reference) fail(parameter.at, "An entry point cannot take a pointer.");
+    return variable(parameter.name, parameter.type, "private", { at: parameter.at });
+  });
+  const inputs = args.flatMap((arg, i) => portsOf(p, `${stage} input`, arg, entry.parameterAttributes[i], at));
+  const resultName = entry.resultAttributes.get("builtin")?.words[0] ?? "output";
+  const returned = result === voidType ? undefined : variable(resultName, result, "private");
+  const outputs = returned ? portsOf(p, `${stage} output`, returned, entry.resultAttributes, at) : [];
+  checkPorts(p, `${stage} input`, inputs, at);
+  checkPorts(p, `${stage} output`, outputs, at);
+
+  const invocation = call(entry.declaration, args.map(reference));
+  const run = [returned ? assign(reference(returned), invocation) : evaluate(invocation)];
+  const resources = resourcesOf(parsed);
+  return { language: "wgsl", stage, name, inputs, outputs, resources, functions: functionsOf(entry), run };
+}
+
+export const wgslReader: Reader = {
+  language: "wgsl",
+  read: readStage,
+  readFunction(source, name) {
+    const { p, outlines } = parseOnce({ source });
+    const functions = outlines.filter(({ keyword }) => keyword === "fn");
+    return routineFor(p, choose(p, functions, name, "function"), "fragment").declaration;
+  },
+};

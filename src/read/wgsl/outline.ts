@@ -1,0 +1,139 @@
+import { orderCalls } from "../call-graph.ts";
+import type { Span } from "../../base/source.ts";
+import { parseDiagnosticControl, worded } from "./attributes.ts";
+import { Kind, TEMPLATE_END, TEMPLATE_START } from "./lexer.ts";
+import type { Parser } from "./parser.ts";
+import { words } from "./words.ts";
+
+// A module's declarations may come in any order. This finds them, and the order in which each follows what it names.
+
+/** A declaration, by the positions of its tokens. `start` is before any attributes. */
+export interface Outline {
+  readonly keyword: string;
+  /** "" for an assertion. */
+  readonly name: string;
+  readonly at: Span;
+  readonly start: number;
+  readonly nameAt: number;
+  readonly end: number;
+  /** The names of its attributes. */
+  readonly tags: readonly string[];
+}
+
+type ByName = ReadonlyMap<string, Outline>;
+
+const extensions = words("f16 clip_distances dual_source_blending primitive_index subgroups subgroup_size_control");
+
+const languageFeatures = words(`readonly_and_readwrite_storage_textures packed_4x8_integer_dot_product
+unrestricted_pointer_parameters pointer_composite_access uniform_buffer_standard_layout texture_and_sampler_let
+texture_formats_tier1 swizzle_assignment subgroup_id subgroup_uniformity linear_indexing immediate_address_space`);
+
+const keywords = words("fn struct var const override alias const_assert");
+
+export function parseDirectives(p: Parser): void {
+  for (;;) {
+    if (p.accept("diagnostic")) {
+      parseDiagnosticControl(p);
+      p.expect(";");
+    } else if (p.text === "enable" || p.text === "requires") {
+      const known = p.texts[p.position++] === "enable" ? extensions : languageFeatures;
+      if (p.kind !== Kind.word) p.expected("a name");
+      p.list(";", () => p.extensions.add(p.oneOf(known, "a supported extension")));
+    } else return;
+  }
+}
+
+/** Goes past the `close` that matches the bracket here. */
+function skipBrackets(p: Parser, open: string, close: string): void {
+  const { texts } = p;
+  let position = p.position + 1;
+  for (let depth = 1; depth > 0; position++) {
+    if (position === texts.length) p.fail(p.position, "This bracket is never closed.");
+    if (texts[position] === open) depth++;
+    else if (texts[position] === close) depth--;
+  }
+  p.position = position;
+}
+
+function outlineDeclaration(p: Parser): Outline {
+  const start = p.position;
+  const tags: string[] = [];
+  while (p.accept("@")) {
+    tags.push(p.word());
+    if (p.text === "(") skipBrackets(p, "(", ")");
+  }
+  const keyword = p.text;
+  if (!keywords.includes(keyword)) p.expected("a declaration");
+  p.position++;
+  if (keyword === "var" && p.text === TEMPLATE_START) skipBrackets(p, TEMPLATE_START, TEMPLATE_END);
+  const nameAt = p.position;
+  const name = keyword === "const_assert" ? "" : p.newName();
+  const last = keyword === "fn" || keyword === "struct" ? "{" : ";";
+  while (p.text !== "{" && p.text !== ";" && p.kind !== Kind.end) p.position++;
+  // Whatever is wrong with a declaration that ends too soon is reported when it is parsed.
+  if (p.text === "{") skipBrackets(p, "{", "}");
+  else if (last === ";") p.accept(";");
+  return { keyword, name, at: p.span(nameAt), start, nameAt, end: p.position, tags };
+}
+
+export function outlineModule(p: Parser): Outline[] {
+  const outlines: Outline[] = [];
+  while (p.kind !== Kind.end) if (!p.accept(";")) outlines.push(outlineDeclaration(p));
+  return outlines;
+}
+
+/** The declarations that one outside any function names. It has no locals that could hide them. */
+function namedBy(p: Parser, { start, nameAt, end }: Outline, byName: ByName): Outline[] {
+  const { texts, kinds } = p;
+  const named: Outline[] = [];
+  for (let i = start; i < end; i++) {
+    if (texts[i - 1] === "@") {
+      if (worded.includes(texts[i])) while (i < end && texts[i] !== ")") i++;
+    } else if (kinds[i] === Kind.word && texts[i - 1] !== "." && texts[i + 1] !== ":") {
+      const outline = byName.get(texts[i]);
+      if (outline?.keyword === "fn") p.fail(i, `The function "${outline.name}" cannot be used at module scope.`);
+      if (outline && (i !== nameAt || texts[i - 1] === "const_assert")) named.push(outline);
+    }
+  }
+  return named;
+}
+
+/** A chain may be of any length, so this keeps a stack of its own. */
+function orderValuesAndTypes(p: Parser, outlines: readonly Outline[], byName: ByName): Set<Outline> {
+  const done = new Set<Outline>();
+  const waitingFor = new Map<Outline, Outline[]>();
+  const stack = outlines.toReversed();
+  while (stack.length > 0) {
+    const outline = stack.at(-1)!;
+    if (!waitingFor.has(outline)) waitingFor.set(outline, namedBy(p, outline, byName));
+    const next = waitingFor.get(outline)!.pop();
+    if (!next) done.add(stack.pop()!);
+    else if (!waitingFor.has(next)) stack.push(next);
+    else if (!done.has(next)) p.fail(next.nameAt, `"${next.name}" is defined in terms of itself.`);
+  }
+  return done;
+}
+
+/** A local cannot be called, so each function's name that comes before "(" is a call of it. */
+function orderFunctions({ texts }: Parser, outlines: readonly Outline[], byName: ByName): Outline[] {
+  return orderCalls(outlines, ({ nameAt, end }) => {
+    const callees: Outline[] = [];
+    for (let i = nameAt + 2; i < end; i++) {
+      const callee = texts[i] === "(" && texts[i - 2] !== "@" && byName.get(texts[i - 1]);
+      if (callee && callee.keyword === "fn") callees.push(callee);
+    }
+    return callees;
+  });
+}
+
+/** Only functions can name functions, so they come last. */
+export function inOrderOfUse(p: Parser, outlines: readonly Outline[]): Outline[] {
+  const byName = new Map<string, Outline>();
+  for (const outline of outlines) {
+    if (byName.has(outline.name)) p.fail(outline.nameAt, `"${outline.name}" is already declared.`);
+    if (outline.name) byName.set(outline.name, outline);
+  }
+  const functions = outlines.filter(({ keyword }) => keyword === "fn");
+  const others = outlines.filter(({ keyword }) => keyword !== "fn");
+  return [...orderValuesAndTypes(p, others, byName), ...orderFunctions(p, functions, byName)];
+}
