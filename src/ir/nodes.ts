@@ -44,6 +44,8 @@ export interface Resource extends Partial<Slot> {
   readonly samplerOf?: string;
   /** What the source calls a GLSL block, where the variable has the name of its instance. */
   readonly blockName?: string;
+  /** Marks the block that holds the loose uniforms. */
+  readonly loose?: boolean;
   /** The `input_attachment_index` of an input attachment. */
   readonly attachment?: number;
 }

@@ -66,7 +66,8 @@ export interface VertexBuilder extends StageBuilder<"position" | "pointSize" | "
   attribute(name: string, type: ValueType): Value;
   /** A scalar or vector output of the shader or of a pass, by its name. */
   varying(name: string): Value | undefined;
-  setVarying(name: string, value: Value): void;
+  /** `like` names an output whose interpolation it shares, should there be no fragment stage to say. */
+  setVarying(name: string, value: Value, like?: string): void;
   /** Keeps what lies where the distance is not negative. Only if `context.hasClipDistances`. */
   addClipDistance(distance: Value): void;
   /** The shader's own clip distances. */
@@ -83,8 +84,11 @@ export type FragmentOutput = `color${number}` | "secondColor" | "depth" | "sampl
 export interface FragmentBuilder extends StageBuilder<FragmentOutput> {
   /** The interpolated value of a vertex output. `like` names a shader input whose interpolation it shares. */
   varying(name: string, type: ValueType, like?: string): Value;
-  /** Whether the vertex shader assigns this output. True if there is no vertex stage to ask. */
-  hasVarying(name: string): boolean;
+  /**
+   * Whether the vertex shader assigns this output; true if there is no vertex stage to ask. With `field`, the path
+   * in the state that gave the name, an output that the shader does not even declare is refused.
+   */
+  hasVarying(name: string, field?: string): boolean;
   /** What the user's shader will read from a scalar or vector input, or nothing if it reads no such input. */
   input(name: string): Value | undefined;
   /** Only in a phase before the user's shader. */
@@ -92,9 +96,9 @@ export interface FragmentBuilder extends StageBuilder<FragmentOutput> {
   /** The pixel's centre, from the lower left of the picture. */
   pixel(): Value;
   frontFacing(): Value;
-  /** What the attachment of target `index` holds for this sample, as a shader would load it. */
+  /** What target `index` holds for this sample. Only in the phase "blend", where the plan reads the destination. */
   destination(index: number): Value;
-  /** Calls a function in WGSL or GLSL text. `field` is the text's path in the state, for diagnostics. */
+  /** Calls a function in WGSL or GLSL text, which returns its first argument's type. `field` names the text. */
   callText(text: Partial<Record<Language, string>>, field: string, name: string, ...args: Value[]): Value;
   discardIf(condition: Value): void;
 }
@@ -109,7 +113,7 @@ export interface PassContext {
   readonly primitive: "point" | "line" | "triangle" | "bitmap";
   readonly pointsAsQuads: boolean;
   readonly sampleCount: number;
-  /** Whether the device clips by distances, and the draw leaves room for them. */
+  /** Whether the device clips by distances. */
   readonly hasClipDistances: boolean;
   /** How many clip distances the vertex shader writes itself. */
   readonly ownClipDistances: number;
@@ -129,7 +133,6 @@ export const phases = [
   "alpha-to-one",
   "alpha-test",
   "blend",
-  "rasterize",
 ] as const;
 
 export type Phase = (typeof phases)[number];
@@ -138,6 +141,8 @@ export interface PassDefinition<Config> {
   /** Its key in the state. The pass runs when that is set to anything but `false`. */
   readonly name: string;
   readonly phase: Phase;
+  /** Why the shader does this, for `variant.decisions`. */
+  readonly reason?: string;
   /** Makes the pass run with this when the state lacks its key. */
   readonly fallback?: Config;
   /**

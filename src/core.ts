@@ -1,0 +1,31 @@
+// `unfixed/core`: the compiler with no reader or writer, for bundles that need only some.
+import type { Reader, Writer } from "./ir/module.ts";
+import { builtInPasses } from "./passes/index.ts";
+import { compilerOf, type CreateProgram } from "./variant/compiler.ts";
+
+export { UnfixedError, type Diagnostic } from "./base/error.ts";
+export * from "./pass.ts";
+export type { Decision } from "./state/plan.ts";
+export type { AdvancedBlend, Factor, Format, LogicOp, Mode, Overlap, State, Target } from "./state/state.ts";
+export type {
+  DrawChanges,
+  DrawInfo,
+  LowerOptions,
+  Program,
+  ProgramOptions,
+  StageSource,
+  Variant,
+} from "./variant/api.ts";
+export type {
+  Attribute,
+  Binding,
+  Output,
+  Uniform,
+  UniformValue,
+  UniformValues,
+  Varying,
+} from "./variant/reflection.ts";
+
+/** Makes a `createProgram` that has just these readers and writers. */
+export const createCompiler = (parts: { readers: readonly Reader[]; writers: readonly Writer[] }): CreateProgram =>
+  compilerOf(parts.readers, parts.writers, builtInPasses);

@@ -1,0 +1,35 @@
+// What the runtimes and the command line need beyond the public interface. The package does not export this.
+import { wgslReader } from "./read/wgsl/index.ts";
+import type { State } from "./state/state.ts";
+import type { LowerOptions, Program, Variant } from "./variant/api.ts";
+import type { LinkedProgram } from "./variant/program.ts";
+
+export { failField, UnfixedError } from "./base/error.ts";
+export { didYouMean } from "./base/nearest.ts";
+export { layerCode } from "./blend/layer.ts";
+export { checkState } from "./state/check.ts";
+export { formatInfo } from "./state/formats.ts";
+
+/**
+ * The user's fragment stage, with the same bindings, behind a vertex stage for bitmaps. Its attributes are
+ * `gl_Vertex`, an OpenGL clip position, and one for each fragment input, named as that input.
+ */
+export const rasterProgram = (program: Program): Program => (program as LinkedProgram).forBitmaps();
+
+/**
+ * A variant that shades and tests, and then calls a WGSL function instead of merging. The text has its own resources,
+ * and `capture(order: vec2u, position: vec4f, colors: array<vec4u, N>) -> vec4f`, whose result is the one colour
+ * output. `order` is the instance and the draw's number of the provoking vertex. `colors` has the bits of each written
+ * target's source, then of the second source. With `indexFormat`, indices and vertices are pulled from storage.
+ * There is no such variant if one of the user's own passes takes part in the merge.
+ */
+export function lowerCaptured(
+  program: Program,
+  state: State,
+  options: LowerOptions<"wgsl">,
+  wgsl: (writtenTargets: number[], hasSecondSource: boolean) => string,
+): Variant<"wgsl"> | undefined {
+  return (program as LinkedProgram).lowerCaptured(state, options, (...colors) =>
+    wgslReader.readFunction({ name: "capture", text: wgsl(...colors) }, "capture"),
+  );
+}

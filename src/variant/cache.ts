@@ -1,0 +1,78 @@
+import { failField } from "../base/error.ts";
+
+/** For each key of the state, the parts whose numbers select no variant: all of it, or some of its fields. */
+export type DynamicParts = ReadonlyMap<string, true | readonly string[]>;
+
+/** A node of a trie. Most have one child, which is kept inline. */
+export class Entry<Item> {
+  item: Item | undefined = undefined;
+  #key: unknown = undefined;
+  #first: Entry<Item> | undefined = undefined;
+  #others: Map<unknown, Entry<Item>> | undefined = undefined;
+
+  step(key: unknown): Entry<Item> {
+    if (!this.#first) {
+      this.#key = key;
+      return (this.#first = new Entry());
+    }
+    if (this.#key === key) return this.#first;
+    this.#others ??= new Map();
+    let next = this.#others.get(key);
+    if (!next) this.#others.set(key, (next = new Entry()));
+    return next;
+  }
+}
+
+const [LIST, OBJECT, END, NUMBER] = [Symbol(), Symbol(), Symbol(), Symbol()];
+const DEEPEST = 16;
+
+/** Lookups that miss before the cache starts again. It bounds memory when `bake` makes a variant for every number. */
+const CAPACITY = 4096;
+
+/** Steps through every key and value, so that a misspelt field or a wrong type never reaches a checked entry. */
+function follow<Item>(
+  entry: Entry<Item>,
+  value: unknown,
+  dynamic: DynamicParts | readonly string[] | true | undefined,
+  depth: number,
+): Entry<Item> {
+  if (typeof value !== "object" || value === null) {
+    return entry.step(dynamic === true && Number.isFinite(value) ? NUMBER : value);
+  }
+  if (depth > DEEPEST) failField("state", "", `Objects nest more than ${DEEPEST} deep, or refer to themselves.`);
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
+    const items = value as unknown[];
+    entry = entry.step(LIST);
+    for (let i = 0; i < items.length; i++) entry = follow(entry, items[i], dynamic, depth + 1);
+  } else {
+    entry = entry.step(OBJECT);
+    for (const key in value) {
+      const field = (value as Record<string, unknown>)[key];
+      if (field !== undefined) entry = follow(entry.step(key), field, dynamic && dynamicIn(dynamic, key), depth + 1);
+    }
+  }
+  return entry.step(END);
+}
+
+function dynamicIn(
+  dynamic: DynamicParts | readonly string[] | true,
+  key: string,
+): readonly string[] | true | undefined {
+  if (dynamic === true) return true;
+  return "get" in dynamic ? dynamic.get(key) : dynamic.includes(key) || undefined;
+}
+
+/** Finds variants by the contents of a state and its options, which callers may change in place between calls. */
+export class VariantCache<Item> {
+  #root = new Entry<Item>();
+  #misses = 0;
+
+  entryFor(state: unknown, options: unknown, dynamic: DynamicParts | undefined): Entry<Item> {
+    const entry = follow(follow(this.#root, options, undefined, 0), state, dynamic, 0);
+    if (!entry.item && ++this.#misses > CAPACITY) {
+      this.#root = new Entry();
+      this.#misses = 0;
+    }
+    return entry;
+  }
+}

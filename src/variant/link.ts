@@ -1,0 +1,134 @@
+import { fail } from "../base/error.ts";
+import { didYouMean } from "../base/nearest.ts";
+import type { Language, Module, Port } from "../ir/module.ts";
+import type { BuiltinIo } from "../ir/nodes.ts";
+import { typeName } from "../ir/types.ts";
+import { rootOf } from "../ir/walk.ts";
+import { leavesOf, locationsOf, type Leaf } from "./leaves.ts";
+import { linkResources, sameShape, type Resources } from "./resources.ts";
+import type { Modules } from "./sources.ts";
+import { bindModule, type Usage } from "./usage.ts";
+
+export interface LinkedStage {
+  readonly module: Module;
+  readonly usage: Usage;
+  /** All but the built-ins, used or not. Clip distances are here too, since they may travel as varyings. */
+  readonly inputs: readonly Leaf[];
+  readonly outputs: readonly Leaf[];
+  /** Inputs are here only if they are used. */
+  readonly builtinInputs: ReadonlyMap<BuiltinIo, Port>;
+  readonly builtinOutputs: ReadonlyMap<BuiltinIo, Port>;
+}
+
+/** A fragment input, and the name of the vertex output that feeds it. */
+export interface Connection {
+  readonly input: Leaf;
+  readonly from: string;
+  /** Absent if the vertex stage has no such output, so that the input gets a default. */
+  readonly output: Leaf | undefined;
+  readonly used: boolean;
+}
+
+export interface Linked {
+  /** The API whose row order `flipY` gives. */
+  readonly language: Language;
+  readonly vertex: LinkedStage | undefined;
+  readonly fragment: LinkedStage | undefined;
+  readonly resources: Resources;
+  readonly connections: readonly Connection[];
+  /** Set where the vertex stage places bitmaps, and the user draws no primitives. */
+  readonly drawsBitmaps?: boolean;
+}
+
+/** The legacy fragment inputs whose vertex outputs have other names. */
+export const legacyColors: ReadonlyMap<string, string> = new Map([
+  ["gl_Color", "gl_FrontColor"],
+  ["gl_SecondaryColor", "gl_FrontSecondaryColor"],
+]);
+
+export const isUsed = ({ usage }: Pick<LinkedStage, "usage">, { place }: Pick<Port, "place">): boolean =>
+  usage.variables.has(rootOf(place)!);
+
+export function linkStage(source: Module, resources: Resources): LinkedStage {
+  const [module, usage] = bindModule(source, resources.replacements);
+  const varies = ({ builtin }: Port): boolean => !builtin || builtin === "clip-distances";
+  const byBuiltin = (ports: readonly Port[]): Map<BuiltinIo, Port> =>
+    new Map(ports.filter((port) => port.builtin).map((port) => [port.builtin!, port]));
+  return {
+    module,
+    usage,
+    inputs: leavesOf(module.inputs.filter(varies)),
+    outputs: leavesOf(module.outputs.filter(varies)),
+    builtinInputs: byBuiltin(module.inputs.filter((port) => isUsed({ usage }, port))),
+    builtinOutputs: byBuiltin(module.outputs),
+  };
+}
+
+const isLegacy = ({ name }: Leaf): boolean => name.startsWith("gl_");
+
+/** Stages link by location where both give one, and otherwise by name. Across languages, order stands in for it. */
+function outputFinder(vertex: LinkedStage, fragment: LinkedStage): (input: Leaf, name: string) => Leaf | undefined {
+  const mixed = vertex.module.language !== fragment.module.language;
+  const locations = (leaves: readonly Leaf[]): [Leaf, number][] => {
+    const own = leaves.filter(
+      (leaf) => !leaf.port.builtin && (mixed ? !isLegacy(leaf) : leaf.io.location !== undefined),
+    );
+    return locationsOf(own).map((location, i) => [own[i], location]);
+  };
+  const byName = new Map(vertex.outputs.map((output) => [output.name, output]));
+  const byLocation = new Map(locations(vertex.outputs).map(([output, location]) => [location, output]));
+  const inputLocations = new Map(locations(fragment.inputs));
+
+  return (input, name) => {
+    const named = byName.get(name);
+    const located = byLocation.get(inputLocations.get(input) ?? -1);
+    if (input.io.location !== undefined && located?.io.location !== undefined) return located;
+    if (vertex.module.language === "wgsl" && !mixed) return undefined;
+    return named ?? located;
+  };
+}
+
+function checkConnection({ input, output, used }: Connection, vertex: LinkedStage): void {
+  if (isLegacy(input)) return;
+  if (!output) {
+    if (!used) return;
+    const hint = didYouMean(
+      input.port.name,
+      vertex.module.outputs.map(({ name }) => name).filter((name) => name !== input.port.name),
+      2,
+    );
+    fail(input.at, `The fragment shader reads "${input.name}", which the vertex shader does not declare.${hint}`);
+  }
+  const sameName = output.port.name === input.port.name;
+  const [given, taken] = sameName ? [output.port.place.type, input.port.place.type] : [output.type, input.type];
+  if (!sameShape(given, taken)) {
+    const types = `${typeName(taken)} here, but ${typeName(given)} in the vertex shader`;
+    fail(input.at, `The stages do not link: "${input.port.name}" is ${types}.`);
+  }
+}
+
+/** Unless `strict`, an input that nothing feeds is no error. */
+export function connect(
+  vertex: LinkedStage | undefined,
+  fragment: LinkedStage | undefined,
+  strict: boolean,
+): Connection[] {
+  if (!fragment) return [];
+  const find = vertex && outputFinder(vertex, fragment);
+  return fragment.inputs.map((input) => {
+    const name = legacyColors.get(input.name) ?? input.name;
+    const output = find?.(input, name);
+    const connection = { input, from: output?.name ?? name, output, used: isUsed(fragment, input) };
+    if (vertex && strict) checkConnection(connection, vertex);
+    return connection;
+  });
+}
+
+/** `generated` holds the stages that stand in for absent ones. */
+export function link(given: Modules, generated: Modules = {}): Linked {
+  const modules = [given.vertex ?? generated.vertex, given.fragment ?? generated.fragment];
+  const resources = linkResources(modules.filter((module) => module !== undefined));
+  const [vertex, fragment] = modules.map((module) => module && linkStage(module, resources));
+  const connections = connect(vertex, fragment, !generated.vertex);
+  return { language: (given.vertex ?? given.fragment)!.language, vertex, fragment, resources, connections };
+}

@@ -1,0 +1,145 @@
+import { failField } from "../base/error.ts";
+import type { EntryPoint, KeptModule, Reader, Stage, StageCode, TargetLanguage, Writer } from "../ir/module.ts";
+import { checkState } from "../state/check.ts";
+import type { State } from "../state/state.ts";
+import type { LowerOptions, Program, Variant } from "./api.ts";
+import { attributesOf } from "./attributes.ts";
+import { describeBindings } from "./bindings.ts";
+import { VariantCache } from "./cache.ts";
+import { colorsOf, describeOutputs, type Colors } from "./colors.ts";
+import { absentStage, linkForBitmaps } from "./generated-stages.ts";
+import { link, type Linked } from "./link.ts";
+import { lower, type LoweringHost } from "./lower.ts";
+import type { Capture, TextReader } from "./lowering.ts";
+import { settingsOf, withFeatureList, type Settings } from "./options.ts";
+import type { Orientation } from "./orientation.ts";
+import type { PassSet } from "./pass-set.ts";
+import type { Pass } from "./pass.ts";
+import type { Attribute, Binding, Output, Uniform, UniformValues, Varying } from "./reflection.ts";
+import type { Modules } from "./sources.ts";
+import { configOf } from "./stage-builder.ts";
+import { readTextFunction } from "./text-functions.ts";
+import { describeUniforms, uniformBlocks, type UniformBlock } from "./uniform-blocks.ts";
+import { UniformMemory } from "./uniform-memory.ts";
+import { withRowsReversed } from "./usage.ts";
+import { Varyings } from "./varyings.ts";
+
+export interface Toolchain {
+  readonly readers: readonly Reader[];
+  readonly writers: readonly Writer[];
+  readonly passes: PassSet;
+}
+
+/** A linked program, with everything that its variants share: the printed stages, reflection and the cache. */
+export class LinkedProgram implements Program, LoweringHost {
+  readonly linked: Linked;
+  readonly colors: Colors;
+  readonly outputs: readonly Output[];
+  readonly bindings: readonly Binding[];
+  readonly #tools: Toolchain;
+  readonly #modules: Modules;
+  readonly #cache = new VariantCache<Variant>();
+  readonly #kept = new Map<string, KeptModule>();
+  #blocks: UniformBlock[] | undefined;
+  #uniforms: Uniform[] | undefined;
+  #complete: LinkedProgram | undefined;
+  #forBitmaps: LinkedProgram | undefined;
+
+  constructor(tools: Toolchain, modules: Modules, linked = link(modules), bindings = describeBindings(linked)) {
+    this.#tools = tools;
+    this.#modules = modules;
+    this.linked = linked;
+    this.colors = colorsOf(linked.fragment);
+    this.outputs = describeOutputs(this.colors);
+    this.bindings = bindings;
+  }
+
+  get attributes(): Attribute[] {
+    return attributesOf(this.linked.vertex).map(([, attribute]) => attribute);
+  }
+
+  get varyings(): Varying[] {
+    return new Varyings(this.linked).describe();
+  }
+
+  get uniforms(): Uniform[] {
+    return (this.#uniforms ??= describeUniforms(this.#uniformBlocks()));
+  }
+
+  get passes(): readonly Pass[] {
+    return this.#tools.passes.ordered;
+  }
+
+  get checkNumbers(): (state: State) => void {
+    return this.#tools.passes.check;
+  }
+
+  #uniformBlocks(): UniformBlock[] {
+    return (this.#blocks ??= uniformBlocks(this.linked, this.bindings));
+  }
+
+  createUniforms(): UniformValues {
+    return new UniformMemory(this.#uniformBlocks());
+  }
+
+  complete(): LinkedProgram {
+    if (this.linked.vertex && this.linked.fragment) return this;
+    return (this.#complete ??= new LinkedProgram(
+      this.#tools,
+      this.#modules,
+      link(this.#modules, absentStage(this.#modules)),
+    ));
+  }
+
+  /** Its bindings are those of the complete program, so the same bind groups serve both. */
+  forBitmaps(): LinkedProgram {
+    const { linked, bindings } = this.complete();
+    return (this.#forBitmaps ??= new LinkedProgram(this.#tools, this.#modules, linkForBitmaps(linked), bindings));
+  }
+
+  lower<Target extends TargetLanguage>(state: State, given: LowerOptions<Target>): Variant<Target> {
+    const { passes } = this.#tools;
+    const options = withFeatureList(given);
+    const entry = this.#cache.entryFor(state, options, options?.bake ? undefined : passes.dynamic);
+    if (entry.item) {
+      passes.check(state);
+      return entry.item as Variant<Target>;
+    }
+    // Other spellings of this state and these options, in any order, lead to the same variant.
+    const [checked, settings] = this.#check(state, options);
+    const canonical = this.#cache.entryFor(checked, settings, settings.bake ? undefined : passes.dynamic);
+    return (entry.item = canonical.item ??= lower(this, checked, settings)) as Variant<Target>;
+  }
+
+  /** A variant whose fragments go to `capture`, unless a user's pass needs them to be merged. It is not cached. */
+  lowerCaptured(state: State, options: LowerOptions<"wgsl">, capture: Capture): Variant<"wgsl"> | undefined {
+    const { ordered, ownKeys } = this.#tools.passes;
+    const merges = (pass: Pass): boolean => pass.phase === "blend" && configOf(pass, state) !== undefined;
+    if (ordered.some((pass) => ownKeys.includes(pass.name) && merges(pass))) return undefined;
+    return lower(this, ...this.#check(state, withFeatureList(options)), capture) as Variant<"wgsl">;
+  }
+
+  #check(state: State, options: LowerOptions): [State, Settings] {
+    const settings = settingsOf(options);
+    const checked = checkState(state, this.#tools.passes.ownKeys);
+    this.#tools.passes.check(checked);
+    return [checked, settings];
+  }
+
+  textReader({ target }: Settings): TextReader {
+    return (text, field, name) => readTextFunction(this.#tools.readers, target, text, field, name);
+  }
+
+  write(stage: Stage, entry: EntryPoint, { target, features }: Settings, { firstRowIsTop }: Orientation): StageCode {
+    const { module, usage } = this.linked[stage]!;
+    const reversed = usage.hasVerticalDerivative && firstRowIsTop !== (module.language === "wgsl");
+    const key = `${stage} ${target} ${reversed}`;
+    let kept = this.#kept.get(key);
+    if (!kept) {
+      const writer = this.#tools.writers.find((candidate) => candidate.target === target);
+      if (!writer) failField("options", "target", `The compiler has no writer for "${target}".`);
+      this.#kept.set(key, (kept = writer.keep(reversed ? withRowsReversed(module) : module)));
+    }
+    return kept.write(entry, new Set(features));
+  }
+}

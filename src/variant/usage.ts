@@ -1,0 +1,70 @@
+import { unary } from "../ir/expressions.ts";
+import type { Module } from "../ir/module.ts";
+import type { Expression, Variable } from "../ir/nodes.ts";
+import { Rewriter } from "../ir/rewrite.ts";
+import type { TextureType } from "../ir/types.ts";
+import { zeroValue, scalarsOf } from "../ir/values.ts";
+import { rootOf } from "../ir/walk.ts";
+
+/** What a stage's code reaches. */
+export interface Usage {
+  /** Its private variables and, as they are after linking, its resources. */
+  readonly variables: Set<Variable>;
+  /** Textures that may be filtered, and samplers that must not filter. */
+  readonly filtered: Set<Variable>;
+  readonly unfiltered: Set<Variable>;
+  hasVerticalDerivative: boolean;
+}
+
+const isVerticalDerivative = (node: Expression): boolean => node.kind === "builtin" && node.name.startsWith("dpdy");
+
+/** Puts the linked resources in place and notes what is used, in one walk. */
+export function bindModule(module: Module, replacements: ReadonlyMap<Variable, Expression>): [Module, Usage] {
+  const usage: Usage = {
+    variables: new Set(),
+    filtered: new Set(),
+    unfiltered: new Set(),
+    hasVerticalDerivative: false,
+  };
+
+  const expression = (node: Expression): Expression | undefined => {
+    if (node.kind === "variable") {
+      const { space } = node.variable;
+      if (space === "function" || space === "let" || space === "parameter" || space === "constant") return undefined;
+      const replacement = replacements.get(node.variable);
+      usage.variables.add(replacement ? rootOf(replacement)! : node.variable);
+      return replacement;
+    }
+    if (node.kind === "texture" && node.operands.sampler) {
+      const { texture, sampler } = node.operands;
+      usage.filtered.add(rootOf(texture)!);
+      if ((texture.type as TextureType).sampled !== "f32") usage.unfiltered.add(rootOf(sampler)!);
+    } else if (node.kind === "call") {
+      for (const arg of node.args) if (arg.type.kind === "texture") usage.filtered.add(rootOf(arg)!);
+    } else if (isVerticalDerivative(node)) {
+      usage.hasVerticalDerivative = true;
+    }
+    return undefined;
+  };
+  return [new Rewriter([{ expression }]).module(module), usage];
+}
+
+/** For a target whose rows run the other way than the source language's. */
+export const withRowsReversed = (module: Module): Module =>
+  new Rewriter([{ expression: (node) => (isVerticalDerivative(node) ? unary("-", node) : undefined) }]).module(module);
+
+/** Whether the code may give a value to a member of the struct that a WGSL entry point returns. */
+export function setsMember(module: Module, { operand, member }: Expression & { kind: "member" }): boolean {
+  const struct = operand.type;
+  const zero = scalarsOf(zeroValue(struct)).join();
+  let found = false;
+
+  const expression = (node: Expression): undefined => {
+    if (node.kind === "member" && node.operand.type === struct) found ||= node.member === member;
+    else if (node.type !== struct) return;
+    else if (node.value !== undefined) found ||= scalarsOf(node.value).join() !== zero;
+    else found ||= node.kind === "construct" || rootOf(node)?.resource !== undefined || !!rootOf(node)?.initial;
+  };
+  new Rewriter([{ expression }]).module(module);
+  return found;
+}

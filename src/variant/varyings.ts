@@ -1,0 +1,176 @@
+import { construct, reference, swizzle } from "../ir/expressions.ts";
+import type { Expression, Io, Variable } from "../ir/nodes.ts";
+import { variable } from "../ir/statements.ts";
+import { plainType, typeName, type PlainType } from "../ir/types.ts";
+import type { Body } from "./body.ts";
+import { locationsOf, type Leaf } from "./leaves.ts";
+import { legacyColors, type Linked } from "./link.ts";
+import type { ScalarName, Varying } from "./reflection.ts";
+
+/** One location, as each stage sees it. */
+interface Wire {
+  readonly output: Variable;
+  readonly input: Variable;
+  /** The components that are taken. */
+  filled: number;
+}
+
+/** A value that goes from the vertex stage to the fragment stage, under the name of the vertex output. */
+export interface Carried {
+  readonly name: string;
+  readonly type: PlainType;
+  readonly io: Io;
+  readonly added: boolean;
+  /** A wire of its own, or where each of its components is packed. */
+  readonly route: Wire | readonly (readonly [Wire, number])[];
+}
+
+/** Devices promise 15 or 16 locations. Past this many, varyings share them, which leaves room for the passes'. */
+const MOST_UNPACKED = 12;
+
+const frontColors = [...legacyColors.values()];
+export const backColors = ["gl_BackColor", "gl_BackSecondaryColor"];
+export const isLegacyColor = (name: string): boolean => frontColors.includes(name) || backColors.includes(name);
+
+const isPassedOn = ({ name, port }: Leaf): boolean =>
+  !port.builtin && name !== "gl_ClipVertex" && !backColors.includes(name);
+
+/** The user's varyings, each with its location where that is settled. */
+function declaredVaryings({
+  vertex,
+  fragment,
+  connections,
+}: Linked): { name: string; leaf: Leaf; location?: number; used: boolean }[] {
+  if (vertex && fragment) {
+    return connections
+      .filter(({ used }) => used)
+      .map(({ input, output, from }) => ({
+        name: from,
+        leaf: input,
+        location: input.io.location ?? output?.io.location,
+        used: true,
+      }));
+  }
+  // A stage alone numbers all that it declares, so that it matches another stage with the same declarations.
+  const entries = vertex
+    ? vertex.outputs.filter(isPassedOn).map((leaf) => ({ name: leaf.name, leaf, used: true }))
+    : connections.map(({ input, from, used }) => ({ name: from, leaf: input, used }));
+  const locations = locationsOf(entries.map(({ leaf }) => leaf));
+  const fit = entries.length <= 16;
+  return entries.map((entry, i) => ({ ...entry, location: fit ? locations[i] : entry.leaf.io.location }));
+}
+
+export interface Interpolation {
+  readonly flatShading?: boolean;
+  /** Makes linear varyings perspective-correct, for a device that has no other kind. */
+  readonly lacksLinear?: boolean;
+  /** Takes the varyings that belong at the pixel's centre at the sample, where every device agrees. */
+  readonly perSample?: boolean;
+}
+
+/** Gives out the locations between the stages of one variant. */
+export class Varyings {
+  readonly carried = new Map<string, Carried>();
+  readonly wires: Wire[] = [];
+  readonly #taken = new Set<number | undefined>();
+  readonly #crowded: boolean;
+  readonly #interpolation: Interpolation;
+  #nextLocation = 0;
+
+  /** The entry points make up for whatever `how` changes, but for flat shading. */
+  constructor(linked: Linked, how: Interpolation = {}) {
+    const declared = declaredVaryings(linked);
+    this.#interpolation = how;
+    this.#crowded = declared.length > MOST_UNPACKED;
+    for (const { location } of declared) this.#taken.add(location);
+    for (const { name, leaf, location, used } of declared) {
+      const interpolation = how.flatShading && isLegacyColor(name) ? "flat" : leaf.io.interpolation;
+      if (used) this.#carry(name, leaf.type, { ...leaf.io, interpolation }, location, false);
+    }
+  }
+
+  add(name: string, type: PlainType, io: Io): Carried {
+    const interpolation = type.scalar === "i32" || type.scalar === "u32" ? "flat" : io.interpolation;
+    return this.carried.get(name) ?? this.#carry(name, type, { interpolation, sampling: io.sampling }, undefined, true);
+  }
+
+  /** Whether the entry points must turn perspective-correct interpolation into linear. */
+  emulatesLinear({ io }: Carried): boolean {
+    return io.interpolation === "linear" && !!this.#interpolation.lacksLinear;
+  }
+
+  #carry(name: string, type: PlainType, io: Io, location: number | undefined, added: boolean): Carried {
+    const packs = location === undefined && (this.#crowded || this.wires.length >= MOST_UNPACKED);
+    const route = packs
+      ? Array.from({ length: type.size }, () => this.#component(type, io))
+      : this.#wire(name, type, io, location);
+    const carried = { name, type, io, added, route };
+    this.carried.set(name, carried);
+    return carried;
+  }
+
+  #wireIo({ interpolation, sampling, invariant }: Io, location?: number): Io {
+    const { lacksLinear, perSample } = this.#interpolation;
+    if (lacksLinear && interpolation === "linear") interpolation = undefined;
+    if (perSample && interpolation !== "flat") sampling ??= "sample";
+    return { location, interpolation, sampling, invariant };
+  }
+
+  #wire(name: string, type: PlainType, like: Io, location: number | undefined): Wire {
+    while (this.#taken.has(this.#nextLocation)) this.#nextLocation++;
+    const io = this.#wireIo(like, location ?? this.#nextLocation++);
+    const wire = {
+      output: variable(name, type, "output", { io }),
+      input: variable(name, type, "input", { io }),
+      filled: 4,
+    };
+    this.wires.push(wire);
+    return wire;
+  }
+
+  #component({ scalar }: PlainType, like: Io): [Wire, number] {
+    const type = plainType(scalar, 4);
+    const { interpolation, sampling } = this.#wireIo(like);
+    let wire = this.wires.find(
+      ({ input, filled }) =>
+        filled < 4 &&
+        input.type === type &&
+        input.io!.interpolation === interpolation &&
+        input.io!.sampling === sampling,
+    );
+    if (!wire) {
+      wire = this.#wire(`unfixed_packed${this.wires.length}`, type, like, undefined);
+      wire.filled = 0;
+    }
+    return [wire, wire.filled++];
+  }
+
+  describe(): Varying[] {
+    return Array.from(this.carried.values(), ({ name, type, io, added, route }) => {
+      const [wire, component] = "input" in route ? [route, 0] : route[0];
+      return {
+        name,
+        type: typeName(type),
+        scalar: type.scalar as ScalarName,
+        components: type.size,
+        location: wire.input.io!.location!,
+        component,
+        interpolation: io.interpolation ?? "perspective",
+        added,
+      };
+    });
+  }
+}
+
+export function receive({ type, route }: Carried): Expression {
+  if ("input" in route) return reference(route.input);
+  return construct(
+    type,
+    route.map(([wire, lane]) => swizzle(reference(wire.input), [lane])),
+  );
+}
+
+export function send({ route }: Carried, value: Expression, body: Body): void {
+  if ("output" in route) return body.assign(reference(route.output), value);
+  route.forEach(([wire, lane], i) => body.assign(swizzle(reference(wire.output), [lane]), swizzle(value, [i])));
+}
