@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import type { Case } from "../suite.ts";
 import { cached } from "./cache.ts";
 
 const wanted = ["tests/spec/glsl-*", "generated_tests/spec/glsl-*", "tests/glslparsertest"];
@@ -14,23 +15,21 @@ function unpack(folder: string) {
   execFileSync("bash", ["-c", script], { cwd: folder, stdio: ["ignore", "ignore", "inherit"] });
 }
 
-export interface PiglitFile {
-  /** Its path inside piglit. */
-  name: string;
+export interface PiglitCase extends Case {
   path: string;
 }
 
-/** The files under these folders of piglit whose names match, in a fixed order. */
-export async function piglitFiles(folders: string[], pattern: RegExp): Promise<PiglitFile[]> {
+/** The files whose names match, for versions such as `1.10` or `es-3.00`. `glslparsertest` counts as a version. */
+export async function piglitCases(versions: string[], pattern: RegExp): Promise<PiglitCase[]> {
   const root = await cached("piglit", unpack);
-  const names = readdirSync(root, { recursive: true, encoding: "utf8" });
-  return names
-    .filter((name) => pattern.test(name) && folders.some((folder) => name.startsWith(`${folder}/`)))
-    .sort()
-    .map((name) => ({ name, path: join(root, name) }));
-}
-
-/** The folders of the tests of one version, such as `1.10` or `es-3.00`: those written by hand, and those generated. */
-export function foldersOf(version: string) {
-  return [`tests/spec/glsl-${version}`, `generated_tests/spec/glsl-${version}`];
+  return versions.flatMap((group) => {
+    const folders = [`tests/${group}`, `tests/spec/glsl-${group}`, `generated_tests/spec/glsl-${group}`];
+    const names = folders
+      .filter((folder) => existsSync(join(root, folder)))
+      .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((file) => `${folder}/${file}`));
+    return names
+      .filter((name) => pattern.test(name))
+      .sort()
+      .map((name) => ({ group, name, path: join(root, name) }));
+  });
 }

@@ -1,3 +1,4 @@
+import { openVulkan } from "../replay/vulkan-device.ts";
 import { loadInPage, type Renderer } from "./browser.ts";
 import { flipRows, prepare, type Drawing } from "./drawing.ts";
 import type { Job, Numbers } from "./job.ts";
@@ -8,7 +9,7 @@ import { getDevice } from "./webgpu.ts";
 export type { Drawing };
 
 /** `llvmpipe` is WebGL2 on another driver, which has dual-source blending. */
-export type Api = "webgpu" | "webgl2" | "llvmpipe";
+export type Api = "webgpu" | "webgl2" | "llvmpipe" | "vulkan";
 export const apis = ["webgpu", "webgl2"] as const;
 
 /** Stored values, as a canvas would show them: the top row is first. */
@@ -34,12 +35,19 @@ function sharedPage(renderer: Renderer) {
 /** The pages that run jobs with raw WebGL2 calls. */
 export const webGl2Hosts = { webgl2: sharedPage("swiftshader"), llvmpipe: sharedPage("llvmpipe") };
 
+const getVulkan = shared(openVulkan, (vulkan) => vulkan.close());
+
 /** Lowers the shaders for an API with all its device's features, draws once with raw calls, and reads the pixels. */
 export async function draw(api: Api, drawing: Drawing): Promise<Picture> {
   if (api === "webgpu") {
     const device = await getDevice();
     const job = prepare(drawing, "wgsl", [...device.features]);
     return pictureOf(job, await runOnWebGpu(device, job).catch(showCode(job)));
+  }
+  if (api === "vulkan") {
+    const vulkan = await getVulkan();
+    const job = prepare(drawing, "spirv", vulkan.features);
+    return pictureOf(job, (await vulkan.run(job)).targets);
   }
   const host = await webGl2Hosts[api]();
   const job = prepare(drawing, "glsl", host.extensions);

@@ -1,7 +1,7 @@
 // Runs in the page.
 import { arrayTypes, levelSize, type HostFormat, type Job, type JobTexture, type Numbers } from "./job.ts";
 
-const gl = document.createElement("canvas").getContext("webgl2", { antialias: false })!;
+export const gl = document.createElement("canvas").getContext("webgl2", { antialias: false })!;
 if (!gl) throw new Error("This browser has no WebGL2.");
 
 const extensions = new Map((gl.getSupportedExtensions() ?? []).map((name) => [name, gl.getExtension(name)]));
@@ -17,7 +17,7 @@ const formats: Record<HostFormat, [number, number, number]> = {
 };
 
 /** The WebGL constant for each of WebGPU's words. */
-const constants: Record<string, number> = {
+export const constants: Record<string, number> = {
   "2d": gl.TEXTURE_2D,
   "1d": gl.TEXTURE_2D,
   "2d-array": gl.TEXTURE_2D_ARRAY,
@@ -96,16 +96,20 @@ export function run(job: Job): (Numbers | null)[] {
     gl.frontFace(job.draw.swapFrontFace ? gl.CW : gl.CCW);
     for (let i = 0; i < job.draw.clipDistances; i++) gl.enable(owned(CLIP_DISTANCE0 + i, gl.disable));
     gl.drawArraysInstanced(constants[job.draw.topology], 0, job.vertexCount, job.instanceCount);
-    const pixels = job.targets.map((target, index) => target && readTarget(job, target.format, index));
-    const error = gl.getError();
-    if (error !== gl.NO_ERROR) throw new Error(`WebGL error 0x${error.toString(16)}.`);
-    return pixels;
+    return job.targets.map((target, index) => target && readTarget(job, target.format, index));
   } finally {
-    for (const step of undo.splice(0)) step();
+    finish();
   }
 }
 
-function link({ vertex, fragment }: Job) {
+/** Deletes what is owned, and throws if any call has failed. */
+export function finish() {
+  for (const step of undo.splice(0)) step();
+  const error = gl.getError();
+  if (error !== gl.NO_ERROR) throw new Error(`WebGL error 0x${error.toString(16)}.`);
+}
+
+export function link({ vertex, fragment }: Pick<Job, "vertex" | "fragment">) {
   const program = owned(gl.createProgram(), gl.deleteProgram);
   const shaders = [vertex, fragment].map((stage) => {
     const shader = owned(gl.createShader(stage === vertex ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER)!, gl.deleteShader);
@@ -123,7 +127,7 @@ function link({ vertex, fragment }: Job) {
   return program;
 }
 
-function attachTargets({ targets, width, height }: Job) {
+export function attachTargets({ targets, width, height }: Pick<Job, "targets" | "width" | "height">) {
   gl.bindFramebuffer(gl.FRAMEBUFFER, owned(gl.createFramebuffer(), gl.deleteFramebuffer));
   targets.forEach((target, index) => {
     const texture = target && createTexture({ ...target, width, height }, gl.TEXTURE_2D);
@@ -134,7 +138,7 @@ function attachTargets({ targets, width, height }: Job) {
   gl.drawBuffers(targets.map((target, index) => (isWritten(target) ? gl.COLOR_ATTACHMENT0 + index : gl.NONE)));
 }
 
-function readTarget({ width, height }: Job, format: HostFormat, index: number) {
+export function readTarget({ width, height }: Pick<Job, "width" | "height">, format: HostFormat, index: number) {
   const pixels = new arrayTypes[format](width * height * 4);
   gl.readBuffer(gl.COLOR_ATTACHMENT0 + index);
   gl.readPixels(0, 0, width, height, formats[format][1], formats[format][2], pixels);
@@ -187,14 +191,14 @@ function bindResources(program: WebGLProgram, { vertex, fragment, resources }: J
   });
 }
 
-function createBuffer(kind: number, data: Numbers) {
+export function createBuffer(kind: number, data: Numbers) {
   const buffer = owned(gl.createBuffer(), gl.deleteBuffer);
   gl.bindBuffer(kind, buffer);
   gl.bufferData(kind, data, gl.STATIC_DRAW);
   return buffer;
 }
 
-function createTexture(source: JobTexture, kind: number) {
+export function createTexture(source: JobTexture, kind: number) {
   const texture = owned(gl.createTexture(), gl.deleteTexture);
   const [internal, channels, type] = formats[source.format];
   const levels = [source.data, ...(source.mipmaps ?? [])];
@@ -214,7 +218,7 @@ function createTexture(source: JobTexture, kind: number) {
   return texture;
 }
 
-function setSampling(kind: number, sampler: GPUSamplerDescriptor = {}) {
+export function setSampling(kind: number, sampler: GPUSamplerDescriptor = {}) {
   const { magFilter = "nearest", minFilter = "nearest", mipmapFilter = "nearest", compare } = sampler;
   gl.texParameteri(kind, gl.TEXTURE_MAG_FILTER, constants[magFilter]);
   gl.texParameteri(kind, gl.TEXTURE_MIN_FILTER, constants[`${minFilter} ${mipmapFilter}`]);

@@ -68,7 +68,7 @@ function createBuffer(device: GPUDevice, data: Numbers) {
   return buffer;
 }
 
-function createTexture(device: GPUDevice, source: JobTexture, view: GPUTextureViewDimension) {
+export function createTexture(device: GPUDevice, source: JobTexture, view: GPUTextureViewDimension) {
   const levels = [source.data, ...(source.mipmaps ?? [])];
   const texture = device.createTexture({
     format: source.format,

@@ -5,7 +5,6 @@ export interface Transition {
   name: string;
   /** Defines `vec4 transition(vec2 uv)`, and may declare uniforms. */
   glsl: string;
-  paramsTypes: Record<string, string>;
   defaultParams: Record<string, number | boolean | number[] | null>;
 }
 

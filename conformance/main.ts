@@ -1,0 +1,116 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { parseArgs } from "node:util";
+import { closeHosts } from "../test/support/lifetime.ts";
+import { runBatches, type Batch } from "./pool.ts";
+import { causes, meetsThreshold, table, type Result } from "./report.ts";
+import { sample } from "./sample.ts";
+import type { Suite } from "./suite.ts";
+import { suites } from "./suites/index.ts";
+
+const usage = `Usage: npm run conformance -- [options] [pattern...]
+
+Runs the cases whose names match any of the patterns, or all of them.
+
+  --suite PATTERN  only the suites whose names match
+  --sample N       at most N cases of each suite
+  --seed TEXT      chooses the sample
+  --save FILE      writes every result as JSON
+  --retry FILE     only the cases that failed in a saved run
+  --list N         names N cases of each cause (default 3)
+  --jobs N         worker processes (default: one for each core, up to 4)
+
+Suites: ${suites.map(({ name }) => name).join(", ")}`;
+
+function refuse(message: string): never {
+  console.error(`${message}\n\n${usage}`);
+  process.exit(2);
+}
+
+function readOptions() {
+  const text = { type: "string" } as const;
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      suite: text,
+      sample: text,
+      seed: text,
+      save: text,
+      retry: text,
+      list: text,
+      jobs: text,
+      help: { type: "boolean" },
+    },
+  });
+  const count = (name: "sample" | "list" | "jobs", otherwise: number) => {
+    const value = values[name];
+    if (value !== undefined && !/^[1-9]\d*$/.test(value)) throw new Error(`--${name} takes a positive whole number.`);
+    return Number(value ?? otherwise);
+  };
+  const earlier: Result[] | undefined = values.retry && JSON.parse(readFileSync(values.retry, "utf8"));
+  const failed = earlier?.filter(({ status }) => status === "fail" || status === "crash");
+  return {
+    ...values,
+    suite: new RegExp(values.suite ?? ""),
+    pattern: new RegExp(positionals.join("|")),
+    retry: failed && new Set(failed.map(({ suite, name }) => `${suite} ${name}`)),
+    sample: count("sample", Infinity),
+    list: count("list", 3),
+    jobs: count("jobs", Math.min(4, availableParallelism())),
+  };
+}
+
+async function batchesOf(suite: Suite, options: ReturnType<typeof readOptions>): Promise<Batch[]> {
+  const wanted = (await suite.cases()).filter(
+    ({ name }) => options.pattern.test(name) && (options.retry?.has(`${suite.name} ${name}`) ?? true),
+  );
+  const cases = sample(wanted, options.sample, options.seed ?? "");
+  return Array.from({ length: Math.ceil(cases.length / suite.batchSize) }, (_, index) => ({
+    suite: suite.name,
+    cases: cases.slice(index * suite.batchSize, (index + 1) * suite.batchSize),
+  }));
+}
+
+/** On a terminal, one line that changes. In a log, a line every 15 seconds. */
+function progressOf(total: number) {
+  let shown = Date.now();
+  return (done: number, suite: string) => {
+    const line = `${done} of ${total} cases: ${suite}`;
+    if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${done < total ? line : ""}`);
+    else if (Date.now() - shown > 15_000) {
+      console.error(line);
+      shown = Date.now();
+    }
+  };
+}
+
+async function main(options: ReturnType<typeof readOptions>) {
+  const batches: Batch[] = [];
+  for (const suite of suites) if (options.suite.test(suite.name)) batches.push(...(await batchesOf(suite, options)));
+  await closeHosts();
+  if (batches.length === 0) refuse("No case matches.");
+
+  const results: Result[] = [];
+  const showProgress = progressOf(batches.reduce((sum, { cases }) => sum + cases.length, 0));
+  await runBatches(batches, options.jobs, ({ suite, cases }, outcomes) => {
+    results.push(...cases.map(({ group, name }, index) => ({ suite, group, name, ...outcomes[index] })));
+    showProgress(results.length, suite);
+  });
+  results.sort((a, b) => a.name.localeCompare(b.name));
+  if (options.save) writeFileSync(options.save, JSON.stringify(results, null, 1));
+
+  const runs = suites
+    .map((suite): [Suite, Result[]] => [suite, results.filter((result) => result.suite === suite.name)])
+    .filter(([, own]) => own.length > 0);
+  console.log([...runs.flatMap(([suite, own]) => causes(suite, own, options.list)), table(runs)].join("\n"));
+  process.exitCode = runs.every(([suite, own]) => meetsThreshold(suite, own)) ? 0 : 1;
+}
+
+let options;
+try {
+  options = readOptions();
+} catch (error) {
+  refuse((error as Error).message);
+}
+if (options.help) console.log(usage);
+else await main(options);
