@@ -13,8 +13,9 @@ const layers = {
   variant: ["base", "ir", "state"],
   passes: ["pass.ts", "blend", "state"],
   runtime: ["index.ts", "internal.ts"],
-  plugins: ["base", "state", "blend", "runtime", "index.ts"],
-  cli: ["index.ts", "internal.ts"],
+  files: ["index.ts", "internal.ts"],
+  plugins: ["base", "state", "blend", "runtime", "files", "index.ts"],
+  cli: ["files", "index.ts", "internal.ts"],
 };
 
 /** Forbids relative imports that climb out of a layer into anything that it is not allowed. */

@@ -4,7 +4,9 @@ import type { State } from "./state/state.ts";
 import type { LowerOptions, Program, Variant } from "./variant/api.ts";
 import type { LinkedProgram } from "./variant/program.ts";
 
-export { failField, UnfixedError } from "./base/error.ts";
+export { fail, failField, UnfixedError } from "./base/error.ts";
+export { limits } from "./base/limits.ts";
+export { locate } from "./base/source.ts";
 export { didYouMean } from "./base/nearest.ts";
 export { layerCode } from "./blend/layer.ts";
 export { checkState } from "./state/check.ts";

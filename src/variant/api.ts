@@ -122,7 +122,7 @@ export interface Reflection {
 
 type CodeOf<Target extends TargetLanguage> = StageCode<Target extends "spirv" ? Uint32Array : string>;
 
-/** A program with some state compiled in. Its attributes, varyings and bindings include those that lowering added. */
+/** A program with some state compiled in. Its reflection includes what lowering added. */
 export interface Variant<
   Target extends TargetLanguage = TargetLanguage,
   Stages extends Stage = Stage,

@@ -15,6 +15,7 @@ import { orientationOf, type Orientation } from "./orientation.ts";
 import type { Pass } from "./pass.ts";
 import type { Binding } from "./reflection.ts";
 import { configOf, type StageBuilder } from "./stage-builder.ts";
+import { describeAddedUniforms } from "./uniform-blocks.ts";
 import { Varyings } from "./varyings.ts";
 import { VertexEntry } from "./vertex-entry.ts";
 
@@ -113,6 +114,9 @@ export function lower(host: LoweringHost, state: State, settings: Settings, capt
   const vertexEntry = vertex?.build();
 
   const bindings = addedBindings(added, { vertex, fragment });
+  const block = added.resources.find(
+    ({ role, variable }) => role === "uniforms" && bindings.some(({ name }) => name === variable.name),
+  );
   const draw = drawChangesOf(lowering, vertex);
   const variant = {
     vertex: vertexEntry && host.write("vertex", vertexEntry, settings, orientation),
@@ -129,12 +133,9 @@ export function lower(host: LoweringHost, state: State, settings: Settings, capt
     outputs: host.outputs,
     bindings: [...host.bindings, ...bindings],
     get uniforms() {
-      return host.uniforms;
+      return block ? [...host.uniforms, ...describeAddedUniforms(block.variable)] : host.uniforms;
     },
-    ...added.uniformWriter(
-      bindings.some(({ role }) => role === "uniforms"),
-      host.checkNumbers,
-    ),
+    ...added.uniformWriter(block !== undefined, host.checkNumbers),
   };
   return variant as Variant;
 }

@@ -44,6 +44,7 @@ export interface Uniform extends Slot {
   readonly arrayStride: number;
   readonly matrixStride: number;
   readonly rowMajor: boolean;
+  readonly added: boolean;
   /** Its initialiser, or OpenGL's default for a built-in one, with matrices by columns. */
   readonly initial?: readonly number[];
 }

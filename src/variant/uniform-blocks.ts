@@ -58,7 +58,7 @@ export function uniformBlocks({ resources, vertex, fragment }: Linked, bound: re
   });
 }
 
-function describe(place: Place, slot: Slot, uniforms: Uniform[]): void {
+function describe(place: Place, slot: Slot & Pick<Uniform, "added">, uniforms: Uniform[]): void {
   const { name, offset, layout, initial } = place;
   const value = layout.type.kind === "array" ? layout.element! : layout;
   if (layout.members) {
@@ -86,6 +86,15 @@ function describe(place: Place, slot: Slot, uniforms: Uniform[]): void {
 
 export function describeUniforms(blocks: readonly UniformBlock[]): Uniform[] {
   const uniforms: Uniform[] = [];
-  for (const { roots, slot, used } of blocks) if (used) for (const root of roots) describe(root, slot, uniforms);
+  for (const { roots, slot, used } of blocks)
+    if (used) for (const root of roots) describe(root, { ...slot, added: false }, uniforms);
+  return uniforms;
+}
+
+/** The members of the block that lowering added. */
+export function describeAddedUniforms({ name, type, resource }: Variable): Uniform[] {
+  const uniforms: Uniform[] = [];
+  const { group = 0, binding = 0 } = resource!;
+  describe({ name, offset: 0, layout: layoutOf(type, "std140") }, { group, binding, added: true }, uniforms);
   return uniforms;
 }

@@ -15,5 +15,7 @@ function sourceOf(entry: Export) {
 
 /** `unfixed` and each subpath that the package exports, mapped to the source file that it is built from. */
 export const sourceAliases: Record<string, string> = Object.fromEntries(
-  Object.entries(subpaths).map(([subpath, entry]) => [`unfixed${subpath.slice(1)}`, sourceOf(entry)]),
+  Object.entries(subpaths)
+    .filter(([, entry]) => typeof entry === "string" || entry.default)
+    .map(([subpath, entry]) => [`unfixed${subpath.slice(1)}`, sourceOf(entry)]),
 );

@@ -1,0 +1,93 @@
+import { basename } from "node:path";
+import {
+  createProgram,
+  type LowerOptions,
+  type Program,
+  type StageSource,
+  type State,
+  type Variant,
+} from "../index.ts";
+import { checkState, failField } from "../internal.ts";
+import { FLAGS_FILE, type Request } from "./flags.ts";
+import { JsonFile } from "./json.ts";
+import { displayName, type Files } from "./text.ts";
+
+type Stage = "vertex" | "fragment";
+
+const MOST_TARGETS = 8;
+
+const nameHints: [Stage, RegExp][] = [
+  ["vertex", /(^|[._-])(vert|vertex|vs|vsh|vp|glslv)(\.|$)/i],
+  ["fragment", /(^|[._-])(frag|fragment|fs|fsh|fp|glslf)(\.|$)/i],
+];
+
+/** By the file's name; or else by the entry points of WGSL; or else GLSL is a vertex shader if it sets a position. */
+function stagesIn(path: string, code: string): Stage[] {
+  const named = nameHints.filter(([, hint]) => hint.test(basename(path))).map(([stage]) => stage);
+  if (named.length === 1) return named;
+  const uncommented = code.replace(/\/\/.*|\/\*[^]*?(\*\/|$)/g, "");
+  const entries = (["vertex", "fragment"] as const).filter((stage) => new RegExp(`@\\s*${stage}\\b`).test(uncommented));
+  return entries.length > 0 ? entries : [/\bgl_Position\b/.test(uncommented) ? "vertex" : "fragment"];
+}
+
+export type ShaderPaths = Readonly<Record<Stage, readonly string[]>>;
+
+/** `unsorted` are files that are not said to be of one stage or the other. */
+export function programOf(
+  files: Files,
+  paths: ShaderPaths,
+  unsorted: readonly string[],
+  common: Omit<StageSource, "code">,
+): Program {
+  const load = (path: string): StageSource => ({ ...common, code: files.text(path), fileName: displayName(path) });
+  const stages = { vertex: paths.vertex.map(load), fragment: paths.fragment.map(load) };
+  for (const path of unsorted) {
+    const source = load(path);
+    for (const stage of stagesIn(path, source.code)) stages[stage].push(source);
+  }
+  const [vertex, fragment] = [stages.vertex, stages.fragment].map((list) => (list.length > 0 ? list : undefined));
+  if (!vertex && !fragment) failField(FLAGS_FILE, "", "Name a shader file, or - for standard input.");
+  return createProgram({ vertex, fragment, include: files.include });
+}
+
+export const readJson = (files: Files, path: string): JsonFile => new JsonFile(displayName(path), files.text(path));
+
+function stateOf({ state, target, mode, targetCount }: Request, base: State | undefined): State {
+  if (
+    targetCount !== undefined &&
+    !(Number.isInteger(targetCount) && targetCount >= 0 && targetCount <= MOST_TARGETS)
+  ) {
+    failField(FLAGS_FILE, "--targets", `Expected a whole number from 0 to ${MOST_TARGETS}.`);
+  }
+  const targets = Array.from({ length: targetCount ?? base?.targets.length ?? 1 }, (_, i) => {
+    if (base?.targets[i] === null) return null;
+    const merged = { format: "rgba8unorm", ...base?.targets[i], ...target };
+    return Object.keys(mode).length > 0 ? { ...merged, blend: { ...merged.blend, ...mode } } : merged;
+  });
+  return { ...base, ...state, targets } as State;
+}
+
+export interface Lowered {
+  readonly variant: Variant;
+  readonly options: LowerOptions;
+}
+
+/** Lowers what flags ask for. A fault in a state file is reported at its line. */
+export function lowerRequest(files: Files, request: Request, unsorted: readonly string[]): Lowered {
+  const program = programOf(files, request.paths, unsorted, request.stage);
+  const json = request.paths.state === undefined ? undefined : readJson(files, request.paths.state);
+  const state = stateOf(
+    request,
+    json?.locating("state", "", () => checkState(json.value, [])),
+  );
+  checkState(state, []);
+
+  const drawsPoints = state.pointSize ?? request.options.pointSizeOutput;
+  const options: LowerOptions = {
+    target: "wgsl",
+    topology: drawsPoints ? "point-list" : undefined,
+    ...request.options,
+  };
+  const lower = (): Variant => program.lower(state, options);
+  return { variant: json ? json.locating("state", "", lower) : lower(), options };
+}
