@@ -1,0 +1,158 @@
+import { binary, builtin, call, convert } from "../../ir/expressions.ts";
+import type { Block, Expression } from "../../ir/nodes.ts";
+import { assign } from "../../ir/statements.ts";
+import { isPlain, voidType, type PlainType, type Type } from "../../ir/types.ts";
+import { hasEffects, rootOf } from "../../ir/walk.ts";
+import { noteAssignment } from "./assignments.ts";
+import { applyBuiltin, isBuiltinFunction, refuseUnavailable } from "./builtin-functions.ts";
+import { applyConstructor } from "./constructors.ts";
+import { nothing, type Context } from "./context.ts";
+import { converts, promote, typeList } from "./conversions.ts";
+import { readAssignment } from "./expressions.ts";
+import { flattened, withKnownHandles } from "./handles.ts";
+import type { Parameter, UserFunction, VariableSymbol } from "./symbols.ts";
+import { readType } from "./types.ts";
+import { quoted, type Word } from "./words.ts";
+
+export interface Argument {
+  readonly node: Expression;
+  /** The statements that must run first. They are held back until it is known what the argument is for. */
+  readonly effects: Block;
+  readonly root: VariableSymbol | undefined;
+}
+
+export function readArgument(c: Context, read: (c: Context) => Expression): Argument {
+  const mark = c.out.mark;
+  const node = read(c);
+  return { node, effects: c.out.take(mark), root: c.root };
+}
+
+function readArguments(c: Context): Argument[] {
+  const at = c.blamed;
+  const args: Argument[] = [];
+  c.expect("(");
+  if (c.word.type === voidType && c.peek(1).kind === ")") c.advance();
+  if (!c.sees(")")) {
+    do args.push(readArgument(c, readAssignment));
+    while (c.accept(","));
+  }
+  c.expect(")");
+  c.blamed = at;
+  c.root = undefined;
+  return args;
+}
+
+const lastWithEffects = (args: readonly Argument[]): number => args.findLastIndex(({ effects }) => effects.length > 0);
+
+/** Evaluates arguments from left to right. */
+export function valuesOf(c: Context, args: readonly Argument[]): Expression[] {
+  const last = lastWithEffects(args);
+  return args.map(({ node, effects }, i) => {
+    if (i <= last) c.out.addAll(effects);
+    return i < last ? c.out.keep(node) : node;
+  });
+}
+
+export function readConstructor(c: Context): Expression {
+  const at = c.position;
+  const type = readType(c);
+  c.blamed = at;
+  return applyConstructor(c, type, valuesOf(c, readArguments(c)));
+}
+
+function accepts(c: Context, { type, direction }: Parameter, given: Type): boolean {
+  return (direction === "out" || converts(c, given, type)) && (direction === "in" || converts(c, type, given));
+}
+
+const conversionCount = ({ parameters }: UserFunction, args: readonly Argument[]): number =>
+  parameters.reduce((count, { type }, i) => count + Number(type !== args[i].node.type), 0);
+
+function chooseOverload(
+  c: Context,
+  overloads: readonly UserFunction[],
+  args: readonly Argument[],
+): UserFunction | undefined {
+  const fitting = overloads.filter(
+    ({ parameters }) =>
+      parameters.length === args.length && parameters.every((one, i) => accepts(c, one, args[i].node.type)),
+  );
+  if (fitting.length < 2) return fitting[0];
+  const [best, next] = fitting.sort((a, b) => conversionCount(a, args) - conversionCount(b, args));
+  const count = conversionCount(best, args);
+  if (count === 0 || (c.has("glsl400") && count < conversionCount(next, args))) return best;
+  return c.fail(`More than one "${best.name}" can take ${typeList(args.map(({ node }) => node))}.`);
+}
+
+export function readCall(c: Context, name: Word, overloads: readonly UserFunction[]): Expression {
+  const args = readArguments(c);
+  const callee = overloads.length > 0 ? chooseOverload(c, overloads, args) : undefined;
+  // On the desktop before 1.30, declaring a function hides every built-in one of that name.
+  const seesBuiltins = overloads.length === 0 || c.has("precision");
+  if (seesBuiltins && (!callee || conversionCount(callee, args) > 0) && isBuiltinFunction(c, name.text)) {
+    const mark = c.out.mark;
+    const values = valuesOf(c, args);
+    const result = name.text === "modf" ? modf(c, values, args[1]?.root) : applyBuiltin(c, name.text, values);
+    if (result) return result;
+    c.out.take(mark);
+  }
+  if (callee) return callFunction(c, callee, args);
+  if (overloads.length === 0 && !isBuiltinFunction(c, name.text)) {
+    refuseUnavailable(c, name.text);
+    c.undeclared(name, c.blamed);
+  }
+  return c.fail(`No ${quoted(name)} takes ${typeList(args.map(({ node }) => node))}.`);
+}
+
+/** The one built-in with an `out` parameter. */
+function modf(c: Context, args: readonly Expression[], root: VariableSymbol | undefined): Expression | undefined {
+  if (args.length !== 2) return undefined;
+  const given = promote(c, args[0], "f32");
+  const target = args[1];
+  if (!isPlain(given.type) || given.type.scalar !== "f32" || target.type !== given.type) return undefined;
+  noteAssignment(c, target, root);
+  const value = c.out.keep(given);
+  const whole = c.out.keep(builtin("trunc", [value]), "whole");
+  c.out.add(assign(target, whole));
+  return binary("-", value, whole);
+}
+
+const as = (node: Expression, type: Type): Expression =>
+  node.type === type ? node : convert(node, (type as PlainType).scalar);
+
+/** Whether the callee may work on the argument itself: nothing else can reach a local that is passed only once. */
+function isOwnLocal({ node }: Argument, type: Type, written: readonly Argument[]): boolean {
+  if (node.kind !== "variable" || node.type !== type) return false;
+  const { variable } = node;
+  const isLocal = variable.space === "function" || variable.reference === "function";
+  return isLocal && written.filter((other) => rootOf(other.node) === variable).length === 1;
+}
+
+function callFunction(c: Context, callee: UserFunction, args: readonly Argument[]): Expression {
+  const { parameters, declaration } = callee;
+  c.uses.callees.add(callee);
+  const invoke = (values: readonly Expression[]): Expression =>
+    withKnownHandles(c, values, (known) => call(declaration, known.flatMap(flattened)));
+  const written = args.filter((_, i) => parameters[i].direction !== "in");
+  if (written.length === 0) return invoke(valuesOf(c, args).map((value, i) => as(value, parameters[i].type)));
+
+  for (const { node, root } of written) noteAssignment(c, node, root);
+  const isOrdered = lastWithEffects(args) >= 0 || args.some(({ node }) => hasEffects(node));
+  const copies: [target: Expression, copy: Expression][] = [];
+  const values = args.map((arg, i) => {
+    const { type, direction } = parameters[i];
+    c.out.addAll(arg.effects);
+    if (direction === "in") return as(isOrdered ? c.out.keep(arg.node) : arg.node, type);
+    if (!isOrdered && isOwnLocal(arg, type, written)) return arg.node;
+    const target = c.out.pin(arg.node);
+    const copy = c.out.temporary("argument", type, direction === "inout" ? target : undefined);
+    copies.push([target, copy]);
+    return copy;
+  });
+
+  let result = invoke(values);
+  if (copies.length === 0) return result;
+  if (result.type === voidType) c.out.drop(result);
+  result = result.type === voidType ? nothing : c.out.keep(result, "result");
+  for (const [target, copy] of copies) c.out.add(assign(target, as(copy, target.type)));
+  return result;
+}

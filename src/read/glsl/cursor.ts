@@ -1,0 +1,82 @@
+import { fail } from "../../base/error.ts";
+import type { Span } from "../../base/source.ts";
+import { whatItNeeds, type Dialect, type Feature } from "./dialect.ts";
+import { missingFeature } from "./keywords.ts";
+import type { Preprocessed } from "./preprocess.ts";
+import { end, quoted, type Word } from "./words.ts";
+
+/** Steps through a shader object's tokens, and reports faults at them. A token's place is its number. */
+export class Cursor {
+  readonly dialect: Dialect;
+  readonly #tokens: Preprocessed;
+  /** The token that is read next, and its number. */
+  word: Word;
+  position = 0;
+  /** The token that a fault is reported at: the last one read, unless a parser points elsewhere. */
+  blamed = 0;
+
+  constructor(tokens: Preprocessed) {
+    this.#tokens = tokens;
+    this.dialect = tokens.dialect;
+    this.word = tokens.words[0];
+  }
+
+  readonly here = (): Span => this.span(this.blamed);
+
+  span(at: number): Span {
+    return { source: this.#tokens.sources[at], offset: this.#tokens.offsets[at] };
+  }
+
+  peek(ahead: number): Word {
+    return this.#tokens.words[this.position + ahead] ?? end;
+  }
+
+  sees(kind: string): boolean {
+    return this.word.kind === kind;
+  }
+
+  advance(): Word {
+    const { word } = this;
+    this.blamed = this.position;
+    if (word !== end) this.word = this.#tokens.words[++this.position];
+    return word;
+  }
+
+  accept(kind: string): boolean {
+    if (this.word.kind !== kind) return false;
+    this.advance();
+    return true;
+  }
+
+  expect(kind: string): Word {
+    return this.word.kind === kind ? this.advance() : this.unexpected(kind === "name" ? "a name" : `"${kind}"`);
+  }
+
+  unexpected(expected: string): never {
+    const { kind, text } = this.word;
+    this.blamed = this.position;
+    if (text === "\uFFFD" || text === "\0") this.fail("The text is not UTF-8, or is no shader.");
+    if (kind === "invalid") this.fail(`The character ${quoted(this.word)} is not allowed outside comments.`);
+    if (kind === "reserved") this.refuseLaterKeyword(text);
+    if (kind === "reserved") this.fail(`"${text}" is a reserved word.`);
+    return this.fail(`Expected ${expected}, not ${quoted(this.word)}.`);
+  }
+
+  fail(message: string, at = this.blamed): never {
+    return fail(this.span(at), message);
+  }
+
+  has(feature: Feature): boolean {
+    return this.#tokens.features.has(feature);
+  }
+
+  need(feature: Feature, what: string): void {
+    if (!this.has(feature)) this.fail(`${what} ${whatItNeeds(this.dialect, feature)}.`);
+  }
+
+  /** Explains a name that means nothing here, if it is a keyword of another version. */
+  refuseLaterKeyword(name: string): void {
+    const feature = missingFeature(name, this.#tokens.features);
+    if (feature) this.need(feature, `"${name}"`);
+  }
+}

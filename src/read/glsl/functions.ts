@@ -1,0 +1,148 @@
+import { reference, zero } from "../../ir/expressions.ts";
+import type { Block, Variable } from "../../ir/nodes.ts";
+import { blockExits, declare, Exit, returnValue, variable } from "../../ir/statements.ts";
+import { voidType, type Type } from "../../ir/types.ts";
+import { isBuiltinFunction } from "./builtin-functions.ts";
+import type { Context } from "./context.ts";
+import { splitVariable } from "./handles.ts";
+import { glslName } from "./keywords.ts";
+import { handleCount } from "./opaque-types.ts";
+import { allowOnly, readQualifiers, type Qualifiers } from "./qualifiers.ts";
+import { readStatements } from "./statements.ts";
+import { isUnsized, symbolFor, variableSymbol, type Parameter, type UserFunction } from "./symbols.ts";
+import { checkPrecision, readBrackets, readType } from "./types.ts";
+import { quoted, type Word } from "./words.ts";
+
+interface NamedParameter extends Parameter {
+  readonly name: Word | undefined;
+  readonly at: number;
+}
+
+const parameterQualifiers = ["constant", "storage", "precision", "precise"];
+
+function readParameter(c: Context): NamedParameter {
+  const qualifiers = readQualifiers(c);
+  const { storage: direction = "in", constant } = qualifiers;
+  allowOnly(c, qualifiers, "A parameter", parameterQualifiers);
+  if (direction !== "in" && (constant || (direction !== "out" && direction !== "inout"))) {
+    c.fail(`This parameter cannot be "${direction}".`);
+  }
+  if (c.sees("struct") && c.dialect.es) c.fail("A struct cannot be defined here.", c.position);
+  const base = readType(c);
+  const name = c.sees("name") ? c.advance() : undefined;
+  const at = c.blamed;
+  const type = readBrackets(c, base);
+  checkPrecision(c, qualifiers, type);
+  if (type === voidType || isUnsized(type) || (direction !== "in" && handleCount(type) > 0)) {
+    c.fail(`This parameter cannot be ${glslName(type)}.`);
+  }
+  return { name, at, type, direction, isConst: !!constant };
+}
+
+function readParameters(c: Context): NamedParameter[] {
+  const parameters: NamedParameter[] = [];
+  c.expect("(");
+  if (c.word.type === voidType && c.peek(1).kind === ")") c.advance();
+  if (!c.sees(")")) {
+    do parameters.push(readParameter(c));
+    while (c.accept(","));
+  }
+  c.expect(")");
+  return parameters;
+}
+
+export const signatureKey = (name: string, parameters: readonly { readonly type: Type }[]): string =>
+  parameters.reduce((key, { type }) => `${key} ${type.id}`, name);
+
+/** The function with this signature, whichever shader object declared it first. */
+function declareFunction(c: Context, name: Word, result: Type, parameters: readonly Parameter[]): UserFunction {
+  const { text } = name;
+  if (text === "main" && (parameters.length > 0 || result !== voidType)) c.fail('"main" must be "void main()".');
+  if (c.has("es300") && isBuiltinFunction(c, text)) c.fail(`GLSL ES 3 cannot redefine the built-in ${quoted(name)}.`);
+  const key = signatureKey(text, parameters);
+  let found = c.linkage.functions.get(key);
+  if (!found) {
+    const at = c.here();
+    const declaration = { name: text, parameters: [], result, body: [], at };
+    found = { name: text, parameters, declaration, at, isDefined: false, callees: new Set(), builtins: new Set() };
+    c.linkage.functions.set(key, found);
+  }
+  const differs = ({ direction, isConst }: Parameter, i: number): boolean =>
+    direction !== parameters[i].direction || isConst !== parameters[i].isConst;
+  if (found.declaration.result !== result || found.parameters.some(differs)) {
+    c.fail(`${quoted(name)} was declared with another result or other qualifiers.`);
+  }
+
+  const overloads = c.scopes.findHere(name);
+  if (overloads?.kind !== "function") c.declare(name, { kind: "function", functions: [found] }, c.blamed);
+  else if (!overloads.functions.includes(found)) overloads.functions.push(found);
+  return found;
+}
+
+/** Puts a parameter in scope, and gives the variables that it becomes. */
+function declareParameter(c: Context, { name, at, type, direction, isConst }: NamedParameter): Variable[] {
+  if (!name && !c.has("precision")) c.fail("A parameter of a definition needs a name.", at);
+  const text = name?.text ?? "unused";
+  const variables: Variable[] = [];
+  const add = (partName: string, partType: Type): Variable => {
+    const reference = direction === "in" ? undefined : "function";
+    const parameter = variable(partName, partType, "parameter", { reference });
+    variables.push(parameter);
+    return parameter;
+  };
+  const isOpaque = handleCount(type) > 0;
+  const symbol = isOpaque
+    ? variableSymbol(
+        text,
+        splitVariable(c, text, type, (data) => add(text, data), add),
+        "plain",
+      )
+    : symbolFor(add(text, type), "plain");
+  symbol.isWritable = !isConst && !isOpaque;
+  if (name) c.declare(name, symbol, at);
+  return variables;
+}
+
+function readBody(c: Context, defined: UserFunction, parameters: readonly NamedParameter[]): void {
+  const { declaration, name } = defined;
+  const { result } = declaration;
+  if (defined.isDefined) c.fail(`"${name}" is already defined with these parameters.`);
+  defined.isDefined = true;
+  declaration.at = defined.at = c.here();
+  c.uses = defined;
+  c.result = result;
+  c.hasReturn = false;
+
+  c.scopes.open();
+  const variables = parameters.flatMap((parameter) => declareParameter(c, parameter));
+  // Only ES 1.00 lets a body hide a parameter.
+  const hasOwnScope = c.dialect.version === 100;
+  if (hasOwnScope) c.scopes.open();
+  const statements = readStatements(c);
+  if (hasOwnScope) c.scopes.close();
+  c.scopes.close();
+  c.uses = c.linkage.globalUses;
+  if (result !== voidType && !c.hasReturn) c.fail(`"${name}" must return ${glslName(result)}, but has no return.`);
+
+  // A parameter that was assigned has become a local variable, which starts as a copy of a new parameter.
+  declaration.parameters = variables.map((one) => (one.space === "function" ? { ...one, space: "parameter" } : one));
+  const copies = variables.flatMap((one, i) =>
+    one.space === "function" ? [declare(one, reference(declaration.parameters[i]))] : [],
+  );
+  const ending: Block = result !== voidType && blockExits(statements) & Exit.next ? [returnValue(zero(result))] : [];
+  declaration.body = copies.length + ending.length > 0 ? [...copies, ...statements, ...ending] : statements;
+}
+
+/** A prototype or a definition, from its parameters on. */
+export function readFunction(c: Context, qualifiers: Qualifiers, result: Type, name: Word): void {
+  const at = c.blamed;
+  allowOnly(c, qualifiers, "A function's result", ["precision", "precise"]);
+  if (isUnsized(result) || handleCount(result) > 0) c.fail(`A function cannot return ${glslName(result)}.`);
+  if (result.kind === "array") c.need("glsl120", "Returning an array");
+  const parameters = readParameters(c);
+  c.blamed = at;
+  if (!c.isGlobal && (c.has("after110") || c.sees("{"))) c.fail("A function cannot be declared inside another.");
+  const declared = declareFunction(c, name, result, parameters);
+  if (c.sees("{")) readBody(c, declared, parameters);
+  else c.expect(";");
+}

@@ -1,0 +1,65 @@
+import { fail, UnfixedError } from "../../base/error.ts";
+import type { Source } from "../../base/source.ts";
+import type { Module, Reader, ReaderInput, Stage } from "../../ir/module.ts";
+import type { FunctionDeclaration } from "../../ir/nodes.ts";
+import { Context } from "./context.ts";
+import { readDeclaration } from "./declarations.ts";
+import type { Dialect } from "./dialect.ts";
+import { markKeywords } from "./keywords.ts";
+import { Linkage } from "./linkage.ts";
+import { declaredDialect, preprocess } from "./preprocess.ts";
+
+const desktop: Dialect = { version: 110, es: false, guessed: true };
+const es: Dialect = { version: 100, es: true, guessed: true };
+const modern: Dialect = { version: 330, es: false, guessed: true };
+
+function readObject(linkage: Linkage, input: ReaderInput, dialect: Dialect): void {
+  const tokens = preprocess(input, dialect);
+  markKeywords(tokens);
+  linkage.isAllInvariant ||= tokens.isAllInvariant;
+  const c = new Context(tokens, linkage);
+  while (!c.sees("end")) if (!c.accept(";")) readDeclaration(c);
+}
+
+function isFurther({ diagnostics: [a] }: UnfixedError, { diagnostics: [b] }: UnfixedError): boolean {
+  return a.file === b.file && (a.line - b.line || a.column - b.column) > 0;
+}
+
+/** Reads the objects that have no `#version` in each dialect in turn. If none fits, the one that got furthest fails. */
+function readObjects(stage: Stage, inputs: readonly ReaderInput[], guesses: Dialect[]): Linkage {
+  const declared = inputs.map(({ source }) => declaredDialect(source));
+  let fault: UnfixedError | undefined;
+  for (const guess of declared.includes(undefined) ? guesses : [desktop]) {
+    const linkage = new Linkage(stage);
+    try {
+      inputs.forEach((input, i) => readObject(linkage, input, declared[i] ?? guess));
+      return linkage;
+    } catch (error) {
+      if (!(error instanceof UnfixedError)) throw error;
+      if (!fault || isFurther(error, fault)) fault = error;
+      if (linkage.needsModernDialect && !guesses.includes(modern)) guesses.push(modern);
+    }
+  }
+  throw fault!;
+}
+
+function read(stage: Stage, inputs: readonly ReaderInput[]): Module {
+  const looksLikeEs = inputs.some(({ source }) => source.text.includes("precision "));
+  const linkage = readObjects(stage, inputs, looksLikeEs ? [es, desktop] : [desktop, es]);
+  return linkage.module(linkage.functions.get("main"), { source: inputs[0].source, offset: 0 });
+}
+
+function readFunction(source: Source, name: string): FunctionDeclaration {
+  const start = { source, offset: 0 };
+  const linkage = readObjects("fragment", [{ source }], [modern, es]);
+  const [entry, other] = [...linkage.functions.values()].filter((one) => one.name === name && one.isDefined);
+  if (!entry || other) fail(start, `The text must define exactly one function "${name}".`);
+  const { inputs, outputs, resources, run } = linkage.module(entry, start);
+  const outside = [...inputs, ...outputs, ...resources.filter(({ resource }) => resource?.binding === undefined)];
+  if (outside.length > 0) fail(outside[0].at ?? start, `"${name}" stands alone, and cannot have "${outside[0].name}".`);
+  if (run.length > 1) fail(start, `The globals beside "${name}" must have constant initial values.`);
+  return entry.declaration;
+}
+
+/** Reads desktop GLSL from 1.10 on, GLSL ES, and Vulkan's GLSL. docs/glsl.md has the details. */
+export const glslReader: Reader = { language: "glsl", read, readFunction };

@@ -1,0 +1,86 @@
+import type { Expression } from "../../ir/nodes.ts";
+import type { Type } from "../../ir/types.ts";
+
+export interface Macro {
+  /** Absent for an object-like macro. */
+  readonly parameters: readonly Word[] | undefined;
+  readonly body: readonly Word[];
+  /** Set while its expansion is being read, when it does not expand again. */
+  isActive: boolean;
+}
+
+/** A token, less its place. Within a shader object there is one for each spelling, so `===` compares them. */
+export interface Word {
+  readonly text: string;
+  /**
+   * "name", "number", "newline", "end", "invalid", or a punctuator's own text. After preprocessing, keywords.ts
+   * turns some names into "type", "qualifier", "reserved", or a keyword's own text.
+   */
+  kind: string;
+  /** How tightly a binary operator binds, from 1 up. 0 for any other word. */
+  precedence: number;
+  /** The punctuators that are one character longer than this one, by that character's code. */
+  longer: Word[] | undefined;
+  macro: Macro | undefined;
+  /** On the copy of a macro's name that must never expand: the name itself. */
+  original: Word | undefined;
+  /** What a built-in type's name stands for. */
+  type: Type | undefined;
+  /** What a number stands for, once it has been read. */
+  literal: Expression | undefined;
+}
+
+export const word = (text: string, kind: string): Word => ({
+  text,
+  kind,
+  precedence: 0,
+  longer: undefined,
+  macro: undefined,
+  original: undefined,
+  type: undefined,
+  literal: undefined,
+});
+
+export const newline = word("", "newline");
+export const end = word("", "end");
+
+const byPrecedence = ["||", "^^", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"];
+const otherPunctuators = "( ) [ ] { } . , ; : ? ~ ! = # ## ++ -- += -= *= /= %= &= |= ^= <<= >>=";
+
+/** The root of a trie, in which each punctuator leads to those that start with it. */
+export const punctuators = word("", "invalid");
+
+[otherPunctuators, ...byPrecedence].forEach((texts, precedence) => {
+  for (const text of texts.split(" ")) {
+    let node = punctuators;
+    for (let i = 0; i < text.length; i++) {
+      node = (node.longer ??= [])[text.charCodeAt(i)] ??= word(text.slice(0, i + 1), "");
+    }
+    node.kind = text;
+    node.precedence = precedence;
+  }
+});
+
+/** How a message refers to a word. */
+export const quoted = ({ text, kind }: Word): string =>
+  text ? `"${text.slice(0, 80)}"` : `the end of the ${kind === "end" ? "text" : "line"}`;
+
+/** The names and numbers of one shader object. */
+export class Vocabulary {
+  readonly words = new Map<string, Word>();
+  readonly #predefine: (name: Word) => void;
+
+  /** `predefine` sees each name once, when it is first met. */
+  constructor(predefine: (name: Word) => void = () => {}) {
+    this.#predefine = predefine;
+  }
+
+  intern(text: string, kind: "name" | "number"): Word {
+    let found = this.words.get(text);
+    if (!found) {
+      this.words.set(text, (found = word(text, kind)));
+      if (kind === "name") this.#predefine(found);
+    }
+    return found;
+  }
+}
