@@ -1,0 +1,26 @@
+import type { Value } from "../ir/nodes.ts";
+
+const LARGEST_FLOAT = 3.4028234663852886e38;
+
+/** The fewest digits that read back as this `f32`. */
+function shortest(value: number): number {
+  for (let digits = 6; digits < 9; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Math.fround(rounded) === value) return rounded;
+  }
+  return Number(value.toPrecision(9));
+}
+
+/** A finite float, as the user wrote it if that is known. */
+export function floatText(value: number, written?: number): string {
+  if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
+  const number = written ?? shortest(value);
+  // Compilers refuse a literal above the largest float, even one that would round to it.
+  const text = String(Math.abs(number) > LARGEST_FLOAT ? value : number);
+  return text.includes(".") || text.includes("e") ? text : `${text}.0`;
+}
+
+export const nonFiniteBits = (value: number): number => (value > 0 ? 0x7f800000 : value < 0 ? 0xff800000 : 0x7fc00000);
+
+export const isZeroValue = (value: Value): boolean =>
+  typeof value === "number" ? Object.is(value, 0) : value.every(isZeroValue);

@@ -1,0 +1,321 @@
+import { zero } from "../ir/expressions.ts";
+import type {
+  Binary,
+  BinaryOperator,
+  Block,
+  BuiltinCall,
+  Cast,
+  Declare,
+  Expression,
+  FunctionDeclaration,
+  If,
+  Loop,
+  Statement,
+  Switch,
+  TextureCall,
+  Value,
+  Variable,
+} from "../ir/nodes.ts";
+import { returnValue } from "../ir/statements.ts";
+import { partType, voidType, type Scalar, type StructType, type Type } from "../ir/types.ts";
+import { armsOf, splitChain } from "./chains.ts";
+import { Declarations } from "./declarations.ts";
+import { Names, type NameRules } from "./names.ts";
+
+/** How loosely an expression binds. One that is looser than its place allows gets parentheses. */
+export const Level = { primary: 0, unary: 1, product: 2, sum: 3, comparison: 4, any: 5 } as const;
+
+type Binding = readonly [level: number, left: number, right: number];
+
+const product: Binding = [Level.product, Level.product, Level.unary];
+const sum: Binding = [Level.sum, Level.sum, Level.product];
+const comparison: Binding = [Level.comparison, Level.sum, Level.sum];
+const bitwise: Binding = [Level.any, Level.unary, Level.unary];
+const logical: Binding = [Level.any, Level.comparison, Level.comparison];
+
+/** WGSL's rules, under which bitwise and logical operators do not mix. They are safe and clear in GLSL too. */
+// prettier-ignore
+const bindings: Record<BinaryOperator, Binding> = {
+  "*": product, "/": product, "%": product, "+": sum, "-": sum,
+  "==": comparison, "!=": comparison, "<": comparison, "<=": comparison, ">": comparison, ">=": comparison,
+  "&": bitwise, "|": bitwise, "^": bitwise, "<<": bitwise, ">>": bitwise, "&&": logical, "||": logical,
+};
+
+export const grouped = (text: string, level: number, limit: number): string => (level > limit ? `(${text})` : text);
+
+export const isJump = ({ kind }: Statement): boolean => kind === "return" || kind === "break" || kind === "continue";
+
+/** A statement that can stand in the head of a `for`. */
+export const isInline = ({ kind }: Statement): boolean =>
+  kind === "declare" || kind === "assign" || kind === "evaluate";
+
+/**
+ * Prints what WGSL and GLSL write alike, and declares each global, type and function when it is first used. One
+ * printer keeps a module's text; each entry point gets a new one, as a layer over that.
+ */
+export abstract class Printer {
+  readonly names: Names;
+  readonly declarations: Declarations;
+  /** Assignments that start the entry point, for globals whose first value cannot be in their declaration. */
+  readonly prologue: Statement[];
+  readonly #unprinted = new Set<FunctionDeclaration>();
+  #callees: FunctionDeclaration[] = [];
+  #indent = "";
+  #hasSplitChain = false;
+
+  constructor(rules: NameRules, below?: Printer) {
+    this.names = new Names(rules, below?.names);
+    this.declarations = new Declarations(below?.declarations);
+    this.prologue = below?.prologue.slice() ?? [];
+  }
+
+  /** A node that the language can say, in place of one that it cannot. Its operands get their own turn. */
+  protected abstract legalExpression(node: Expression): Expression;
+  protected abstract legalStatement(node: Statement): Block | undefined;
+
+  abstract type(type: Type): string;
+  protected abstract memberNames(type: StructType): readonly string[];
+  protected abstract scalar(scalar: Scalar, value: number, written?: number): string;
+  protected abstract bitcast(node: Cast): string;
+  protected abstract builtin(node: BuiltinCall, limit: number): string;
+  protected abstract texture(node: TextureCall): string;
+  protected abstract declareGlobal(variable: Variable): void;
+  protected abstract declareLocal(node: Declare): string;
+  protected abstract evaluate(node: Expression): string;
+  protected abstract signature(node: FunctionDeclaration, name: string): string;
+  /** The condition of an `if`, or the selector of a `switch`. */
+  protected abstract subject(node: Expression): string;
+  /** Is given a loop whose `start` is at most one inline statement. */
+  protected abstract loop(node: Loop): string;
+  protected abstract cases(node: Switch): string;
+
+  // Symbols
+
+  variable(variable: Variable): string {
+    const name = this.declarations.nameOf(variable);
+    if (name !== undefined) return name;
+    this.declarations.inOrderOfNeed(variable, (global) => this.declareGlobal(global));
+    return this.declarations.nameOf(variable)!;
+  }
+
+  protected nameLocal(variable: Variable): string {
+    return this.declarations.setName(variable, this.names.local(variable.name));
+  }
+
+  /** Names a function, and leaves its text for `withCallees`. */
+  protected function(node: FunctionDeclaration): string {
+    let name = this.declarations.nameOf(node);
+    if (name === undefined) {
+      name = this.declarations.setName(node, this.names.global(node.name));
+      this.#unprinted.add(node);
+    }
+    if (this.#unprinted.has(node)) this.#callees.push(node);
+    return name;
+  }
+
+  /** Gives the text of one function, and then declares those that it calls. So the stack holds one body at a time. */
+  withCallees(print: () => string): string {
+    const callees = (this.#callees = []);
+    this.#hasSplitChain = false;
+    const text = this.names.inScope(print);
+    for (const callee of callees) {
+      if (!this.#unprinted.delete(callee)) continue;
+      const printCallee = (): string =>
+        `${this.signature(callee, this.function(callee))} ${this.#functionBody(callee)}`;
+      this.declarations.functions.push(this.withCallees(printCallee));
+    }
+    return text;
+  }
+
+  /** Declares all that the statements reach, and gives the text of that. */
+  keep(run: Block): string {
+    this.withCallees(() => this.statements(run));
+    return this.declarations.text();
+  }
+
+  /** Once a chain is split, a compiler can no longer see that all of its arms return. */
+  #functionBody({ body, result }: FunctionDeclaration): string {
+    return this.braces(() => {
+      const text = this.statements(body);
+      const lacksReturn = this.#hasSplitChain && result !== voidType && body.at(-1)?.kind !== "return";
+      return lacksReturn ? text + this.statements([returnValue(zero(result))]) : text;
+    });
+  }
+
+  // Expressions
+
+  expression(original: Expression, limit: number = Level.any): string {
+    const node = this.legalExpression(original);
+    switch (node.kind) {
+      case "variable":
+        return this.reference(node.variable, limit);
+      case "constant": {
+        if (typeof node.value !== "number") return this.constant(node.type, node.value);
+        const text = this.scalar((node.type as { scalar: Scalar }).scalar, node.value, node.written);
+        return node.value > 0 || !text.startsWith("-") ? text : grouped(text, Level.unary, limit);
+      }
+      case "unary":
+        return grouped(node.operator + this.expression(node.operand, Level.primary), Level.unary, limit);
+      case "binary":
+        return this.binary(node, limit);
+      case "construct":
+        return this.construct(node.type, this.arguments(node.args));
+      case "convert":
+        return `${this.type(node.type)}(${this.expression(node.operand)})`;
+      case "bitcast":
+        return this.bitcast(node);
+      case "swizzle":
+        return node.lanes.reduce((text, lane) => text + "xyzw"[lane], `${this.base(node.operand)}.`);
+      case "index":
+        return this.element(`${this.base(node.operand)}[${this.expression(node.index)}]`, node.type);
+      case "member":
+        return `${this.base(node.operand)}.${this.memberNames(node.operand.type as StructType)[node.member]}`;
+      case "builtin":
+        return this.builtin(node, limit);
+      case "call":
+        return this.call(node.callee, node.args);
+      case "texture":
+        return this.texture(node);
+    }
+  }
+
+  protected abstract reference(variable: Variable, limit: number): string;
+  protected abstract call(callee: FunctionDeclaration, args: readonly Expression[]): string;
+  /** An element of this type, given the text of the indexing. */
+  protected abstract element(text: string, type: Type): string;
+
+  /** What a member, an index or a swizzle follows. */
+  protected base(node: Expression): string {
+    return this.expression(node, Level.primary);
+  }
+
+  protected binary({ operator, left, right }: Binary, limit: number): string {
+    const binding = bindings[operator];
+    const isShift = operator === "<<" || operator === ">>";
+    const continuesChain = binding[0] === Level.any && !isShift && left.kind === "binary" && left.operator === operator;
+    const first = this.expression(left, continuesChain ? Level.any : binding[1]);
+    return grouped(`${first} ${operator} ${this.expression(right, binding[2])}`, binding[0], limit);
+  }
+
+  protected arguments(args: readonly Expression[]): string[] {
+    return args.map((arg) => this.expression(arg));
+  }
+
+  protected construct(type: Type, parts: readonly string[]): string {
+    return `${this.type(type)}(${parts.join(", ")})`;
+  }
+
+  protected constant(type: Type, value: Value): string {
+    if (typeof value === "number") return this.scalar((type as { scalar: Scalar }).scalar, value);
+    const isSplat = type.kind === "vector" && value.every((lane) => Object.is(lane, value[0]));
+    const parts = (isSplat ? [value[0]] : value).map((part, i) => this.constant(partType(type, i), part));
+    return this.construct(type, parts);
+  }
+
+  // Statements
+
+  line(text: string): string {
+    return `${this.#indent}${text}\n`;
+  }
+
+  /** Indents the lines that `print` gives, and ends the scope of their locals. */
+  braces(print: () => string): string {
+    const outer = this.#indent;
+    this.#indent += "  ";
+    const lines = this.names.inScope(print);
+    this.#indent = outer;
+    return lines ? `{\n${lines}${outer}}` : "{}";
+  }
+
+  protected block(block: Block): string {
+    return this.braces(() => this.statements(block));
+  }
+
+  /** Leaves out what follows a jump. */
+  statements(block: Block): string {
+    let text = "";
+    for (const node of block) {
+      const replacement = this.legalStatement(node);
+      text += replacement ? this.statements(replacement) : this.#statement(node);
+      if (isJump(node)) break;
+    }
+    return text;
+  }
+
+  /** The body of an entry point. Printing it may add to the prologue, so that is printed second. */
+  withPrologue(body: Block): string {
+    const lines = this.statements(body);
+    return this.statements(this.prologue) + lines;
+  }
+
+  /** A statement with no block, less its semicolon. */
+  protected inline(node: Statement): string {
+    switch (node.kind) {
+      case "declare":
+        return this.declareLocal(node);
+      case "assign":
+        return `${this.expression(node.target)} ${node.operator ?? ""}= ${this.expression(node.value)}`;
+      case "evaluate":
+        return this.evaluate(node.value);
+      case "return":
+        return node.value ? `return ${this.expression(node.value)}` : "return";
+      default:
+        return node.kind;
+    }
+  }
+
+  /** For statements whose final number matters. */
+  protected legalBlock(block: Block): Block {
+    return block.flatMap((node) => this.legalStatement(node) ?? node);
+  }
+
+  protected forLoop({ start, condition, continuing, body }: Loop): string {
+    const first = start.length > 0 ? this.inline(start[0]) : "";
+    const test = condition ? ` ${this.expression(condition)}` : "";
+    const step = continuing.map((node) => ` ${this.#step(node)}`).join();
+    return `for (${first};${test};${step}) ${this.block(body)}`;
+  }
+
+  #step(node: Statement): string {
+    const isCount = node.kind === "assign" && (node.operator === "+" || node.operator === "-");
+    if (!isCount || node.value.value !== 1 || node.target.type.kind !== "scalar") return this.inline(node);
+    if (node.target.type.scalar.startsWith("f")) return this.inline(node);
+    return `${this.base(node.target)}${node.operator}${node.operator}`;
+  }
+
+  #statement(node: Statement): string {
+    switch (node.kind) {
+      case "if":
+        return this.#if(node);
+      case "loop":
+        return this.#loop(node);
+      case "switch":
+        return this.line(`switch ${this.subject(node.selector)} ${this.braces(() => this.cases(node))}`);
+      case "block":
+        return this.line(this.block(node.body));
+      default:
+        return this.line(`${this.inline(node)};`);
+    }
+  }
+
+  #if(node: If): string {
+    const arms = armsOf(node);
+    const split = splitChain(arms);
+    if (split) {
+      this.#hasSplitChain = true;
+      return this.statements(split);
+    }
+    let text = "";
+    for (const { condition, then } of arms)
+      text += `${text && " else "}if ${this.subject(condition)} ${this.block(then)}`;
+    const { otherwise } = arms[arms.length - 1];
+    return this.line(otherwise.length > 0 ? `${text} else ${this.block(otherwise)}` : text);
+  }
+
+  #loop(node: Loop): string {
+    const start = this.legalBlock(node.start);
+    if (start.length > 1 || !start.every(isInline)) return this.line(this.block([...start, { ...node, start: [] }]));
+    const continuing = this.legalBlock(node.continuing);
+    return this.line(this.names.inScope(() => this.loop({ ...node, start, continuing })));
+  }
+}

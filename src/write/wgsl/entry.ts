@@ -1,0 +1,69 @@
+import { fail } from "../../base/error.ts";
+import type { EntryPoint, Stage } from "../../ir/module.ts";
+import type { BuiltinIo, Variable } from "../../ir/nodes.ts";
+import { isIntegerScalar, type PlainType } from "../../ir/types.ts";
+import type { WgslPrinter } from "./printer.ts";
+
+const builtinNames: Partial<Record<BuiltinIo, string>> = {
+  position: "position",
+  "clip-distances": "clip_distances",
+  "vertex-index": "vertex_index",
+  "instance-index": "instance_index",
+  "frag-coord": "position",
+  "front-facing": "front_facing",
+  "primitive-index": "primitive_index",
+  "sample-index": "sample_index",
+  "sample-mask": "sample_mask",
+  "frag-depth": "frag_depth",
+};
+
+function attributes({ io, type, at }: Variable, isVarying: boolean): string {
+  const { builtin, location, blendSource, interpolation, sampling, invariant, fetched } = io!;
+  if (fetched) fail(at, "WGSL has no framebuffer fetch");
+  if (builtin) {
+    const name = builtinNames[builtin] ?? fail(at, `WGSL has no ${builtin.replace("-", " ")}`);
+    return `@builtin(${name})${invariant && name === "position" ? " @invariant" : ""}`;
+  }
+  const place = `@location(${location})`;
+  if (!isVarying) return blendSource === undefined ? place : `${place} @blend_src(${blendSource})`;
+  if (interpolation === "flat" || isIntegerScalar((type as PlainType).scalar)) return `${place} @interpolate(flat)`;
+  if (!interpolation && !sampling) return place;
+  return `${place} @interpolate(${interpolation ?? "perspective"}${sampling ? `, ${sampling}` : ""})`;
+}
+
+/** Declares a struct of the variables, which then print as members of `holder`. Gives the struct's name. */
+function declareInterface(
+  printer: WgslPrinter,
+  wanted: string,
+  holder: string,
+  variables: readonly Variable[],
+  isVarying: boolean,
+): string {
+  const name = printer.names.global(wanted);
+  const members = printer.names.members(variables).map((member, i) => {
+    printer.declarations.setName(variables[i], `${holder}.${member}`);
+    return `  ${attributes(variables[i], isVarying)} ${member}: ${printer.type(variables[i].type)},\n`;
+  });
+  printer.declarations.types.push(`struct ${name} {\n${members.join("")}}`);
+  return name;
+}
+
+export function printEntryPoint(printer: WgslPrinter, stage: Stage, name: string, entry: EntryPoint): string {
+  const { names } = printer;
+  const isVertex = stage === "vertex";
+  const prefix = isVertex ? "Vertex" : "Fragment";
+  return printer.withCallees(() => {
+    const [input, output] = [names.local("in"), names.local("out")];
+    const inputType =
+      entry.inputs.length > 0 && declareInterface(printer, `${prefix}In`, input, entry.inputs, !isVertex);
+    const outputType =
+      entry.outputs.length > 0 && declareInterface(printer, `${prefix}Out`, output, entry.outputs, isVertex);
+    const body = printer.braces(() => {
+      const lines = printer.withPrologue(entry.body);
+      if (!outputType) return lines;
+      return printer.line(`var ${output}: ${outputType};`) + lines + printer.line(`return ${output};`);
+    });
+    const signature = `(${inputType ? `${input}: ${inputType}` : ""})${outputType ? ` -> ${outputType}` : ""}`;
+    return `@${stage}\nfn ${name}${signature} ${body}\n`;
+  });
+}

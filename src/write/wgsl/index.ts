@@ -1,0 +1,50 @@
+import { fail } from "../../base/error.ts";
+import type { EntryPoint, KeptModule, Module, Writer } from "../../ir/module.ts";
+import type { Variable } from "../../ir/nodes.ts";
+import { legalizeForWgsl } from "../../legalize/index.ts";
+import { paragraph } from "../declarations.ts";
+import { printEntryPoint } from "./entry.ts";
+import { WgslPrinter } from "./printer.ts";
+
+/** The WebGPU feature that an input or output needs. Its extension has the same name, with underscores. */
+function featureOf({ io }: Variable): string | undefined {
+  if (io!.blendSource === 1) return "dual-source-blending";
+  return io!.builtin === "clip-distances" || io!.builtin === "primitive-index" ? io!.builtin : undefined;
+}
+
+function enableDirectives({ inputs, outputs }: EntryPoint, features: ReadonlySet<string>): string[] {
+  const directives = [];
+  for (const variable of [...inputs, ...outputs]) {
+    const feature = featureOf(variable);
+    if (!feature) continue;
+    if (!features.has(feature)) fail(variable.at, `'${variable.name}' needs the WebGPU feature "${feature}"`);
+    directives.push(`enable ${feature.replaceAll("-", "_")};`);
+  }
+  return directives;
+}
+
+function keep(module: Module): KeptModule {
+  const isWgsl = module.language === "wgsl";
+  const kept = new WgslPrinter();
+  const entryPoint = kept.names.claim(isWgsl ? module.name : "main");
+  const legalized = legalizeForWgsl(module, []);
+  const keptText = kept.keep(legalized.module.run);
+
+  return {
+    write(entry, features) {
+      const printer = new WgslPrinter(kept);
+      const directives = enableDirectives(entry, features);
+      const main = printEntryPoint(printer, module.stage, entryPoint, { ...entry, body: legalized.entry(entry.body) });
+      if (printer.usesF16) {
+        if (!isWgsl && !kept.usesF16 && !features.has("shader-f16")) {
+          fail(undefined, 'f16 needs the WebGPU feature "shader-f16"');
+        }
+        directives.push("enable f16;");
+      }
+      if (printer.usesDerivatives) directives.push("diagnostic(off, derivative_uniformity);");
+      return { code: paragraph(directives) + keptText + printer.declarations.text() + main, entryPoint };
+    },
+  };
+}
+
+export const wgslWriter: Writer = { target: "wgsl", keep };

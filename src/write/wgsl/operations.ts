@@ -1,0 +1,135 @@
+import {
+  binary,
+  bitcast,
+  builtin,
+  constant,
+  construct,
+  index,
+  literal,
+  member,
+  reference,
+  scalarOf,
+  swizzle,
+  convert,
+  part,
+  unary,
+} from "../../ir/expressions.ts";
+import type { Helpers } from "../../ir/helpers.ts";
+import type { Assign, BinaryOperator, Block, BuiltinCall, Expression, Statement } from "../../ir/nodes.ts";
+import { assign, declare, variable } from "../../ir/statements.ts";
+import { isIntegerScalar, matrixType, partCount, plainType, type PlainType } from "../../ir/types.ts";
+import { partsOf, zipValues } from "../../ir/values.ts";
+import { hasEffects } from "../../ir/walk.ts";
+
+// WGSL refuses some operations when it can see that an operand is out of range, though it defines them at run time.
+
+/** Hides a constant from the compiler. */
+export const atRunTime = (helpers: Helpers, node: Expression): Expression =>
+  helpers.call("at_run_time", [node], (operand) => operand);
+
+/** Whether the operands are constant, and `test` holds in some lane. */
+function inSomeLane(operands: readonly Expression[], test: (...lanes: number[]) => boolean): boolean {
+  if (operands.some(({ value }) => value === undefined)) return false;
+  const values = operands.map(({ value }) => value!);
+  return partsOf(zipValues(values, (...lanes) => Number(test(...lanes)))).includes(1);
+}
+
+export function isRefusedOperand(operator: BinaryOperator | undefined, right: Expression): boolean {
+  if (right.value === undefined) return false;
+  if (operator === "<<" || operator === ">>") return inSomeLane([right], (count) => count >= 32);
+  const divides = operator === "/" || operator === "%";
+  return divides && isIntegerScalar(scalarOf(right)) && inSomeLane([right], (divisor) => divisor === 0);
+}
+
+/** The first of the arguments that must not all be constant, how many they are, and the values that are refused. */
+const refusals = new Map<string, [first: number, count: number, test: (...lanes: number[]) => boolean]>([
+  ["clamp", [1, 2, (low, high) => low > high]],
+  ["smoothstep", [0, 2, (low, high) => low === high]],
+  ["ldexp", [1, 1, (exponent) => exponent > 16]],
+  ["extractBits", [1, 2, (offset, count) => offset + count > 32]],
+  ["insertBits", [2, 2, (offset, count) => offset + count > 32]],
+]);
+
+/** Compares the bits of a float, less its sign, with those of infinity: compilers may assume that floats are finite. */
+function compareWithInfinity(operator: BinaryOperator, x: Expression): Expression {
+  const type = plainType("u32", (x.type as PlainType).size);
+  const magnitude = binary("&", bitcast(convert(x, "f32"), type), literal(type, 0x7fffffff));
+  return binary(operator, magnitude, literal(type, 0x7f800000));
+}
+
+/** The adjugate over the determinant. */
+function inverse(matrix: Expression): Expression {
+  const size = partCount(matrix.type);
+  const all = [0, 1, 2, 3].slice(0, size);
+  const scalar = scalarOf(matrix);
+  const cofactor = (column: number, row: number): Expression => {
+    const rest = all.toSpliced(column, 1).map((other) => swizzle(part(matrix, other), all.toSpliced(row, 1)));
+    const minor =
+      size === 2 ? rest[0] : builtin("determinant", [construct(matrixType(scalar, size - 1, size - 1), rest)]);
+    return (column + row) % 2 === 0 ? minor : unary("-", minor);
+  };
+  const columns = all.map((column) =>
+    construct(
+      plainType(scalar, size),
+      all.map((row) => cofactor(row, column)),
+    ),
+  );
+  const scale = binary("/", literal(plainType(scalar), 1), builtin("determinant", [matrix]));
+  return binary("*", construct(matrix.type, columns), scale);
+}
+
+export function legalBuiltin(node: BuiltinCall, helpers: Helpers): Expression {
+  const { name, args } = node;
+  if (name === "isnan" || name === "isinf") return compareWithInfinity(name === "isnan" ? ">" : "==", args[0]);
+  if (name === "inverse") return helpers.call(name, args, inverse);
+  if (name === "mod") {
+    return helpers.call("floor_mod", args, (x, y) =>
+      binary("-", x, binary("*", y, builtin("floor", [binary("/", x, y)]))),
+    );
+  }
+  const refusal = refusals.get(name);
+  if (!refusal) return node;
+  const [first, count, test] = refusal;
+  if (!inSomeLane(args.slice(first, first + count), test)) return node;
+  return builtin(name, args.with(first, atRunTime(helpers, args[first])), node.at);
+}
+
+/** The same place, with its indices evaluated once into `lets`. */
+function pinned(place: Expression, lets: Statement[]): Expression {
+  if (place.kind === "member") return member(pinned(place.operand, lets), place.member);
+  if (place.kind !== "index") return place;
+  const operand = pinned(place.operand, lets);
+  if (place.index.value !== undefined) return index(operand, place.index);
+  const position = variable("index", place.index.type, "let");
+  lets.push(declare(position, place.index));
+  return index(operand, reference(position));
+}
+
+/** WGSL cannot assign to several lanes, so `v.yz = a` becomes `v = vec4f(v.x, a, v.w)`. */
+function storeLanes(vector: Expression, lanes: readonly number[], { operator, value }: Assign): Block {
+  const statements: Statement[] = [];
+  const mayChangeTarget = hasEffects(value) || hasEffects(vector);
+  if (mayChangeTarget) vector = pinned(vector, statements);
+  if (operator) value = binary(operator, swizzle(vector, lanes), value);
+
+  const all = [0, 1, 2, 3].slice(0, (vector.type as PlainType).size);
+  const others = all.filter((lane) => !lanes.includes(lane));
+  const isRun = lanes.every((lane, i) => lane === lanes[0] + i);
+  // Lanes that stay are read after any effect of the value.
+  const before = isRun && !mayChangeTarget ? others.splice(0, lanes[0]) : [];
+  const kept = (some: number[]): Expression[] => (some.length > 0 ? [swizzle(vector, some)] : []);
+  const joined = construct(vector.type, [...kept(before), value, ...kept(others)]);
+  const order = [...before, ...lanes, ...others];
+  const positions = all.map((lane) => order.indexOf(lane));
+  return [...statements, assign(vector, swizzle(joined, positions))];
+}
+
+export function legalAssignment(node: Assign, helpers: Helpers): Block | undefined {
+  const { target, operator, value } = node;
+  if (target.kind === "swizzle" && target.lanes.length > 1) return storeLanes(target.operand, target.lanes, node);
+  return isRefusedOperand(operator, value) ? [assign(target, atRunTime(helpers, value), operator)] : undefined;
+}
+
+/** A float that is not finite has no literal, and a constant expression may not make one. */
+export const nonFinite = (helpers: Helpers, scalar: "f32" | "f16", bits: number): Expression =>
+  convert(bitcast(atRunTime(helpers, constant(plainType("u32"), bits)), plainType("f32")), scalar);

@@ -1,0 +1,230 @@
+import { fail } from "../../base/error.ts";
+import { isDerivative } from "../../ir/builtins.ts";
+import { binary, bitcast, constant, reference, unary } from "../../ir/expressions.ts";
+import { Helpers } from "../../ir/helpers.ts";
+import type {
+  Block,
+  BuiltinCall,
+  Cast,
+  Declare,
+  Expression,
+  FunctionDeclaration,
+  Loop,
+  Statement,
+  Switch,
+  TextureCall,
+  Value,
+  Variable,
+} from "../../ir/nodes.ts";
+import { assign, breakOut, ifElse } from "../../ir/statements.ts";
+import { typeName, voidType, type PlainType, type Scalar, type StructType, type Type } from "../../ir/types.ts";
+import { isFiniteValue } from "../../ir/values.ts";
+import { floatText, isZeroValue, nonFiniteBits } from "../numbers.ts";
+import { grouped, isInline, Level, Printer } from "../printer.ts";
+import { atRunTime, isRefusedOperand, legalAssignment, legalBuiltin, nonFinite } from "./operations.ts";
+import { legalTexture, textureFunction } from "./textures.ts";
+import { memberNames, nameRules } from "./words.ts";
+
+const suffixes: Partial<Record<Scalar, string>> = { f32: "f", f16: "h", i32: "i", u32: "u" };
+
+/** `a < b, c > d` would parse as a template. */
+const mayOpenTemplate = (node: Expression): boolean =>
+  node.kind === "binary" && (node.operator === "<" || node.operator === "&&" || node.operator === "||");
+
+export class WgslPrinter extends Printer {
+  usesDerivatives: boolean;
+  usesF16: boolean;
+  readonly #helpers: Helpers;
+
+  constructor(below?: WgslPrinter) {
+    super(nameRules, below);
+    this.usesDerivatives = below?.usesDerivatives ?? false;
+    this.usesF16 = below?.usesF16 ?? false;
+    this.#helpers = below ? below.#helpers : new Helpers();
+  }
+
+  protected legalExpression(node: Expression): Expression {
+    switch (node.kind) {
+      case "binary":
+        if (!isRefusedOperand(node.operator, node.right)) return node;
+        return binary(node.operator, node.left, atRunTime(this.#helpers, node.right));
+      case "bitcast":
+        // What is left unfolded may be a NaN.
+        if (node.operand.value === undefined) return node;
+        return bitcast(atRunTime(this.#helpers, node.operand), node.type as PlainType);
+      case "builtin":
+        return legalBuiltin(node, this.#helpers);
+      case "texture":
+        return legalTexture(node, this.#helpers);
+      default:
+        return node;
+    }
+  }
+
+  protected legalStatement(node: Statement): Block | undefined {
+    return node.kind === "assign" ? legalAssignment(node, this.#helpers) : undefined;
+  }
+
+  // Types and declarations
+
+  type(type: Type): string {
+    if (type.kind === "struct") return this.declarations.nameOf(type) ?? this.#declareStruct(type);
+    if (type.kind === "array") return `array<${this.type(type.element)}${type.length ? `, ${type.length}` : ""}>`;
+    if (type.kind !== "scalar" && type.kind !== "vector" && type.kind !== "matrix") return typeName(type);
+    if (type.scalar === "f16") this.usesF16 = true;
+    if (type.kind === "scalar") return type.scalar;
+    const shape = type.kind === "vector" ? `vec${type.size}` : `mat${type.columns}x${type.rows}`;
+    return shape + (suffixes[type.scalar] ?? "<bool>");
+  }
+
+  protected memberNames(type: StructType): readonly string[] {
+    return memberNames(type);
+  }
+
+  #declareStruct(type: StructType): string {
+    const name = this.declarations.setName(type, this.names.global(type.name));
+    const members = type.members.map(({ type: memberType, align, size }, i) => {
+      const attributes = (align ? `@align(${align}) ` : "") + (size ? `@size(${size}) ` : "");
+      return `  ${attributes}${memberNames(type)[i]}: ${this.type(memberType)},\n`;
+    });
+    this.declarations.types.push(`struct ${name} {\n${members.join("")}}`);
+    return name;
+  }
+
+  protected declareGlobal(variable: Variable): void {
+    const { space, type, initial } = variable;
+    if (type.kind === "texture" && type.dimension === "attachment") {
+      fail(variable.at, "WGSL has no input attachments");
+    }
+    const name = space === "override" ? this.names.claim(variable.name) : this.names.global(variable.name);
+    this.declarations.setName(variable, name);
+    let text = `${globalKeyword(variable)} ${name}: ${this.type(type)}`;
+    if (initial?.kind === "constant" && !isFiniteValue(initial.value)) {
+      this.prologue.push(assign(reference(variable), initial));
+    } else if (initial) {
+      text += ` = ${this.expression(initial)}`;
+    }
+    this.declarations.globals.push(`${text};`);
+  }
+
+  protected declareLocal({ variable, value }: Declare): string {
+    const isConstant = variable.value !== undefined && value?.value !== undefined && isFiniteValue(variable.value);
+    // Literals default to the IR's types in a `let` or a `var`, but would stay abstract in a `const`.
+    const type = !value || isConstant ? `: ${this.type(variable.type)}` : "";
+    const initial = value ? ` = ${this.expression(value)}` : "";
+    const keyword = isConstant ? "const" : variable.space === "let" ? "let" : "var";
+    return `${keyword} ${this.nameLocal(variable)}${type}${initial}`;
+  }
+
+  protected signature({ parameters, result }: FunctionDeclaration, name: string): string {
+    const returns = result === voidType ? "" : ` -> ${this.type(result)}`;
+    const list = parameters.map((parameter) => {
+      const type = this.type(parameter.type);
+      return `${this.nameLocal(parameter)}: ${parameter.reference ? `ptr<${parameter.reference}, ${type}>` : type}`;
+    });
+    return `fn ${name}(${list.join(", ")})${returns}`;
+  }
+
+  // Expressions
+
+  protected scalar(scalar: Scalar, value: number, written?: number): string {
+    if (scalar === "bool") return value ? "true" : "false";
+    if (scalar !== "f32" && scalar !== "f16") return scalar === "u32" ? `${value}u` : String(value);
+    if (!Number.isFinite(value)) return this.expression(nonFinite(this.#helpers, scalar, nonFiniteBits(value)));
+    if (scalar === "f32") return floatText(value, written);
+    this.usesF16 = true;
+    return `${floatText(value, Math.abs(value) < 65504 ? written : undefined)}h`;
+  }
+
+  protected override constant(type: Type, value: Value): string {
+    const isShort = type.kind === "scalar" || type.kind === "vector";
+    return !isShort && isZeroValue(value) ? `${this.type(type)}()` : super.constant(type, value);
+  }
+
+  protected reference(variable: Variable, limit: number): string {
+    const name = this.variable(variable);
+    return variable.reference ? grouped(`*${name}`, Level.unary, limit) : name;
+  }
+
+  #pointerTo(place: Expression): string {
+    if (place.kind === "variable" && place.variable.reference) return this.variable(place.variable);
+    return `&${this.expression(place)}`;
+  }
+
+  protected element(text: string): string {
+    return text;
+  }
+
+  protected override arguments(args: readonly Expression[]): string[] {
+    const last = args.length - 1;
+    return args.map((arg, i) => this.expression(arg, i < last && mayOpenTemplate(arg) ? Level.sum : Level.any));
+  }
+
+  protected call(callee: FunctionDeclaration, args: readonly Expression[]): string {
+    const list = this.arguments(args).map((text, i) =>
+      callee.parameters[i].reference ? this.#pointerTo(args[i]) : text,
+    );
+    return `${this.function(callee)}(${list.join(", ")})`;
+  }
+
+  protected bitcast({ type, operand }: Cast): string {
+    return `bitcast<${this.type(type)}>(${this.expression(operand)})`;
+  }
+
+  protected builtin({ name, args }: BuiltinCall): string {
+    if (isDerivative(name)) this.usesDerivatives = true;
+    const takesPointer = name === "arrayLength" || args[0].type.kind === "atomic";
+    const list = takesPointer ? [this.#pointerTo(args[0]), ...this.arguments(args.slice(1))] : this.arguments(args);
+    return `${name}(${list.join(", ")})`;
+  }
+
+  protected texture(node: TextureCall): string {
+    const { level, gradientX } = node.operands;
+    if (node.operation === "sample" && !level && !gradientX) this.usesDerivatives = true;
+    const [name, args] = textureFunction(node);
+    return `${name}(${this.arguments(args).join(", ")})`;
+  }
+
+  // Statements
+
+  protected evaluate(node: Expression): string {
+    if (node.kind === "call" || node.type === voidType) return this.expression(node);
+    const isBuffer = node.kind === "variable" && node.variable.space === "storage";
+    return `_ = ${isBuffer ? this.#pointerTo(node) : this.expression(node)}`;
+  }
+
+  protected subject(node: Expression): string {
+    return this.expression(node);
+  }
+
+  protected cases({ selector, cases }: Switch): string {
+    const lines = cases.map(({ values, isDefault, body }) => {
+      const labels = values.map((value) => this.expression(constant(selector.type, value)));
+      const head = isDefault ? "default" : `case ${labels.join(", ")}`;
+      return this.line(`${head}: ${this.block(body)}`);
+    });
+    return lines.join("");
+  }
+
+  protected loop(node: Loop): string {
+    const { start, condition, body, continuing, breakIf } = node;
+    const fitsHead = !breakIf && continuing.length <= 1 && continuing.every((s) => isInline(s) && s.kind !== "declare");
+    if (fitsHead && start.length + continuing.length > 0) return this.forLoop(node);
+    if (fitsHead) return `${condition ? `while ${this.expression(condition)}` : "loop"} ${this.block(body)}`;
+    if (start.length > 0) return this.block([...start, { ...node, start: [] }]);
+
+    const test = condition ? [ifElse(unary("!", condition), [breakOut])] : [];
+    const end = (): string =>
+      this.statements(continuing) + (breakIf ? this.line(`break if ${this.expression(breakIf)};`) : "");
+    return `loop ${this.braces(() => this.statements([...test, ...body]) + this.line(`continuing ${this.braces(end)}`))}`;
+  }
+}
+
+function globalKeyword({ space, resource, overrideId }: Variable): string {
+  if (space === "constant") return "const";
+  if (space === "override") return overrideId === undefined ? "override" : `@id(${overrideId}) override`;
+  if (!resource) return "var<private>";
+  const slot = `@group(${resource.group}) @binding(${resource.binding})`;
+  if (space === "handle") return `${slot} var`;
+  return `${slot} var<${space}${space === "storage" && resource.writable ? ", read_write" : ""}>`;
+}
