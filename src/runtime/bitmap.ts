@@ -102,8 +102,9 @@ export function placeGlyphs(glyphs: readonly Glyph[], start: Point): { placed: P
 }
 
 /** The four components that a fragment input takes. */
-export function rasterInput({ color, inputs = {} }: Raster, name: string): number[] {
+export function rasterInput({ color, inputs = {} }: Raster, name: string): [number, number, number, number] {
   const given = Object.hasOwn(inputs, name) ? inputs[name] : undefined;
   const value = name === "gl_Color" ? (color ?? given ?? [1, 1, 1]) : (given ?? []);
-  return [0, 0, 0, 1].map((missing, i) => value[i] ?? missing);
+  const [x = 0, y = 0, z = 0, w = 1] = Array.from(value);
+  return [x, y, z, w];
 }

@@ -47,6 +47,11 @@ function enclose(edges: Int32Array, items: Iterable<number>): Rect {
   return left < right ? [left, top, right - left, bottom - top] : [0, 0, 0, 0];
 }
 
+/** The whole pixels inside `clip` that one box round all the `bounds` takes. */
+export function encloseBoxes(bounds: ArrayLike<number>, clip: Rect): Rect {
+  return enclose(pixelEdges(bounds, clip), new Uint8Array(bounds.length / 4).keys());
+}
+
 /**
  * How high the items so far are stacked. Each cell knows its highest level, which of its pixels reach that, and a
  * ceiling for the others. So the answer is never too low, and is 0 wherever nothing lies.
