@@ -1,4 +1,6 @@
 import { zero } from "../ir/expressions.ts";
+import { Helpers } from "../ir/helpers.ts";
+import type { Module } from "../ir/module.ts";
 import type {
   Binary,
   BinaryOperator,
@@ -13,6 +15,7 @@ import type {
   Statement,
   Switch,
   TextureCall,
+  Unary,
   Value,
   Variable,
 } from "../ir/nodes.ts";
@@ -43,7 +46,7 @@ const bindings: Record<BinaryOperator, Binding> = {
 
 export const grouped = (text: string, level: number, limit: number): string => (level > limit ? `(${text})` : text);
 
-export const isJump = ({ kind }: Statement): boolean => kind === "return" || kind === "break" || kind === "continue";
+const isJump = ({ kind }: Statement): boolean => kind === "return" || kind === "break" || kind === "continue";
 
 /** A statement that can stand in the head of a `for`. */
 export const isInline = ({ kind }: Statement): boolean =>
@@ -58,6 +61,7 @@ export abstract class Printer {
   readonly declarations: Declarations;
   /** Assignments that start the entry point, for globals whose first value cannot be in their declaration. */
   readonly prologue: Statement[];
+  protected readonly helpers: Helpers;
   readonly #unprinted = new Set<FunctionDeclaration>();
   #callees: FunctionDeclaration[] = [];
   #indent = "";
@@ -66,6 +70,7 @@ export abstract class Printer {
   constructor(rules: NameRules, below?: Printer) {
     this.names = new Names(rules, below?.names);
     this.declarations = new Declarations(below?.declarations);
+    this.helpers = below?.helpers ?? new Helpers();
     this.prologue = below?.prologue.slice() ?? [];
   }
 
@@ -76,16 +81,17 @@ export abstract class Printer {
   abstract type(type: Type): string;
   protected abstract memberNames(type: StructType): readonly string[];
   protected abstract scalar(scalar: Scalar, value: number, written?: number): string;
+  /** An element of this type, given the text of the indexing. */
+  protected abstract element(text: string, type: Type): string;
   protected abstract bitcast(node: Cast): string;
   protected abstract builtin(node: BuiltinCall, limit: number): string;
   protected abstract texture(node: TextureCall): string;
-  protected abstract declareGlobal(variable: Variable): void;
+  protected abstract declareGlobal(variable: Variable, name: string): string;
   protected abstract declareLocal(node: Declare): string;
-  protected abstract evaluate(node: Expression): string;
   protected abstract signature(node: FunctionDeclaration, name: string): string;
   /** The condition of an `if`, or the selector of a `switch`. */
   protected abstract subject(node: Expression): string;
-  /** Is given a loop whose `start` is at most one inline statement. */
+  /** The lines of a loop whose `start` is at most one inline statement. */
   protected abstract loop(node: Loop): string;
   protected abstract cases(node: Switch): string;
 
@@ -94,15 +100,25 @@ export abstract class Printer {
   variable(variable: Variable): string {
     const name = this.declarations.nameOf(variable);
     if (name !== undefined) return name;
-    this.declarations.inOrderOfNeed(variable, (global) => this.declareGlobal(global));
+    this.declarations.inOrderOfNeed(variable, (global) => {
+      const name = this.declarations.setName(global, this.globalName(global));
+      this.declarations.globals.push(this.declareGlobal(global, name));
+    });
     return this.declarations.nameOf(variable)!;
+  }
+
+  /** A resource is known by its slot and name, as legalising may put another variable in its place. */
+  globalName({ name, resource }: Variable): string {
+    if (!resource) return this.names.global(name);
+    const key = `${resource.group} ${resource.binding} ${name}`;
+    return this.declarations.nameOf(key) ?? this.declarations.setName(key, this.names.global(name));
   }
 
   protected nameLocal(variable: Variable): string {
     return this.declarations.setName(variable, this.names.local(variable.name));
   }
 
-  /** Names a function, and leaves its text for `withCallees`. */
+  /** Names a function, and leaves its text for `#withCallees`. */
   protected function(node: FunctionDeclaration): string {
     let name = this.declarations.nameOf(node);
     if (name === undefined) {
@@ -114,7 +130,7 @@ export abstract class Printer {
   }
 
   /** Gives the text of one function, and then declares those that it calls. So the stack holds one body at a time. */
-  withCallees(print: () => string): string {
+  #withCallees(print: () => string): string {
     const callees = (this.#callees = []);
     this.#hasSplitChain = false;
     const text = this.names.inScope(print);
@@ -122,15 +138,23 @@ export abstract class Printer {
       if (!this.#unprinted.delete(callee)) continue;
       const printCallee = (): string =>
         `${this.signature(callee, this.function(callee))} ${this.#functionBody(callee)}`;
-      this.declarations.functions.push(this.withCallees(printCallee));
+      this.declarations.functions.push(this.#withCallees(printCallee));
     }
     return text;
   }
 
-  /** Declares all that the statements reach, and gives the text of that. */
-  keep(run: Block): string {
-    this.withCallees(() => this.statements(run));
+  /** Declares all that a module reaches, and gives the text of that. Resources have the first choice of names. */
+  keep({ resources, run }: Module): string {
+    for (const resource of resources) this.globalName(resource);
+    this.#withCallees(() => this.statements(run));
     return this.declarations.text();
+  }
+
+  /** The lines of an entry point. Printing them may add to the prologue, so that is printed second. */
+  entryBody(body: Block): string {
+    const print = (block: Block): string => this.#withCallees(() => this.#indented(() => this.statements(block)));
+    const lines = print(body);
+    return print(this.prologue) + lines;
   }
 
   /** Once a chain is split, a compiler can no longer see that all of its arms return. */
@@ -146,6 +170,7 @@ export abstract class Printer {
 
   expression(original: Expression, limit: number = Level.any): string {
     const node = this.legalExpression(original);
+    if (node !== original) return this.expression(node, limit);
     switch (node.kind) {
       case "variable":
         return this.reference(node.variable, limit);
@@ -155,7 +180,7 @@ export abstract class Printer {
         return node.value > 0 || !text.startsWith("-") ? text : grouped(text, Level.unary, limit);
       }
       case "unary":
-        return grouped(node.operator + this.expression(node.operand, Level.primary), Level.unary, limit);
+        return this.unary(node, limit);
       case "binary":
         return this.binary(node, limit);
       case "construct":
@@ -179,10 +204,21 @@ export abstract class Printer {
     }
   }
 
-  protected abstract reference(variable: Variable, limit: number): string;
-  protected abstract call(callee: FunctionDeclaration, args: readonly Expression[]): string;
-  /** An element of this type, given the text of the indexing. */
-  protected abstract element(text: string, type: Type): string;
+  protected reference(variable: Variable, _limit: number): string {
+    return this.variable(variable);
+  }
+
+  protected call(callee: FunctionDeclaration, args: readonly Expression[]): string {
+    return this.apply(this.function(callee), args);
+  }
+
+  protected apply(name: string, args: readonly Expression[]): string {
+    return `${name}(${this.arguments(args).join(", ")})`;
+  }
+
+  protected unary({ operator, operand }: Unary, limit: number): string {
+    return grouped(operator + this.expression(operand, Level.primary), Level.unary, limit);
+  }
 
   /** What a member, an index or a swizzle follows. */
   protected base(node: Expression): string {
@@ -214,17 +250,22 @@ export abstract class Printer {
 
   // Statements
 
-  line(text: string): string {
+  protected line(text: string): string {
     return `${this.#indent}${text}\n`;
   }
 
-  /** Indents the lines that `print` gives, and ends the scope of their locals. */
-  braces(print: () => string): string {
+  #indented(print: () => string): string {
     const outer = this.#indent;
     this.#indent += "  ";
-    const lines = this.names.inScope(print);
+    const lines = print();
     this.#indent = outer;
-    return lines ? `{\n${lines}${outer}}` : "{}";
+    return lines;
+  }
+
+  /** Indents the lines that `print` gives, and ends the scope of their locals. */
+  protected braces(print: () => string): string {
+    const lines = this.names.inScope(() => this.#indented(print));
+    return lines ? `{\n${lines}${this.#indent}}` : "{}";
   }
 
   protected block(block: Block): string {
@@ -232,7 +273,7 @@ export abstract class Printer {
   }
 
   /** Leaves out what follows a jump. */
-  statements(block: Block): string {
+  protected statements(block: Block): string {
     let text = "";
     for (const node of block) {
       const replacement = this.legalStatement(node);
@@ -240,12 +281,6 @@ export abstract class Printer {
       if (isJump(node)) break;
     }
     return text;
-  }
-
-  /** The body of an entry point. Printing it may add to the prologue, so that is printed second. */
-  withPrologue(body: Block): string {
-    const lines = this.statements(body);
-    return this.statements(this.prologue) + lines;
   }
 
   /** A statement with no block, less its semicolon. */
@@ -262,6 +297,10 @@ export abstract class Printer {
       default:
         return node.kind;
     }
+  }
+
+  protected evaluate(node: Expression): string {
+    return this.expression(node);
   }
 
   /** For statements whose final number matters. */
@@ -316,6 +355,6 @@ export abstract class Printer {
     const start = this.legalBlock(node.start);
     if (start.length > 1 || !start.every(isInline)) return this.line(this.block([...start, { ...node, start: [] }]));
     const continuing = this.legalBlock(node.continuing);
-    return this.line(this.names.inScope(() => this.loop({ ...node, start, continuing })));
+    return this.names.inScope(() => this.loop({ ...node, start, continuing }));
   }
 }

@@ -52,18 +52,12 @@ export function printEntryPoint(printer: WgslPrinter, stage: Stage, name: string
   const { names } = printer;
   const isVertex = stage === "vertex";
   const prefix = isVertex ? "Vertex" : "Fragment";
-  return printer.withCallees(() => {
-    const [input, output] = [names.local("in"), names.local("out")];
-    const inputType =
-      entry.inputs.length > 0 && declareInterface(printer, `${prefix}In`, input, entry.inputs, !isVertex);
-    const outputType =
-      entry.outputs.length > 0 && declareInterface(printer, `${prefix}Out`, output, entry.outputs, isVertex);
-    const body = printer.braces(() => {
-      const lines = printer.withPrologue(entry.body);
-      if (!outputType) return lines;
-      return printer.line(`var ${output}: ${outputType};`) + lines + printer.line(`return ${output};`);
-    });
-    const signature = `(${inputType ? `${input}: ${inputType}` : ""})${outputType ? ` -> ${outputType}` : ""}`;
-    return `@${stage}\nfn ${name}${signature} ${body}\n`;
-  });
+  const [input, output] = [names.global("in"), names.global("out")];
+  const { inputs, outputs } = entry;
+  const inputType = inputs.length > 0 && declareInterface(printer, `${prefix}In`, input, inputs, !isVertex);
+  const outputType = outputs.length > 0 && declareInterface(printer, `${prefix}Out`, output, outputs, isVertex);
+  const head = `@${stage}\nfn ${name}(${inputType ? `${input}: ${inputType}` : ""})`;
+  const body = printer.entryBody(entry.body);
+  if (!outputType) return `${head} {\n${body}}\n`;
+  return `${head} -> ${outputType} {\n  var ${output}: ${outputType};\n${body}  return ${output};\n}\n`;
 }

@@ -28,7 +28,7 @@ function keep(module: Module): KeptModule {
   const kept = new WgslPrinter();
   const entryPoint = kept.names.claim(isWgsl ? module.name : "main");
   const legalized = legalizeForWgsl(module, []);
-  const keptText = kept.keep(legalized.module.run);
+  const keptText = kept.keep(legalized.module);
 
   return {
     write(entry, features) {

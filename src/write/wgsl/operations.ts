@@ -4,10 +4,7 @@ import {
   builtin,
   constant,
   construct,
-  index,
   literal,
-  member,
-  reference,
   scalarOf,
   swizzle,
   convert,
@@ -16,10 +13,11 @@ import {
 } from "../../ir/expressions.ts";
 import type { Helpers } from "../../ir/helpers.ts";
 import type { Assign, BinaryOperator, Block, BuiltinCall, Expression, Statement } from "../../ir/nodes.ts";
-import { assign, declare, variable } from "../../ir/statements.ts";
+import { assign } from "../../ir/statements.ts";
 import { isIntegerScalar, matrixType, partCount, plainType, type PlainType } from "../../ir/types.ts";
 import { partsOf, zipValues } from "../../ir/values.ts";
 import { hasEffects } from "../../ir/walk.ts";
+import { pinned } from "../places.ts";
 
 // WGSL refuses some operations when it can see that an operand is out of range, though it defines them at run time.
 
@@ -92,17 +90,6 @@ export function legalBuiltin(node: BuiltinCall, helpers: Helpers): Expression {
   const [first, count, test] = refusal;
   if (!inSomeLane(args.slice(first, first + count), test)) return node;
   return builtin(name, args.with(first, atRunTime(helpers, args[first])), node.at);
-}
-
-/** The same place, with its indices evaluated once into `lets`. */
-function pinned(place: Expression, lets: Statement[]): Expression {
-  if (place.kind === "member") return member(pinned(place.operand, lets), place.member);
-  if (place.kind !== "index") return place;
-  const operand = pinned(place.operand, lets);
-  if (place.index.value !== undefined) return index(operand, place.index);
-  const position = variable("index", place.index.type, "let");
-  lets.push(declare(position, place.index));
-  return index(operand, reference(position));
 }
 
 /** WGSL cannot assign to several lanes, so `v.yz = a` becomes `v = vec4f(v.x, a, v.w)`. */

@@ -1,7 +1,6 @@
 import { fail } from "../../base/error.ts";
 import { isDerivative } from "../../ir/builtins.ts";
 import { binary, bitcast, constant, reference, unary } from "../../ir/expressions.ts";
-import { Helpers } from "../../ir/helpers.ts";
 import type {
   Block,
   BuiltinCall,
@@ -34,35 +33,33 @@ const mayOpenTemplate = (node: Expression): boolean =>
 export class WgslPrinter extends Printer {
   usesDerivatives: boolean;
   usesF16: boolean;
-  readonly #helpers: Helpers;
 
   constructor(below?: WgslPrinter) {
     super(nameRules, below);
     this.usesDerivatives = below?.usesDerivatives ?? false;
     this.usesF16 = below?.usesF16 ?? false;
-    this.#helpers = below ? below.#helpers : new Helpers();
   }
 
   protected legalExpression(node: Expression): Expression {
     switch (node.kind) {
       case "binary":
         if (!isRefusedOperand(node.operator, node.right)) return node;
-        return binary(node.operator, node.left, atRunTime(this.#helpers, node.right));
+        return binary(node.operator, node.left, atRunTime(this.helpers, node.right));
       case "bitcast":
         // What is left unfolded may be a NaN.
         if (node.operand.value === undefined) return node;
-        return bitcast(atRunTime(this.#helpers, node.operand), node.type as PlainType);
+        return bitcast(atRunTime(this.helpers, node.operand), node.type as PlainType);
       case "builtin":
-        return legalBuiltin(node, this.#helpers);
+        return legalBuiltin(node, this.helpers);
       case "texture":
-        return legalTexture(node, this.#helpers);
+        return legalTexture(node, this.helpers);
       default:
         return node;
     }
   }
 
   protected legalStatement(node: Statement): Block | undefined {
-    return node.kind === "assign" ? legalAssignment(node, this.#helpers) : undefined;
+    return node.kind === "assign" ? legalAssignment(node, this.helpers) : undefined;
   }
 
   // Types and declarations
@@ -91,20 +88,19 @@ export class WgslPrinter extends Printer {
     return name;
   }
 
-  protected declareGlobal(variable: Variable): void {
-    const { space, type, initial } = variable;
-    if (type.kind === "texture" && type.dimension === "attachment") {
-      fail(variable.at, "WGSL has no input attachments");
-    }
-    const name = space === "override" ? this.names.claim(variable.name) : this.names.global(variable.name);
-    this.declarations.setName(variable, name);
-    let text = `${globalKeyword(variable)} ${name}: ${this.type(type)}`;
-    if (initial?.kind === "constant" && !isFiniteValue(initial.value)) {
-      this.prologue.push(assign(reference(variable), initial));
-    } else if (initial) {
-      text += ` = ${this.expression(initial)}`;
-    }
-    this.declarations.globals.push(`${text};`);
+  /** A pipeline sets an override by its name. */
+  override globalName(variable: Variable): string {
+    return variable.space === "override" ? this.names.claim(variable.name) : super.globalName(variable);
+  }
+
+  protected declareGlobal(variable: Variable, name: string): string {
+    const { type, initial, at } = variable;
+    if (type.kind === "texture" && type.dimension === "attachment") fail(at, "WGSL has no input attachments");
+    const head = `${globalKeyword(variable)} ${name}: ${this.type(type)}`;
+    if (!initial) return `${head};`;
+    if (initial.kind !== "constant" || isFiniteValue(initial.value)) return `${head} = ${this.expression(initial)};`;
+    this.prologue.push(assign(reference(variable), initial));
+    return `${head};`;
   }
 
   protected declareLocal({ variable, value }: Declare): string {
@@ -130,7 +126,7 @@ export class WgslPrinter extends Printer {
   protected scalar(scalar: Scalar, value: number, written?: number): string {
     if (scalar === "bool") return value ? "true" : "false";
     if (scalar !== "f32" && scalar !== "f16") return scalar === "u32" ? `${value}u` : String(value);
-    if (!Number.isFinite(value)) return this.expression(nonFinite(this.#helpers, scalar, nonFiniteBits(value)));
+    if (!Number.isFinite(value)) return this.expression(nonFinite(this.helpers, scalar, nonFiniteBits(value)));
     if (scalar === "f32") return floatText(value, written);
     this.usesF16 = true;
     return `${floatText(value, Math.abs(value) < 65504 ? written : undefined)}h`;
@@ -141,7 +137,7 @@ export class WgslPrinter extends Printer {
     return !isShort && isZeroValue(value) ? `${this.type(type)}()` : super.constant(type, value);
   }
 
-  protected reference(variable: Variable, limit: number): string {
+  protected override reference(variable: Variable, limit: number): string {
     const name = this.variable(variable);
     return variable.reference ? grouped(`*${name}`, Level.unary, limit) : name;
   }
@@ -155,14 +151,17 @@ export class WgslPrinter extends Printer {
     return text;
   }
 
-  protected override arguments(args: readonly Expression[]): string[] {
-    const last = args.length - 1;
-    return args.map((arg, i) => this.expression(arg, i < last && mayOpenTemplate(arg) ? Level.sum : Level.any));
+  #argument(args: readonly Expression[], i: number): string {
+    return this.expression(args[i], i < args.length - 1 && mayOpenTemplate(args[i]) ? Level.sum : Level.any);
   }
 
-  protected call(callee: FunctionDeclaration, args: readonly Expression[]): string {
-    const list = this.arguments(args).map((text, i) =>
-      callee.parameters[i].reference ? this.#pointerTo(args[i]) : text,
+  protected override arguments(args: readonly Expression[]): string[] {
+    return args.map((_, i) => this.#argument(args, i));
+  }
+
+  protected override call(callee: FunctionDeclaration, args: readonly Expression[]): string {
+    const list = args.map((arg, i) =>
+      callee.parameters[i].reference ? this.#pointerTo(arg) : this.#argument(args, i),
     );
     return `${this.function(callee)}(${list.join(", ")})`;
   }
@@ -181,13 +180,12 @@ export class WgslPrinter extends Printer {
   protected texture(node: TextureCall): string {
     const { level, gradientX } = node.operands;
     if (node.operation === "sample" && !level && !gradientX) this.usesDerivatives = true;
-    const [name, args] = textureFunction(node);
-    return `${name}(${this.arguments(args).join(", ")})`;
+    return this.apply(...textureFunction(node));
   }
 
   // Statements
 
-  protected evaluate(node: Expression): string {
+  protected override evaluate(node: Expression): string {
     if (node.kind === "call" || node.type === voidType) return this.expression(node);
     const isBuffer = node.kind === "variable" && node.variable.space === "storage";
     return `_ = ${isBuffer ? this.#pointerTo(node) : this.expression(node)}`;
@@ -207,6 +205,10 @@ export class WgslPrinter extends Printer {
   }
 
   protected loop(node: Loop): string {
+    return this.line(this.#loop(node));
+  }
+
+  #loop(node: Loop): string {
     const { start, condition, body, continuing, breakIf } = node;
     const fitsHead = !breakIf && continuing.length <= 1 && continuing.every((s) => isInline(s) && s.kind !== "declare");
     if (fitsHead && start.length + continuing.length > 0) return this.forLoop(node);

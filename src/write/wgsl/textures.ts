@@ -1,11 +1,11 @@
 import { fail } from "../../base/error.ts";
-import { binary, builtin, constant, convert, literal, scalarOf, texture } from "../../ir/expressions.ts";
+import { binary, builtin, constant, convert, literal, texture } from "../../ir/expressions.ts";
 import type { Helpers } from "../../ir/helpers.ts";
 import type { Expression, TextureCall, TextureOperands } from "../../ir/nodes.ts";
 import { f32, i32, type TextureType } from "../../ir/types.ts";
-import { scalarsOf } from "../../ir/values.ts";
 import { operandsOf, textureOperandOrder } from "../../ir/walk.ts";
 import { like } from "../../legalize/spellings.ts";
+import { withAllowedOffset } from "../offsets.ts";
 
 const simpleNames = {
   load: "textureLoad",
@@ -84,31 +84,15 @@ function loadNearest(operands: TextureOperands): Expression {
   return texture("load", { texture: image, coordinates: convert(inside, "i32"), layer, level });
 }
 
-/** Moves the coordinates by an offset that WGSL does not allow. */
-function withoutOffset(operation: TextureCall["operation"], operands: TextureOperands): TextureOperands {
-  const { coordinates, offset } = operands;
-  const step =
-    operation === "load"
-      ? convert(offset!, scalarOf(coordinates!))
-      : binary("/", convert(offset!, "f32"), sizeAt(operands));
-  return { ...operands, coordinates: binary("+", coordinates!, step), offset: undefined };
-}
-
-const isAllowedOffset = ({ value }: Expression): boolean =>
-  value !== undefined && scalarsOf(value).every((lane) => lane >= -8 && lane <= 7);
-
 export function legalTexture(node: TextureCall, helpers: Helpers): Expression {
   const { operation, operands, at } = node;
   const { sampled, dimension } = typeOf(operands);
-  const { offset, compare, bias, gradientX } = operands;
+  const { compare, bias, gradientX } = operands;
   if (operation === "sample" && (sampled === "i32" || sampled === "u32")) {
     if (dimension === "cube") fail(at, "WGSL cannot sample a cube map of integers");
     return inHelper("sample_nearest", { ...operands, sampler: undefined }, helpers, loadNearest);
   }
-  if (offset && (operation === "load" || !isAllowedOffset(offset))) {
-    return legalTexture(texture(operation, withoutOffset(operation, operands), at) as TextureCall, helpers);
-  }
-  if (sampled !== "depth" || !(bias ?? gradientX)) return node;
+  if (sampled !== "depth" || !(bias ?? gradientX)) return withAllowedOffset(node);
   const level = compare ? gradientX && literal(f32, 0) : convert(nearestLevel(operands), "f32");
   return texture(operation, { ...operands, level, bias: undefined, gradientX: undefined, gradientY: undefined }, at);
 }
