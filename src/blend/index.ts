@@ -6,10 +6,9 @@ import { formatInfo } from "../state/formats.ts";
 import { mergeOf, type Merge } from "../state/merge.ts";
 import { vocabularies } from "../state/spelling.ts";
 import type { LogicOp, Target } from "../state/state.ts";
-import type { Value } from "./arithmetic.ts";
 import { mergeCode, scalarOf, type BlendCode } from "./code.ts";
 import { applyMerge } from "./merge.ts";
-import { lanesOf, numbers, numbersOf } from "./numbers.ts";
+import { createMachine } from "./numbers.ts";
 
 export { UnfixedError } from "../base/error.ts";
 export { logicOps, modes } from "../state/names.ts";
@@ -54,24 +53,27 @@ export function blendCode(state: BlendState, options: BlendCodeOptions): BlendCo
   return mergeCode(mergeFor(state), { language, name });
 }
 
+const zeros = [0, 0, 0, 0];
+
 const refuseCustom = (): never => refuse("blend.custom", "A custom blend is shader code, and has no CPU form.");
 
 /** The same on the CPU. The result is rounded to the format, so that it can be the next call's destination. */
 export function blendPixel(state: BlendState): PixelBlend {
   const merge = mergeFor(state);
   if (merge.blend && "custom" in merge.blend) refuseCustom();
-  const scalar = scalarOf(merge.format);
-  const color = (c: ArrayLike<number>): Value => numbersOf(scalar, [c[0] ?? 0, c[1] ?? 0, c[2] ?? 0, c[3] ?? 1]);
-  const options = { callCustom: refuseCustom, rounded: true };
-  return (src, dst, { src1, constant } = {}) => {
-    const inputs = {
-      src: color(src),
-      dst: color(dst),
-      src1: src1 && color(src1),
-      constant: constant && color(constant),
-    };
-    // Adding 0 turns -0 into 0.
-    const [red, green, blue, alpha] = lanesOf(applyMerge(numbers, merge, inputs, options)).map((x) => x + 0);
-    return [red, green, blue, alpha];
+  const machine = createMachine();
+  const [src, dst, src1, constant] = [0, 1, 2, 3].map(() => machine.input({ scalar: scalarOf(merge.format), size: 4 }));
+  const result = applyMerge(
+    machine.arithmetic,
+    merge,
+    { src, dst, src1, constant },
+    { callCustom: refuseCustom, rounded: true },
+  );
+  return (source, destination, more) => {
+    machine.setColor(src, source);
+    machine.setColor(dst, destination);
+    machine.setColor(src1, more?.src1 ?? zeros);
+    machine.setColor(constant, more?.constant ?? zeros);
+    return machine.run(result) as ReturnType<PixelBlend>;
   };
 }

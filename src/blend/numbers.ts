@@ -6,88 +6,144 @@ import {
   type Operand,
   type Scalar,
   type Value,
+  type ValueType,
 } from "./arithmetic.ts";
 
-/** A value on the CPU. Floats have 64 bits, and a bool is 0 or 1. */
-interface Numbers extends Value {
-  readonly lanes: readonly number[];
+// The equations on the CPU. They are built once, as a list of steps on scalar registers, which then runs for each
+// pixel. Floats have 64 bits, and a bool is 0 or 1.
+
+/** Where each of a value's components is kept. */
+interface Registers extends Value {
+  readonly registers: readonly number[];
 }
 
-export const numbersOf = (scalar: Scalar, lanes: readonly number[]): Numbers => ({
-  type: { scalar, size: lanes.length },
-  lanes: scalar === "u32" ? lanes.map((x) => x >>> 0) : scalar === "i32" ? lanes.map((x) => x | 0) : lanes,
-});
+type Apply = (x: number, y: number, z: number) => number;
 
-export const lanesOf = (operand: Operand): readonly number[] =>
-  isValue(operand) ? (operand as Numbers).lanes : [operand];
-
-function byComponent(operands: readonly Operand[], apply: (...scalars: number[]) => number, scalar?: Scalar): Value {
-  const type = commonType(operands);
-  const inputs = operands.map(lanesOf);
-  const lanes = [];
-  for (let i = 0; i < type.size; i++) lanes.push(apply(...inputs.map((input) => input[i] ?? input[0])));
-  return numbersOf(scalar ?? type.scalar, lanes);
+interface Step {
+  readonly apply: Apply;
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  readonly result: number;
 }
 
-const binary =
-  (apply: (a: number, b: number) => number) =>
-  (a: Operand, b: Operand): Value =>
-    byComponent([a, b], apply);
+export interface Machine {
+  readonly arithmetic: Arithmetic;
+  /** A value that `setColor` fills before each run. */
+  input(type: ValueType): Value;
+  /** Missing components are 0, but a missing alpha is 1. */
+  setColor(input: Value, color: ArrayLike<number>): void;
+  run(result: Value): number[];
+}
 
 function roundToEven(x: number): number {
   const up = Math.round(x);
   return up - x === 0.5 && up % 2 !== 0 ? up - 1 : up;
 }
 
-const functions: Record<Exclude<MathName, "dot">, (...scalars: number[]) => number> = {
+const functions: Record<Exclude<MathName, "dot">, Apply> = {
   abs: Math.abs,
   clamp: (x, low, high) => Math.min(Math.max(x, low), high),
-  max: Math.max,
-  min: Math.min,
+  max: (x, y) => Math.max(x, y),
+  min: (x, y) => Math.min(x, y),
   pow: Math.pow,
   round: roundToEven,
   sqrt: Math.sqrt,
 };
 
 const comparisons = {
-  equal: (a: number, b: number) => Number(a === b),
-  less: (a: number, b: number) => Number(a < b),
-  "less-equal": (a: number, b: number) => Number(a <= b),
-};
+  equal: (x, y) => Number(x === y),
+  less: (x, y) => Number(x < y),
+  "less-equal": (x, y) => Number(x <= y),
+} satisfies Record<string, Apply>;
 
-const multiply = binary((a, b) => a * b);
+const word = new DataView(new ArrayBuffer(4));
 
-const dot = ([a, b]: Operand[]): Value => numbersOf("f32", [lanesOf(multiply(a, b)).reduce((total, x) => total + x)]);
-
-/** Between `f32` and `u32`. */
-function bitcast(a: Value, scalar: Scalar): Value {
-  const [From, To] = scalar === "f32" ? [Uint32Array, Float32Array] : [Float32Array, Uint32Array];
-  return numbersOf(scalar, [...new To(new From(lanesOf(a)).buffer)]);
+function bitsToFloat(bits: number): number {
+  word.setUint32(0, bits);
+  return word.getFloat32(0);
 }
 
-/** Computes at once. */
-export const numbers: Arithmetic = {
-  constant: ({ scalar, size }, value) =>
-    numbersOf(scalar, typeof value === "number" ? new Array<number>(size).fill(value) : value),
-  add: binary((a, b) => a + b),
-  subtract: binary((a, b) => a - b),
-  multiply,
-  divide: binary((a, b) => a / b),
-  math: (name, ...args) => (name === "dot" ? dot(args) : byComponent(args, functions[name])),
-  compare: (how, a, b) => byComponent([a, b], comparisons[how], "bool"),
-  and: binary((a, b) => a & b),
-  or: binary((a, b) => a | b),
-  xor: binary((a, b) => a ^ b),
-  not: (a) => byComponent([a], (x) => ~x),
-  shiftLeft: binary((a, count) => a << count),
-  shiftRight: binary((a, count) => a >> count),
-  select: (condition, ifTrue, ifFalse) => byComponent([condition, ifTrue, ifFalse], (c, t, f) => (c ? t : f), "f32"),
-  swizzle: (a, lanes) =>
-    numbersOf(
-      a.type.scalar,
-      [...lanes].map((lane) => lanesOf(a)["rgba".indexOf(lane)]),
-    ),
-  vector: (...parts) => numbersOf(commonType(parts).scalar, parts.flatMap(lanesOf)),
-  convert: (a, scalar) => numbersOf(scalar, lanesOf(a)),
-  bitcast,
-};
+function floatToBits(x: number): number {
+  word.setFloat32(0, x);
+  return word.getUint32(0);
+}
+
+/** Wraps an integer result to 32 bits. */
+function fitted(scalar: Scalar, apply: Apply): Apply {
+  if (scalar === "u32") return (x, y, z) => apply(x, y, z) >>> 0;
+  return scalar === "i32" ? (x, y, z) => apply(x, y, z) | 0 : apply;
+}
+
+const valueIn = (scalar: Scalar, registers: readonly number[]): Registers => ({
+  type: { scalar, size: registers.length },
+  registers,
+});
+
+export function createMachine(): Machine {
+  const memory: number[] = [];
+  const steps: Step[] = [];
+  const allocate = (value: number): number => memory.push(value) - 1;
+  const registersOf = (operand: Operand): readonly number[] =>
+    isValue(operand) ? (operand as Registers).registers : [allocate(operand)];
+
+  function byComponent(operands: readonly Operand[], apply: Apply, scalar = commonType(operands).scalar): Value {
+    const inputs = operands.map(registersOf);
+    const results = Array.from({ length: commonType(operands).size }, (_, lane) => {
+      const [x, y = x, z = x] = inputs.map((registers) => registers[lane] ?? registers[0]);
+      const result = allocate(0);
+      steps.push({ apply: fitted(scalar, apply), x, y, z, result });
+      return result;
+    });
+    return valueIn(scalar, results);
+  }
+
+  const binary = (apply: Apply) => (a: Operand, b: Operand) => byComponent([a, b], apply);
+  const add = binary((x, y) => x + y);
+  const multiply = binary((x, y) => x * y);
+  const components = (a: Value): Value[] => registersOf(a).map((register) => valueIn(a.type.scalar, [register]));
+  const dot = ([a, b]: Operand[]): Value => components(multiply(a, b)).reduce((total, term) => add(total, term));
+  const constant: Arithmetic["constant"] = ({ scalar, size }, value) =>
+    valueIn(
+      scalar,
+      Array.from({ length: size }, (_, lane) => allocate(typeof value === "number" ? value : value[lane])),
+    );
+
+  return {
+    arithmetic: {
+      constant,
+      add,
+      subtract: binary((x, y) => x - y),
+      multiply,
+      divide: binary((x, y) => x / y),
+      math: (name, ...args) => (name === "dot" ? dot(args) : byComponent(args, functions[name])),
+      compare: (how, a, b) => byComponent([a, b], comparisons[how], "bool"),
+      and: binary((x, y) => x & y),
+      or: binary((x, y) => x | y),
+      xor: binary((x, y) => x ^ y),
+      not: (a) => byComponent([a], (x) => ~x),
+      shiftLeft: binary((x, count) => x << count),
+      shiftRight: binary((x, count) => x >> count),
+      select: (...operands) =>
+        byComponent(operands, (condition, ifTrue, ifFalse) => (condition ? ifTrue : ifFalse), "f32"),
+      swizzle: (a, lanes) =>
+        valueIn(
+          a.type.scalar,
+          [...lanes].map((lane) => registersOf(a)["rgba".indexOf(lane)]),
+        ),
+      vector: (...parts) => valueIn(commonType(parts).scalar, parts.flatMap(registersOf)),
+      convert: (a, scalar) => byComponent([a], (x) => x, scalar),
+      bitcast: (a, scalar) => byComponent([a], scalar === "f32" ? bitsToFloat : floatToBits, scalar),
+    },
+    input: (type) => constant(type, 0),
+    setColor(input, color) {
+      const registers = registersOf(input);
+      for (let lane = 0; lane < 4; lane++) memory[registers[lane]] = color[lane] ?? Number(lane === 3);
+    },
+    run(value) {
+      for (const { apply, x, y, z, result } of steps) memory[result] = apply(memory[x], memory[y], memory[z]);
+      // Adding 0 turns -0 into 0.
+      return registersOf(value).map((register) => memory[register] + 0);
+    },
+  };
+}

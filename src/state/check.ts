@@ -1,11 +1,8 @@
 import { checkStorage, targetFields } from "./check-target.ts";
 import { boolean, expected, integer, list, number, oneOf, record, string, type Check, type Fields } from "./fields.ts";
-import { maxAlphaBits, maxClipPlanes, maxTargets, stippleRows } from "./names.ts";
+import { maxAlphaBits, maxClipPlanes, maxColorPairs, maxTargets, stippleRows } from "./names.ts";
 import { vocabularies } from "./spelling.ts";
 import type { AlphaTest, Bitmap, ColorPair, PointSize, State, Target, Vector4 } from "./state.ts";
-
-/** More pairs than any device has varyings. */
-export const maxColorPairs = 32;
 
 const givenTarget = record(targetFields, ["format"]);
 

@@ -40,10 +40,10 @@ export const eitherMentions = ({ color, alpha }: Factors, word: string): boolean
 
 const opaqueFactors: Partial<Record<Factor, Factor>> = { "dst-alpha": "one", "one-minus-dst-alpha": "zero" };
 
-/** The same colour factors where the destination's alpha is always 1. `unsigned` says that the source's is not negative. */
-export const overOpaque = (color: Component, unsigned: boolean): Component =>
+/** The same factors where the destination's alpha is 1. A unorm format also keeps the source's from being negative. */
+export const overOpaque = (color: Component, isUnorm: boolean): Component =>
   mapFactors(color, (factor) =>
-    unsigned && factor === "src-alpha-saturated" ? "zero" : (opaqueFactors[factor] ?? factor),
+    isUnorm && factor === "src-alpha-saturated" ? "zero" : (opaqueFactors[factor] ?? factor),
   );
 
 /** The modes that are a sum of the premultiplied colours with factors, where coverage is uncorrelated. */

@@ -64,7 +64,7 @@ export const list =
 
 export type Fields<T> = { readonly [Key in keyof T]-?: Check<T[Key]> };
 
-/** An object with these fields and no others. One that is `undefined` counts as absent. */
+/** An object with these fields and no others. One that is `undefined` counts as absent. The copy has their order. */
 export function record<T>(fields: Fields<T>, required: readonly (keyof T & string)[] = []): Check<T> {
   const checks = new Map<string, Check<unknown>>(Object.entries(fields));
   return (value, path) => {
@@ -73,12 +73,12 @@ export function record<T>(fields: Fields<T>, required: readonly (keyof T & strin
     const copy: Record<string, unknown> = {};
     const prefix = path && `${path}.`;
     for (const key in given) {
-      if (given[key] === undefined) continue;
-      const check = checks.get(key);
-      if (!check) return refuse(prefix + key, `There is no field ${show(key)}.${didYouMean(key, checks.keys())}`);
-      copy[key] = check(given[key], prefix + key);
+      if (checks.has(key) || given[key] === undefined) continue;
+      refuse(prefix + key, `There is no field ${show(key)}.${didYouMean(key, checks.keys())}`);
     }
-    for (const key of required) copy[key] ??= checks.get(key)!(given[key], prefix + key);
+    checks.forEach((check, key) => {
+      if (given[key] !== undefined || required.includes(key as never)) copy[key] = check(given[key], prefix + key);
+    });
     return copy as T;
   };
 }

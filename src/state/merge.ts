@@ -10,7 +10,7 @@ import {
   type Component,
   type Factors,
 } from "./factors.ts";
-import { ALPHA, formatInfo, isFloatFormat, isSigned, RGB, RGBA, type FormatInfo } from "./formats.ts";
+import { ALPHA, formatInfo, isFloatFormat, RGB, RGBA, type FormatInfo } from "./formats.ts";
 import type { AdvancedBlend, CustomBlend, LogicOp, Target } from "./state.ts";
 
 /** How a source joins one target, with all that cannot change the result taken out. */
@@ -28,7 +28,7 @@ export const hasLogicOps = (format: FormatInfo): boolean => !isFloatFormat(forma
 
 /** A part that reaches no channel reads nothing of its own. Alpha follows colour, to make one vector operation. */
 function simplify({ color, alpha }: Factors, format: FormatInfo, written: number): Factors | undefined {
-  if (!(format.channels & ALPHA)) color = overOpaque(color, !isSigned(format));
+  if (!(format.channels & ALPHA)) color = overOpaque(color, format.encoding === "unorm");
   if (!(written & ALPHA)) alpha = color;
   if (!(written & RGB)) color = replace;
   return isSame(color, replace) && isSame(alpha, replace) ? undefined : { color, alpha };

@@ -40,4 +40,6 @@ export const bitmapChannels = ["r", "a"] as const;
 export const maxTargets = 8;
 export const maxClipPlanes = 8;
 export const maxAlphaBits = 16;
+/** More than any device has varyings. */
+export const maxColorPairs = 32;
 export const stippleRows = 32;

@@ -9,8 +9,12 @@ export interface Vocabulary<Name extends string = string> {
   readonly aliases?: (name: string) => readonly string[];
 }
 
+export const vendorSuffixes = ["khr", "nv", "ext", "oes", "arb", "webgl"];
+
+const ignored = new RegExp(`^gl_|_(${vendorSuffixes.join("|")})$|[-_]`, "g");
+
 /** Drops letter case, separators, and OpenGL's prefix and vendor suffixes. */
-export const fold = (word: string): string => word.toLowerCase().replace(/^gl_|_(khr|nv|ext|oes|arb|webgl)$|[-_]/g, "");
+export const fold = (word: string): string => word.toLowerCase().replace(ignored, "");
 
 const irregularModes: Record<string, string[]> = {
   zero: ["clear"],
