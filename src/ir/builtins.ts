@@ -1,10 +1,13 @@
 import {
+  bool,
   f32,
+  i32,
   isFloatScalar,
   isIntegerScalar,
   isPlain,
   matrixType,
   plainType,
+  structType,
   u32,
   vec2f,
   vec4f,
@@ -27,7 +30,7 @@ const scalarClasses = {
  * One letter for each parameter, and one for the result. The first argument's type is T, and must be what its letter
  * says: T scalar or vector, V vector, X three-vector, M matrix, Q square matrix, A atomic place, R runtime-sized
  * array place. Later letters: T the same; S its scalar; B bool and I i32, in its shape; C either B or one bool;
- * N transposed; and the fixed types in `letters`.
+ * N transposed; E the outcome of an exchange; and the fixed types in `letters`.
  */
 export interface Builtin {
   readonly parameters: string;
@@ -75,6 +78,7 @@ const signatures = [
   ["A>S", "any", "atomicLoad="],
   ["AS>-", "any", "atomicStore="],
   ["AS>S", "any", "atomicAdd= atomicSub= atomicMin= atomicMax= atomicAnd= atomicOr= atomicXor= atomicExchange="],
+  ["ASS>E", "any", "atomicCompareExchangeWeak="],
 ] as const;
 
 type Names<List extends string> = List extends `${infer First} ${infer Rest}`
@@ -113,6 +117,14 @@ const firstLetters: Record<string, (type: Type) => boolean> = {
 
 const shaped = (scalar: Scalar, type: Type): Type => plainType(scalar, isPlain(type) ? type.size : 1);
 
+/** WGSL has no name for these structs, so its writer must never need to spell one. */
+const [signedOutcome, unsignedOutcome] = [i32, u32].map((type) =>
+  structType("ExchangeResult", [
+    { name: "old_value", type },
+    { name: "exchanged", type: bool },
+  ]),
+);
+
 const letters: Record<string, (first: Type) => Type> = {
   T: (first) => first,
   S: (first) => ("scalar" in first ? plainType(first.scalar) : f32),
@@ -120,6 +132,7 @@ const letters: Record<string, (first: Type) => Type> = {
   C: (first) => shaped("bool", first),
   I: (first) => shaped("i32", first),
   N: (first) => (first.kind === "matrix" ? matrixType(first.scalar, first.rows, first.columns) : first),
+  E: (first) => (letters.S(first) === u32 ? unsignedOutcome : signedOutcome),
   u: () => u32,
   2: () => vec2f,
   4: () => vec4f,
@@ -137,6 +150,6 @@ export function builtinType(name: BuiltinName, types: readonly Type[]): Type | u
   if (firstLetters[parameters[0]]?.(first) === false) return undefined;
   if ("scalar" in first && !scalarClasses[scalars](first.scalar)) return undefined;
   const fits = (type: Type, i: number): boolean =>
-    type === letterType(parameters[i], first) || (parameters[i] === "C" && type === plainType("bool"));
+    type === letterType(parameters[i], first) || (parameters[i] === "C" && type === bool);
   return types.every(fits) ? letterType(result, first) : undefined;
 }

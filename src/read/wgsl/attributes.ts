@@ -1,6 +1,6 @@
 import { integerConstant, parseValue } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
-import { words } from "./words.ts";
+import { words } from "../../base/wgsl-words.ts";
 
 /** `at` is its name. It has a number, words, or neither. */
 export interface Attribute {

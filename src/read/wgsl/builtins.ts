@@ -108,5 +108,4 @@ export const builtinFunctions = new Map<string, BuiltinFunction>([...spelledOut,
 for (const name of builtins.keys()) if (!glslOnly.has(name)) builtinFunctions.set(name, callBuiltin);
 
 export const isUnsupportedFunction = (name: string): boolean =>
-  name.endsWith("Barrier") ||
-  ["subgroup", "quad", "workgroupUniformLoad", "atomicCompareExchangeWeak"].some((start) => name.startsWith(start));
+  name.endsWith("Barrier") || ["subgroup", "quad", "workgroupUniformLoad"].some((start) => name.startsWith(start));

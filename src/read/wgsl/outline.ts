@@ -3,7 +3,7 @@ import type { Span } from "../../base/source.ts";
 import { parseDiagnosticControl, worded } from "./attributes.ts";
 import { Kind, TEMPLATE_END, TEMPLATE_START } from "./lexer.ts";
 import type { Parser } from "./parser.ts";
-import { words } from "./words.ts";
+import { words } from "../../base/wgsl-words.ts";
 
 // A module's declarations may come in any order. This finds them, and the order in which each follows what it names.
 

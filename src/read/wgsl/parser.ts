@@ -7,7 +7,7 @@ import { Nesting } from "../guards.ts";
 import { Scopes } from "../scopes.ts";
 import type { Attributes } from "./attributes.ts";
 import { Cursor } from "./cursor.ts";
-import { isReserved } from "./words.ts";
+import { wgslReserved } from "../../base/wgsl-words.ts";
 
 /** WGSL's memory views. Both stand for a place; a reference is loaded wherever a value is wanted. */
 export type View =
@@ -54,6 +54,8 @@ export class Unsupported extends Error {
 }
 
 export type Meaning = Operand | PointerType | Routine | Unsupported | { readonly kind: "type"; readonly type: Type };
+
+const isReserved = (name: string): boolean => wgslReserved.has(name) || name.startsWith("__");
 
 /** Bounds the time that a suggestion takes. */
 const SUGGESTED_NAMES = 2000;

@@ -22,7 +22,7 @@ import { integerConstant, parseValue } from "./expressions.ts";
 import { TEMPLATE_END, TEMPLATE_START } from "./lexer.ts";
 import { Unsupported, type Parser, type PointerType } from "./parser.ts";
 import { forbidTraits, Trait, UNCOPYABLE } from "./traits.ts";
-import { words } from "./words.ts";
+import { words } from "../../base/wgsl-words.ts";
 
 /** Reads what is between the brackets of a template list. */
 type Template = (p: Parser) => Type | PointerType;

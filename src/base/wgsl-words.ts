@@ -1,3 +1,5 @@
+export const words = (list: string): string[] => list.replaceAll("\n", " ").split(" ");
+
 const keywords = `alias break case const const_assert continue continuing default diagnostic discard else enable false
 fn for if let loop override requires return struct switch true var while`;
 
@@ -12,8 +14,5 @@ readonly ref regardless register reinterpret_cast require resource restrict self
 static_assert static_cast std subroutine super target template this thread_local throw trait try type typedef typeid
 typename typeof union unless unorm unsafe unsized use using varying virtual volatile wgsl where with writeonly yield`;
 
-export const words = (list: string): string[] => list.replaceAll("\n", " ").split(" ");
-
-const reserved = new Set(words(`_ ${keywords} ${reservedWords}`));
-
-export const isReserved = (name: string): boolean => reserved.has(name) || name.startsWith("__");
+/** The words that WGSL does not allow as names. */
+export const wgslReserved: ReadonlySet<string> = new Set(words(`_ ${keywords} ${reservedWords}`));
