@@ -3,12 +3,16 @@ export class Pool<Key, Value> {
   /** The oldest first. */
   readonly #entries = new Map<Key, { value: Value; cost: number }>();
   readonly #cap: number;
-  readonly #remove: (value: Value) => void;
+  readonly #remove?: (value: Value) => void;
   #cost = 0;
 
-  constructor(cap: number, remove: (value: Value) => void) {
+  constructor(cap: number, remove?: (value: Value) => void) {
     this.#cap = cap;
     this.#remove = remove;
+  }
+
+  get cost(): number {
+    return this.#cost;
   }
 
   get(key: Key, make: () => Value, cost = 1): Value {
@@ -24,7 +28,7 @@ export class Pool<Key, Value> {
   trim(cap = this.#cap): void {
     for (const [key, { value, cost }] of this.#entries) {
       if (this.#cost <= cap) return;
-      this.#remove(value);
+      this.#remove?.(value);
       this.#entries.delete(key);
       this.#cost -= cost;
     }

@@ -1,0 +1,20 @@
+export { requestDevice, wrapDevice } from "./device.ts";
+export type {
+  CanvasConfiguration,
+  CanvasContext,
+  CommandBuffer,
+  CommandEncoder,
+  Device,
+  DeviceOptions,
+  IndexFormat,
+  Method,
+  Queue,
+  RenderPassEncoder,
+  RenderPipeline,
+  RenderPipelineDescriptor,
+  VertexAttribute,
+  VertexBufferLayout,
+} from "./api.ts";
+export type { Glyph, Raster } from "../bitmap.ts";
+export type { Counters, OverlapHint } from "../overlap.ts";
+export type { Topology } from "../primitives.ts";

@@ -1,0 +1,158 @@
+import type { Binding, State } from "../../../index.ts";
+import { checkState, formatInfo, lowerCaptured } from "../../../internal.ts";
+import type { LoweredDraw } from "../commands.ts";
+import type { Runtime } from "../runtime.ts";
+import { Shading } from "../shading.ts";
+import {
+  captureBuffers,
+  captureShader,
+  FIRST_COPY_BINDING,
+  MASK_FORMAT,
+  nodeWords,
+  resolveShader,
+  type Merge,
+} from "./list-shaders.ts";
+
+/** The three steps of drawing with lists. */
+export interface ListPipelines {
+  /** Runs the same code as `capture`, but leaves depth and stencil alone. */
+  readonly measure: Shading;
+  readonly capture: Shading;
+  readonly resolve: GPURenderPipeline;
+  readonly resolveLayout: GPUBindGroupLayout;
+  readonly written: readonly number[];
+  readonly nodeBytes: number;
+  /** How many primitives to try in a chunk, from how the last ones fitted. */
+  chunkSize: number;
+}
+
+const ADD: GPUBlendComponent = { operation: "add", srcFactor: "one", dstFactor: "one" };
+const sampleTypes = { float: "unfilterable-float", uint: "uint", sint: "sint" } as const;
+
+const cache = new WeakMap<Shading, Map<GPUIndexFormat | undefined, ListPipelines | undefined>>();
+
+const writesStorage = ({ layout }: Binding): boolean =>
+  layout.buffer?.type === "storage" ||
+  (layout.storageTexture !== undefined && layout.storageTexture.access !== "read-only");
+
+function captureBindings(group: number, first: number): Binding[] {
+  return captureBuffers.map(({ name, type }, i) => {
+    const layout = { binding: first + i, visibility: GPUShaderStage.FRAGMENT, buffer: { type } };
+    return { name, kind: `${type}-buffer`, group, binding: first + i, added: true, stages: ["fragment"], layout };
+  });
+}
+
+/** The resolving shader takes a custom blend's WGSL as it is, and two of them might declare the same names. */
+function canResolve({ targets }: State): boolean {
+  const customs = targets.flatMap((target) => (target?.blend && "custom" in target.blend ? [target.blend.custom] : []));
+  return customs.length <= 1 && customs.every(({ wgsl }) => wgsl !== undefined);
+}
+
+function withinLimits({ groups }: Shading, limits: GPUSupportedLimits): boolean {
+  const entries = groups.flatMap(({ layout }) => layout.entries);
+  const count = (stage: number, isUniform: boolean): number =>
+    entries.filter(
+      ({ visibility, buffer }) =>
+        visibility & stage && buffer && ((buffer.type ?? "uniform") === "uniform") === isUniform,
+    ).length;
+  const { VERTEX, FRAGMENT } = GPUShaderStage;
+  return (
+    count(VERTEX, false) <= (limits.maxStorageBuffersInVertexStage ?? limits.maxStorageBuffersPerShaderStage) &&
+    count(FRAGMENT, false) <= (limits.maxStorageBuffersInFragmentStage ?? limits.maxStorageBuffersPerShaderStage) &&
+    Math.max(count(VERTEX, true), count(FRAGMENT, true)) <= limits.maxUniformBuffersPerShaderStage
+  );
+}
+
+function createResolve(
+  { device, counters }: Runtime,
+  { fixed }: Shading,
+  merge: Merge,
+): Pick<ListPipelines, "resolve" | "resolveLayout"> {
+  const { attachments, written, multisampled } = merge;
+  const texture = (format: GPUTextureFormat): Partial<GPUBindGroupLayoutEntry> => ({
+    texture: { sampleType: sampleTypes[formatInfo(format).numericClass], multisampled },
+  });
+  const uniform = { buffer: { type: "uniform" } } as const;
+  const storage = { buffer: { type: "read-only-storage" } } as const;
+  const entries = [uniform, storage, storage, uniform, texture(MASK_FORMAT)];
+  written.forEach((index, position) => (entries[FIRST_COPY_BINDING + position] = texture(attachments[index]!.format)));
+  const resolveLayout = device.createBindGroupLayout({
+    entries: entries.map((entry, binding) => ({ ...entry, binding, visibility: GPUShaderStage.FRAGMENT })),
+  });
+
+  const module = device.createShaderModule({ code: resolveShader(merge) });
+  const targets = attachments.map(
+    (target, index) => target && { format: target.format, writeMask: written.includes(index) ? target.writeMask : 0 },
+  );
+  counters.pipelines++;
+  const resolve = device.createRenderPipeline({
+    label: "unfixed resolve",
+    layout: device.createPipelineLayout({ bindGroupLayouts: [resolveLayout] }),
+    vertex: { module, entryPoint: "unfixed_cover" },
+    fragment: { module, entryPoint: "unfixed_resolve", targets },
+    // The format alone tests nothing and writes nothing, and lets the draw join the caller's pass.
+    depthStencil: fixed.depthStencil && {
+      format: fixed.depthStencil.format,
+      depthWriteEnabled: false,
+      depthCompare: "always",
+    },
+    multisample: { count: fixed.multisample?.count },
+  });
+  return { resolve, resolveLayout };
+}
+
+function create(
+  runtime: Runtime,
+  { setup, shading }: LoweredDraw,
+  indexFormat?: GPUIndexFormat,
+): ListPipelines | undefined {
+  const { pipeline, state } = setup.selection!;
+  const { fixed, variant } = shading;
+  // The shader runs twice, which must change nothing. And only the hardware knows its own pattern of coverage.
+  if (fixed.bindings.some(writesStorage) || variant.draw.alphaToCoverage || !canResolve(state)) return undefined;
+
+  const { group, binding } = pipeline.addedSlot;
+  const options = {
+    ...pipeline.pullingOptions(fixed.inputs, indexFormat),
+    bindings: { group, binding: binding + captureBuffers.length },
+  };
+  let [written, hasSecondSource] = [[] as number[], false];
+  const lowered = lowerCaptured(pipeline.program, state, options, (...colors) => {
+    [written, hasSecondSource] = colors;
+    return captureShader(written.length + Number(hasSecondSource), group, binding);
+  });
+  if (!lowered) return undefined;
+  const captured = { ...lowered, bindings: [...captureBindings(group, binding), ...lowered.bindings] };
+
+  const targets = [{ format: MASK_FORMAT, blend: { color: ADD, alpha: ADD } }] as const;
+  const capture = new Shading(runtime, captured, { ...fixed, targets });
+  if (!withinLimits(capture, runtime.device.limits)) return undefined;
+
+  const merged = checkState({ targets: state.targets, logicOp: state.logicOp }, []);
+  const multisampled = (fixed.multisample?.count ?? 1) > 1;
+  return {
+    measure: fixed.depthStencil
+      ? new Shading(runtime, captured, { ...fixed, targets, depthStencil: undefined })
+      : capture,
+    capture,
+    ...createResolve(runtime, shading, {
+      state: merged,
+      attachments: variant.targets,
+      written,
+      hasSecondSource,
+      multisampled,
+    }),
+    written,
+    nodeBytes: 4 * nodeWords(written.length + Number(hasSecondSource)),
+    chunkSize: Infinity,
+  };
+}
+
+/** Nothing if the draw cannot use lists. They are kept for as long as its own pipeline is. */
+export function listPipelines(runtime: Runtime, draw: LoweredDraw): ListPipelines | undefined {
+  const indexFormat = draw.indices?.format as GPUIndexFormat | undefined;
+  if (!cache.has(draw.shading)) cache.set(draw.shading, new Map());
+  const byFormat = cache.get(draw.shading)!;
+  if (!byFormat.has(indexFormat)) byFormat.set(indexFormat, create(runtime, draw, indexFormat));
+  return byFormat.get(indexFormat);
+}

@@ -1,0 +1,124 @@
+import { isEmpty } from "../../overlap.ts";
+import type { Draw, LoweredDraw } from "../commands.ts";
+import { Primitives } from "../geometry.ts";
+import type { Waiting } from "../timeline.ts";
+import type { PassWriter } from "../pass-writer.ts";
+import { ListDraw, pixelBytes, readTally, TALLY_BYTES, type Chunk, type Tally } from "./list-draw.ts";
+import { listPipelines } from "./list-pipelines.ts";
+import { MAX_LAYERS } from "./list-shaders.ts";
+import type { OverlapMethod } from "./method.ts";
+import { drawOneByOne } from "./sub-draws.ts";
+
+/** A smaller draw does not repay a wait and more pipelines, nor a smaller chunk its passes. */
+const SMALLEST_DRAW = 64;
+const SMALLEST_CHUNK = 6;
+
+/** A primitive's place in its chunk's order must fit a word. */
+const LARGEST_CHUNK = 2 ** 24;
+
+/** How full a chunk is meant to be, so that one a little denser than expected still fits. */
+const TARGET_LOAD = 0.8;
+
+/** A chunk has a tally once it is known to fit. One that is too small to be worth lists never gets one. */
+interface PlannedChunk extends Chunk {
+  readonly lists: ListDraw;
+  tally?: Tally;
+  /** What it was divided into, if it did not fit. */
+  parts?: PlannedChunk[];
+}
+
+const plans = new WeakMap<Draw, PlannedChunk>();
+
+const sizeOf = ({ start, end }: Chunk): number => end - start;
+
+function divide(chunk: PlannedChunk, size: number): PlannedChunk[] {
+  const count = Math.ceil(sizeOf(chunk) / Math.max(size, 1));
+  const edge = (i: number): number => chunk.start + Math.floor((i * sizeOf(chunk)) / count);
+  return (chunk.parts = Array.from({ length: count }, (_, i) => ({
+    lists: chunk.lists,
+    start: edge(i),
+    end: edge(i + 1),
+  })));
+}
+
+/** Above 1, the chunk has too many fragments for the pool or too many layers for the mask. */
+const loadOf = ({ lists }: PlannedChunk, { fragments, layers }: Tally): number =>
+  Math.max(fragments / lists.capacity, layers / MAX_LAYERS);
+
+const leavesOf = (chunk: PlannedChunk): PlannedChunk[] => chunk.parts?.flatMap(leavesOf) ?? [chunk];
+
+/** Measures chunks, and divides and measures again those that do not fit. Gives false if the wait was cut short. */
+function* fit(unmeasured: PlannedChunk[], writer: PassWriter): Waiting<boolean> {
+  const chunks = unmeasured.filter((chunk) => sizeOf(chunk) >= SMALLEST_CHUNK);
+  if (chunks.length === 0) return true;
+  const data = yield* writer.submission.readBack(chunks.length * TALLY_BYTES, (tallies) =>
+    chunks.forEach((chunk, i) => chunk.lists.measure(chunk, tallies, i * TALLY_BYTES)),
+  );
+  if (!data) return false;
+
+  const parts = chunks.flatMap((chunk, i) => {
+    const tally = readTally(data, i * TALLY_BYTES);
+    const load = loadOf(chunk, tally);
+    if (load > 1) return divide(chunk, (sizeOf(chunk) * TARGET_LOAD) / load);
+    chunk.tally = tally;
+    return [];
+  });
+  return yield* fit(parts, writer);
+}
+
+/** The next frame is likely to be much the same, and then needs one measurement. */
+function rememberChunkSize(whole: PlannedChunk): void {
+  const chunks = leavesOf(whole);
+  const fullest = chunks.reduce((most, chunk) => Math.max(most, chunk.tally ? loadOf(chunk, chunk.tally) : 1), 0);
+  whole.lists.pipelines.chunkSize = (sizeOf(whole) / chunks.length) * Math.max(1, TARGET_LOAD / fullest);
+}
+
+/**
+ * Keeps every fragment in a list for its pixel, and then merges each list in the primitives' order. A draw is first
+ * measured and cut into chunks that are known to fit, so the pool is never full.
+ */
+export const lists: OverlapMethod<LoweredDraw> = {
+  name: "lists",
+
+  accepts(draw: LoweredDraw, writer) {
+    const { submission } = writer;
+    const reach = writer.reach(draw);
+    return (
+      new Primitives(draw).count >= SMALLEST_DRAW &&
+      !isEmpty(reach) &&
+      2 * pixelBytes(reach) <= submission.runtime.listMemory &&
+      submission.canWait &&
+      listPipelines(submission.runtime, draw) !== undefined
+    );
+  },
+
+  *prepare(draws, writer) {
+    const wholes = draws.map((draw): PlannedChunk => {
+      const lists = new ListDraw(draw, listPipelines(writer.submission.runtime, draw)!, writer);
+      const whole = { lists, start: 0, end: lists.primitives.count };
+      plans.set(draw, whole);
+      return whole;
+    });
+    const firstTry = (whole: PlannedChunk): number =>
+      Math.min(Math.max(whole.lists.pipelines.chunkSize, SMALLEST_DRAW), LARGEST_CHUNK);
+    if (
+      !(yield* fit(
+        wholes.flatMap((whole) => divide(whole, firstTry(whole))),
+        writer,
+      ))
+    )
+      return draws;
+    wholes.forEach(rememberChunkSize);
+    return [];
+  },
+
+  encode(draws, writer) {
+    for (const draw of draws) {
+      for (const chunk of leavesOf(plans.get(draw)!)) {
+        const { lists, start, end, tally } = chunk;
+        if (!tally) drawOneByOne(lists.primitives, start, end, writer.reach(draw), writer);
+        else if (tally.fragments > 0) lists.draw(chunk, tally);
+      }
+    }
+  },
+};
