@@ -18,7 +18,7 @@ function noteIndex(c: Context, symbol: VariableSymbol, position: number | undefi
   if (position === undefined) {
     symbol.elements = ~0;
     if (!isUnsized(type)) return;
-    if (!symbol.isBuiltin) c.fail(`"${symbol.name}" has no length, so its index must be constant.`);
+    if (symbol.name !== "gl_TexCoord") c.fail(`"${symbol.name}" has no length, so its index must be constant.`);
     return setLength(symbol, symbol.limit);
   }
   if (position >= symbol.limit) c.fail(`"${symbol.name}" has at most ${symbol.limit} elements.`);
@@ -49,7 +49,10 @@ export function applyIndex(c: Context, operand: Expression, position: Expression
     return splitElement(c, type as ArrayType, split, position);
   }
   // An array of blocks is a list of separate variables.
-  if (c.root?.node === operand && operand.kind === "construct" && known !== undefined) return operand.args[known];
+  if (c.root?.node === operand && operand.kind === "construct") {
+    if (known !== undefined) return operand.args[known];
+    c.need("glsl400", "An index into blocks that is not constant");
+  }
   if (operand.kind === "swizzle" && known === undefined) {
     const lanes = constant(plainType("i32", operand.lanes.length), operand.lanes);
     return index(operand.operand, index(lanes, position));

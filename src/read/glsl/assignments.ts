@@ -1,5 +1,5 @@
 import { literal } from "../../ir/expressions.ts";
-import type { Expression } from "../../ir/nodes.ts";
+import type { Expression, Variable } from "../../ir/nodes.ts";
 import { assign } from "../../ir/statements.ts";
 import { plainType } from "../../ir/types.ts";
 import { hasEffects, rootOf } from "../../ir/walk.ts";
@@ -7,7 +7,7 @@ import { nothing, type Context } from "./context.ts";
 import { coerce, isNumeric } from "./conversions.ts";
 import { glslName } from "./keywords.ts";
 import { applyBinary } from "./operators.ts";
-import { variableOf, type Storage, type VariableSymbol } from "./symbols.ts";
+import type { Mutable, Storage, VariableSymbol } from "./symbols.ts";
 
 const readOnlyKinds: Partial<Record<Storage, string>> = { const: "a constant", uniform: "a uniform", in: "an input" };
 
@@ -18,9 +18,9 @@ export function noteAssignment(c: Context, target: Expression, root: VariableSym
   }
   const variable = rootOf(target);
   if (!root || !variable) c.fail("Only a variable, or parts of one with none twice, can be assigned.");
-  if (target.type.kind === "array") c.need("glsl120", "Assigning a whole array");
+  if (variable.space === "handle") c.fail(`${glslName(target.type)} is opaque, so it cannot be assigned.`);
   // The function will start by copying the parameter to this variable.
-  if (variable.space === "parameter" && !variable.reference) variableOf(root).space = "function";
+  if (variable.space === "parameter" && !variable.reference) (variable as Mutable<Variable>).space = "function";
   if (root.isBuiltin) c.uses.builtins.add(root);
   root.isAssigned = true;
 }
@@ -33,6 +33,7 @@ export function store(
   value: Expression,
   isUsed: boolean,
 ): Expression {
+  if (target.type.kind === "array") c.need("glsl120", "Assigning a whole array");
   const isRepeated = isUsed || (operator && (target.type.kind === "matrix" || hasEffects(target)));
   if (isRepeated) target = c.out.pin(target);
   const result = operator ? applyBinary(c, operator, target, value) : value;

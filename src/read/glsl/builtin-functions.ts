@@ -36,7 +36,8 @@ function commonScalar(c: Context, name: BuiltinName, args: readonly Expression[]
   const { parameters, scalars } = builtins.get(name)!;
   if (parameters === "u") return "u32";
   const takesIntegers = scalars === "integer" || scalars === "number" || scalars === "signed";
-  if (!takesIntegers || name === "dot" || !c.has("glsl130")) return "f32";
+  // GLSL 1.20 converts integers to floats here. 1.10 cannot, and Mesa lends it the later functions.
+  if (!takesIntegers || name === "dot" || (c.has("after110") && !c.has("glsl130"))) return "f32";
   const has = (scalar: Scalar): boolean => args.some(({ type }) => isNumeric(type) && type.scalar === scalar);
   return has("f32") ? "f32" : has("u32") ? "u32" : "i32";
 }

@@ -99,5 +99,12 @@ for (const face of ["Front", "Back"]) {
   for (const space of ["Eye", "Object"]) makers.set(`gl_${space}Plane${coordinate}`, () => eachUnit(plain(plane)));
 });
 
+/** One of the built-in uniforms' struct types. */
+export function builtinStruct(name: string): Type | undefined {
+  if (!name.endsWith("Parameters") && !name.endsWith("Products")) return undefined;
+  for (const make of makers.values()) make();
+  return structs.get(name.slice("gl_".length));
+}
+
 /** A built-in uniform's default value, which has its type. */
 export const builtinUniform = (name: string): Constant | undefined => makers.get(name)?.();

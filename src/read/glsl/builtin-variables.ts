@@ -58,8 +58,16 @@ const rows: Record<string, readonly Row[]> = {
   ],
 };
 
+interface BuiltinPort {
+  readonly key: string | undefined;
+  readonly type: Type;
+  readonly storage: "in" | "out";
+  readonly availability: Availability;
+  readonly io: Partial<Port> | undefined;
+}
+
 /** By stage and name. */
-const ports = new Map(
+const ports: ReadonlyMap<string, BuiltinPort> = new Map(
   Object.entries(rows).flatMap(([where, list]) => {
     const [stage, storage] = where.split(" ") as [string, "in" | "out"];
     return list.flatMap(([names, type, availability, io]) => {

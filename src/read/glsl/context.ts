@@ -11,15 +11,21 @@ import type { Emitter } from "./emitter.ts";
 import type { Linkage } from "./linkage.ts";
 import type { Preprocessed } from "./preprocess.ts";
 import type { Meaning, Uses, VariableSymbol } from "./symbols.ts";
-import { quoted, type Word } from "./words.ts";
+import { quoted, type Vocabulary, type Word } from "./words.ts";
 
 /** The value of an expression that has none, or whose value is not used. */
 export const nothing: Expression = reference(variable("nothing", voidType, "constant"));
 
 const MOST_NAMES_COMPARED = 2000;
 
+const unsupportedPrefixes = (
+  "image iimage uimage atomic subpass dmat interpolateAt textureQueryLod textureGatherOffsets frexp uaddCarry " +
+  "usubBorrow umulExtended imulExtended"
+).split(" ");
+
 /** Everything that the parsers know while they read one shader object. */
 export class Context extends Cursor {
+  readonly #vocabulary: Vocabulary;
   readonly linkage: Linkage;
   readonly stage: Stage;
   readonly out: Emitter;
@@ -43,6 +49,7 @@ export class Context extends Cursor {
 
   constructor(tokens: Preprocessed, linkage: Linkage) {
     super(tokens);
+    this.#vocabulary = tokens.vocabulary;
     this.linkage = linkage;
     this.stage = linkage.stage;
     this.out = linkage.out;
@@ -58,6 +65,11 @@ export class Context extends Cursor {
     return !this.dialect.es || this.dialect.guessed;
   }
 
+  /** What the scopes know a function by. GLSL 1.10 keeps functions apart from variables. */
+  functionKey(name: Word): Word {
+    return this.has("after110") ? name : this.#vocabulary.intern(`${name.text}()`, "name");
+  }
+
   declare(name: Word, meaning: Meaning, at: number): void {
     if (name.text.startsWith("gl_")) this.fail(`Names that start with "gl_" are reserved.`, at);
     if (this.scopes.findHere(name)) this.fail(`${quoted(name)} is already declared in this scope.`, at);
@@ -67,6 +79,9 @@ export class Context extends Cursor {
   undeclared(name: Word, at: number): never {
     this.blamed = at;
     this.refuseLaterKeyword(name.text);
+    if (this.has("glsl400") && unsupportedPrefixes.some((prefix) => name.text.startsWith(prefix))) {
+      this.fail(`${quoted(name)} is not declared, and the built-in of that name is not supported.`);
+    }
     const known = this.scopes.names().slice(-MOST_NAMES_COMPARED);
     const candidates = known.map(({ text }) => text);
     const suggestion = didYouMean(name.text, candidates, Math.min(name.text.length >> 2, 2));

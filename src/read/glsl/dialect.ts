@@ -4,6 +4,7 @@ export interface Dialect {
   readonly es: boolean;
   /** Set where the text has no `#version`. */
   readonly guessed: boolean;
+  readonly isCompatibility?: boolean;
 }
 
 const NEVER = Infinity;
@@ -123,7 +124,7 @@ export function dialectOf(version: number, profile: string): Dialect | undefined
     profile === "es"
       ? esVersions.includes(version)
       : (es || desktopVersions.includes(version)) && (!profile || hasProfile);
-  return isValid ? { version, es, guessed: false } : undefined;
+  return isValid ? { version, es, guessed: false, isCompatibility: profile === "compatibility" } : undefined;
 }
 
 export function featuresOf({ version, es }: Dialect): Set<Feature> {
@@ -134,8 +135,9 @@ export function featuresOf({ version, es }: Dialect): Set<Feature> {
   return features;
 }
 
-/** The value of a predefined macro that starts with `GL_`, if the dialect has it. */
-export function hasGlMacro({ version, es }: Dialect, name: string): boolean {
+/** Whether the dialect predefines this macro, whose name starts with `GL_`. */
+export function hasGlMacro({ version, es, isCompatibility }: Dialect, name: string): boolean {
+  if (name === "GL_compatibility_profile") return !!isCompatibility;
   if (name === "GL_ES") return es;
   if (name === "GL_FRAGMENT_PRECISION_HIGH") return es || version >= 130;
   if (name === "GL_core_profile") return !es && version >= 150;

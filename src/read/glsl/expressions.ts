@@ -1,3 +1,4 @@
+import { limits } from "../../base/limits.ts";
 import { builtin, constant, literal } from "../../ir/expressions.ts";
 import type { Block, Expression, UnaryOperator } from "../../ir/nodes.ts";
 import { assign, declare, ifElse, variable } from "../../ir/statements.ts";
@@ -89,7 +90,9 @@ function readBinary(c: Context, left: Expression, lowest: number): Expression {
     c.blamed = at;
     c.root = undefined;
     if (c.out.mark > mark && (kind === "&&" || kind === "||")) left = lazily(c, kind, left, c.out.take(mark), right);
-    else left = checkDepth(applyBinary(c, kind, c.out.before(mark, left, "keep"), right), c.here);
+    else left = applyBinary(c, kind, c.out.before(mark, left, "keep"), right);
+    if (left.depth > limits.nesting && left.value !== undefined) left = constant(left.type, left.value);
+    checkDepth(left, c.here);
   }
   return left;
 }
@@ -234,9 +237,9 @@ function readName(c: Context): Expression {
   if (meaning?.kind === "type") return readConstructor(c);
   c.advance();
   if (c.sees("(")) {
-    // GLSL 1.10 keeps functions apart from variables.
-    if (meaning?.kind === "variable" && c.dialect.version !== 110) c.fail(`${quoted(name)} is no function.`);
-    return readCall(c, name, meaning?.kind === "function" ? meaning.functions : []);
+    const callee = c.scopes.find(c.functionKey(name));
+    if (callee && callee.kind !== "function") c.fail(`${quoted(name)} is no function.`);
+    return readCall(c, name, callee?.functions ?? []);
   }
   if (!meaning) return c.undeclared(name, at);
   if (meaning.kind === "function") c.fail(`${quoted(name)} is a function, so it must be called.`);
@@ -253,7 +256,7 @@ function numberLiteral(c: Context, word: Word): Expression {
   const digits = hasSuffix ? text.slice(0, -1) : text;
   const value = isFloating ? Number(digits) : integerValue(digits);
   if (Number.isNaN(value)) c.fail(`${quoted(word)} is not a number.`);
-  if (hasSuffix) c.need(isFloating ? "glsl120" : "glsl130", `The suffix of ${text}`);
+  if (hasSuffix && !isFloating) c.need("glsl130", `The suffix of ${text}`);
   if (isFloating) return Number.isFinite(Math.fround(value)) ? literal(f32, value) : constant(f32, Infinity);
   if (value >= 2 ** 32 && c.has("glsl130")) c.fail(`${quoted(word)} does not fit in 32 bits.`);
   return hasSuffix ? constant(u32, value) : constant(i32, value | 0);

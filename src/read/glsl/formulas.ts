@@ -43,6 +43,12 @@ export function byColumns(
 export const not = (node: Expression): Expression =>
   node.kind === "unary" && node.operator === "!" ? node.operand : unary("!", node);
 
+export function areEqualConstants(left: Expression, right: Expression): boolean {
+  if (left.type !== right.type || left.value === undefined || right.value === undefined) return false;
+  const others = scalarsOf(right.value);
+  return scalarsOf(left.value).every((scalar, i) => scalar === others[i]);
+}
+
 /** GLSL's `==` and `!=`, which give one bool for any type. */
 export function compare(c: Context, operator: "==" | "!=", left: Expression, right: Expression): Expression {
   const { type } = left;
@@ -50,13 +56,10 @@ export function compare(c: Context, operator: "==" | "!=", left: Expression, rig
     const lanes = binary(operator, left, right);
     return type.size === 1 ? lanes : builtin(operator === "==" ? "all" : "any", [lanes]);
   }
-  let isEqual: Expression;
-  if (left.value !== undefined && right.value !== undefined) {
-    const others = scalarsOf(right.value);
-    isEqual = constant(bool, Number(scalarsOf(left.value).every((scalar, i) => scalar === others[i])));
-  } else {
-    isEqual = call(equality(c, type), [left, right]);
-  }
+  const isEqual =
+    left.value !== undefined && right.value !== undefined
+      ? constant(bool, Number(areEqualConstants(left, right)))
+      : call(equality(c, type), [left, right]);
   return operator === "==" ? isEqual : not(isEqual);
 }
 

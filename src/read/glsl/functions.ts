@@ -18,6 +18,8 @@ interface NamedParameter extends Parameter {
   readonly at: number;
 }
 
+const MOST_OVERLOADS = 256;
+
 const parameterQualifiers = ["constant", "storage", "precision", "precise"];
 
 function readParameter(c: Context): NamedParameter {
@@ -36,6 +38,7 @@ function readParameter(c: Context): NamedParameter {
   if (type === voidType || isUnsized(type) || (direction !== "in" && handleCount(type) > 0)) {
     c.fail(`This parameter cannot be ${glslName(type)}.`);
   }
+  if (direction !== "in" && type.kind === "array") c.need("after110", `An array that is "${direction}"`);
   return { name, at, type, direction, isConst: !!constant };
 }
 
@@ -51,7 +54,7 @@ function readParameters(c: Context): NamedParameter[] {
   return parameters;
 }
 
-export const signatureKey = (name: string, parameters: readonly { readonly type: Type }[]): string =>
+const signatureKey = (name: string, parameters: readonly { readonly type: Type }[]): string =>
   parameters.reduce((key, { type }) => `${key} ${type.id}`, name);
 
 /** The function with this signature, whichever shader object declared it first. */
@@ -73,15 +76,22 @@ function declareFunction(c: Context, name: Word, result: Type, parameters: reado
     c.fail(`${quoted(name)} was declared with another result or other qualifiers.`);
   }
 
-  const overloads = c.scopes.findHere(name);
-  if (overloads?.kind !== "function") c.declare(name, { kind: "function", functions: [found] }, c.blamed);
-  else if (!overloads.functions.includes(found)) overloads.functions.push(found);
+  addOverload(c, name, found);
   return found;
+}
+
+function addOverload(c: Context, name: Word, added: UserFunction): void {
+  const key = c.scopes.findHere(name)?.kind === "type" ? name : c.functionKey(name);
+  const overloads = c.scopes.findHere(key);
+  if (overloads?.kind !== "function") c.declare(key, { kind: "function", functions: [added] }, c.blamed);
+  else if (!overloads.functions.includes(added) && overloads.functions.push(added) > MOST_OVERLOADS) {
+    c.fail(`${quoted(name)} has more than ${MOST_OVERLOADS} overloads.`);
+  }
 }
 
 /** Puts a parameter in scope, and gives the variables that it becomes. */
 function declareParameter(c: Context, { name, at, type, direction, isConst }: NamedParameter): Variable[] {
-  if (!name && !c.has("precision")) c.fail("A parameter of a definition needs a name.", at);
+  if (!name && !c.has("glsl130")) c.fail("A parameter of a definition needs a name.", at);
   const text = name?.text ?? "unused";
   const variables: Variable[] = [];
   const add = (partName: string, partType: Type): Variable => {
@@ -90,15 +100,15 @@ function declareParameter(c: Context, { name, at, type, direction, isConst }: Na
     variables.push(parameter);
     return parameter;
   };
-  const isOpaque = handleCount(type) > 0;
-  const symbol = isOpaque
-    ? variableSymbol(
-        text,
-        splitVariable(c, text, type, (data) => add(text, data), add),
-        "plain",
-      )
-    : symbolFor(add(text, type), "plain");
-  symbol.isWritable = !isConst && !isOpaque;
+  const symbol =
+    handleCount(type) > 0
+      ? variableSymbol(
+          text,
+          splitVariable(c, text, type, (data) => add(text, data), add),
+          "plain",
+        )
+      : symbolFor(add(text, type), "plain");
+  symbol.isWritable = !isConst;
   if (name) c.declare(name, symbol, at);
   return variables;
 }
@@ -116,7 +126,7 @@ function readBody(c: Context, defined: UserFunction, parameters: readonly NamedP
   c.scopes.open();
   const variables = parameters.flatMap((parameter) => declareParameter(c, parameter));
   // Only ES 1.00 lets a body hide a parameter.
-  const hasOwnScope = c.dialect.version === 100;
+  const hasOwnScope = c.dialect.version === 100 && !c.dialect.guessed;
   if (hasOwnScope) c.scopes.open();
   const statements = readStatements(c);
   if (hasOwnScope) c.scopes.close();

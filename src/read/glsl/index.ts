@@ -18,6 +18,9 @@ function readObject(linkage: Linkage, input: ReaderInput, dialect: Dialect): voi
   markKeywords(tokens);
   linkage.isAllInvariant ||= tokens.isAllInvariant;
   const c = new Context(tokens, linkage);
+  if (tokens.isAllInvariant && c.stage === "fragment" && c.has("es300")) {
+    c.fail("In GLSL ES 3, only a vertex shader can have the pragma invariant(all).");
+  }
   while (!c.sees("end")) if (!c.accept(";")) readDeclaration(c);
 }
 

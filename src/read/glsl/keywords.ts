@@ -1,4 +1,5 @@
 import { matrixType, plainType, voidType, type Type } from "../../ir/types.ts";
+import { builtinStruct } from "./builtin-uniforms.ts";
 import type { Feature } from "./dialect.ts";
 import { opaqueTypes } from "./opaque-types.ts";
 import type { Preprocessed } from "./preprocess.ts";
@@ -92,14 +93,13 @@ export function markKeywords({ vocabulary, features, dialect }: Preprocessed): v
       word.type = keyword.type;
     } else if (features.has(reserved.get(text)!) || (isEs300 && keyword?.kind === "type")) word.kind = "reserved";
     else if (text === "packed" && dialect.version < 130) word.kind = "reserved";
+    else if (text.startsWith("gl_")) word.type = builtinStruct(text);
   }
 }
 
 /** The feature that a dialect lacks for this name to be a keyword, if any dialect has it as one. */
 export const missingFeature = (name: string, features: ReadonlySet<Feature>): Feature | undefined =>
   keywords.get(name)?.features.find((feature) => !features.has(feature));
-
-export const builtinTypeNamed = (name: string): Type | undefined => keywords.get(name)?.type;
 
 /** A type as GLSL spells it. */
 export function glslName(type: Type): string {

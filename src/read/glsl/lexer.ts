@@ -109,6 +109,16 @@ export class Lexer {
     return this.#text.slice(start, this.#next).trim();
   }
 
+  /** The text between the quotes or angle brackets that come next on the line, if they do. */
+  path(): string | undefined {
+    const start = this.#skipBlanks(this.#next);
+    const open = this.#text[start];
+    const close = this.#text.indexOf(open === "<" ? ">" : '"', start + 1);
+    if ((open !== "<" && open !== '"') || close < 0 || close > this.#lineEnd(start)) return undefined;
+    this.#next = close + 1;
+    return this.#text.slice(start + 1, close);
+  }
+
   /** From the start of a line, passes over every line that does not start with "#". */
   skipToDirective(): void {
     let i = this.#skipBlanks(this.#next);

@@ -3,7 +3,7 @@ import type { Span } from "../../base/source.ts";
 import { call } from "../../ir/expressions.ts";
 import { Helpers } from "../../ir/helpers.ts";
 import type { Module, Port, Stage } from "../../ir/module.ts";
-import type { FunctionDeclaration, Variable } from "../../ir/nodes.ts";
+import type { Expression, FunctionDeclaration, Variable } from "../../ir/nodes.ts";
 import { evaluate } from "../../ir/statements.ts";
 import { structType, voidType, type Member, type StructType, type Type } from "../../ir/types.ts";
 import { orderCalls } from "../call-graph.ts";
@@ -22,6 +22,7 @@ export class Linkage {
   /** By name and parameter types. */
   readonly functions = new Map<string, UserFunction>();
   readonly globals = new Map<string, VariableSymbol>();
+  readonly initialValues = new Map<string, Expression>();
   readonly builtins = new Map<string, VariableSymbol>();
   readonly globalUses: Uses = { callees: new Set(), builtins: new Set() };
   readonly inputs: Port[] = [];

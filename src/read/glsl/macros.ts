@@ -32,6 +32,8 @@ export function wordsOf(text: string, name: string, vocabulary: Vocabulary): Wor
 
 /** Expands macros as C does. */
 export class Expander {
+  /** Where the macro stands in the file, if the last word came from one. */
+  origin: Span | undefined;
   readonly #host: MacroHost;
   readonly #frames: Frame[] = [];
   readonly #nesting: Nesting;
@@ -48,12 +50,13 @@ export class Expander {
     for (;;) {
       const next = this.#readUnexpanded();
       const { macro } = next;
+      if (this.#frames.length === 0) this.origin = macro && this.#host.here();
       if (!macro) return this.#isInCondition && next.text === "defined" ? this.#defined() : next;
       if (macro === changingMacro) return this.#number(this.#host.currentValue(next));
       if (macro.parameters && !this.#opensCall()) return next;
-      const args = macro.parameters ? this.#arguments(next, macro.parameters.length) : [];
+      const args = macro.parameters ? this.#arguments(next, macro.parameters.size) : [];
       const words = this.#substitute(macro, args);
-      this.#count(words.length + 1);
+      this.#count(macro.body.length + 1);
       this.#frames.push({ words, macro, next: 0 });
       macro.isActive = true;
     }
@@ -144,7 +147,7 @@ export class Expander {
     body.forEach((next, i) => {
       if (next.kind === "##") return;
       const pastes = body[i - 1]?.kind === "##";
-      const position = parameters?.indexOf(next) ?? -1;
+      const position = parameters?.get(next) ?? -1;
       let words = position < 0 ? [next] : args[position];
       if (position >= 0 && !pastes && body[i + 1]?.kind !== "##") words = expandedArgs[position] ??= this.expand(words);
       if (!pastes) operandStart = result.length;

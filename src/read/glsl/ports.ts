@@ -136,7 +136,7 @@ export function redeclareBuiltin(c: Context, name: Word, type: Type, qualifiers:
   const symbol = findBuiltinVariable(c, name);
   const direction = qualifiers.storage && directionOf(c, qualifiers.storage);
   const mayChange = type.kind === "array" || c.has("glsl130") || c.has("layouts") || qualifiers.invariant;
-  if (!symbol?.port || !mayChange || (direction ?? symbol.storage) !== symbol.storage || !c.isGlobal) {
+  if (!symbol?.port || !mayChange || direction !== symbol.storage || !c.isGlobal) {
     c.fail(`${quoted(name)} cannot be declared here: names that start with "gl_" are reserved.`);
   }
   if (!matchLength(c, symbol, type)) c.fail(`${quoted(name)} is ${glslName(symbol.node.type)}.`);

@@ -58,7 +58,7 @@ export function declaredDialect(source: Source): Dialect | undefined {
 
 const objectMacro = (body: readonly Word[]): Macro => ({ parameters: undefined, body, isActive: false });
 const spelling = ({ parameters, body }: Macro): string =>
-  [parameters?.length, ...[...(parameters ?? []), ...body].map(({ text }) => text)].join(" ");
+  [parameters?.size, ...[...(parameters?.keys() ?? []), ...body].map(({ text }) => text)].join(" ");
 const isPredefined = ({ text, macro }: Word): boolean =>
   text.startsWith("GL_") || text === "__VERSION__" || text === "defined" || macro === changingMacro;
 
@@ -99,10 +99,10 @@ class Preprocessor implements MacroHost {
     const offsets: number[] = [];
     for (let next; next !== end;) {
       next = this.#expander.read();
-      const { lexer } = this.#file;
+      const { source, offset } = this.#expander.origin ?? this.#file.lexer;
       checkTokenCount(words.push(next.original ?? next), this.here);
-      sources.push(lexer.source);
-      offsets.push(lexer.offset);
+      sources.push(source);
+      offsets.push(offset);
     }
     const [dialect, features, isAllInvariant] = [this.#dialect, this.#features, this.#isAllInvariant];
     return { words, sources, offsets, dialect, features, vocabulary: this.vocabulary, isAllInvariant };
@@ -184,7 +184,7 @@ class Preprocessor implements MacroHost {
       case "line":
         return this.#line(at);
       case "include":
-        return this.#include(lexer.restOfLine(), at);
+        return this.#include(lexer, at);
       case "error":
         return fail(at, `#error ${lexer.restOfLine()}`);
       default:
@@ -244,23 +244,24 @@ class Preprocessor implements MacroHost {
     const parameters = lexer.touches("(") ? this.#parameters(lexer) : undefined;
     const macro = { parameters, body: restOfDirective(lexer), isActive: false };
     if (macro.body[0]?.kind === "##" || macro.body.at(-1)?.kind === "##") fail(at, '"##" needs a token on each side.');
+    if (parameters && macro.body.some(({ kind }) => kind === "#")) fail(at, 'GLSL has no "#" operator.');
     if (name.macro && spelling(name.macro) !== spelling(macro)) {
       fail(at, `The macro ${quoted(name)} is already defined as something else.`);
     }
     name.macro = macro;
   }
 
-  #parameters(lexer: Lexer): Word[] {
-    const parameters = new Set<Word>();
+  #parameters(lexer: Lexer): Map<Word, number> {
+    const parameters = new Map<Word, number>();
     for (let separator = lexer.read(); separator.kind !== ")"; separator = lexer.read()) {
       const name = lexer.read();
       if (name.kind === ")" && parameters.size === 0) break;
       if (name.kind !== "name" || parameters.has(name) || separator.kind !== (parameters.size ? "," : "(")) {
         fail(this.here(), "A macro's parameters are distinct names, with commas between them.");
       }
-      parameters.add(name);
+      parameters.set(name, parameters.size);
     }
-    return [...parameters];
+    return parameters;
   }
 
   #extension(words: readonly Word[], at: Span): void {
@@ -293,10 +294,9 @@ class Preprocessor implements MacroHost {
     numbers.finish();
   }
 
-  #include(argument: string, at: Span): void {
-    const close = argument.indexOf(argument[0] === "<" ? ">" : '"', 1);
-    if (close < 0 || !'"<'.includes(argument[0])) fail(at, "#include takes a path in quotes or angle brackets.");
-    const path = argument.slice(1, close);
+  #include(lexer: Lexer, at: Span): void {
+    const path = lexer.path() ?? fail(at, "#include takes a path in quotes or angle brackets.");
+    lexer.skipLine();
     const { include } = this.#input;
     if (!include) fail(at, `Cannot include "${path}" without the option "include", which finds files.`);
     const source = include(path, at.source.name) ?? fail(at, `Cannot find "${path}" to include.`);

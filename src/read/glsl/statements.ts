@@ -91,12 +91,9 @@ function readReturn(c: Context): void {
   c.advance();
   let value = c.sees(";") ? undefined : readExpression(c);
   c.blamed = at;
-  if (value?.type === voidType && result === voidType && !c.dialect.es && !c.has("glsl420")) {
-    c.out.drop(value);
-    value = undefined;
-  }
-  if (value && result !== voidType && !c.dialect.es && c.has("glsl130")) value = coerce(c, value, result, "The result");
-  if (value ? value.type !== result || result === voidType : result !== voidType) {
+  if (value && result === voidType) c.fail("A void function cannot return a value.");
+  if (value && !c.dialect.es && c.has("glsl130")) value = coerce(c, value, result, "The result");
+  if ((value?.type ?? voidType) !== result) {
     c.fail(`This function returns ${glslName(result)}, not ${value ? glslName(value.type) : "nothing"}.`);
   }
   c.hasReturn = true;
@@ -136,6 +133,15 @@ function chained(branches: readonly Branch[], last: Block): Block {
   }, last);
 }
 
+/** A branch that never runs is checked, but what it calls and assigns does not count as used. */
+function readBranch(c: Context, isDead: boolean): Block {
+  const { uses } = c;
+  if (isDead) c.uses = { callees: new Set(), builtins: new Set() };
+  const body = readBody(c);
+  c.uses = uses;
+  return isDead ? [] : body;
+}
+
 /** Each `else if` nests in the IR, and compilers limit how deep. */
 const MOST_ELSE_DEPTH = 48;
 
@@ -143,15 +149,17 @@ function readIf(c: Context): void {
   const outerDepth = c.elseDepth;
   const chainLength = MOST_ELSE_DEPTH - outerDepth;
   const branches: Branch[] = [];
+  let isDecided = false;
   let hasElse: boolean;
   do {
     c.advance();
     c.elseDepth = outerDepth + (branches.length % chainLength);
     const { effects, test } = inBrackets(c, readCondition);
-    branches.push({ effects, test, body: readBody(c) });
+    branches.push({ effects, test, body: readBranch(c, isDecided || test.value === 0) });
+    isDecided ||= test.value === 1;
     hasElse = c.accept("else");
   } while (hasElse && c.sees("if"));
-  const last = hasElse ? readBody(c) : [];
+  const last = hasElse ? readBranch(c, isDecided) : [];
   c.elseDepth = outerDepth;
   if (branches.length <= chainLength) return c.out.addAll(chained(branches, last));
 
@@ -191,8 +199,8 @@ function readLoopBody(c: Context, hasScope: boolean): Block {
 /** Takes what was added since `mark` as the loop's start, and closes the loop's scope. */
 function finishLoop(c: Context, mark: number, condition: Condition | undefined, continuing: Block): void {
   const start = c.out.take(mark);
-  // In ES, the body shares the scope of what the loop declares.
-  const body = readLoopBody(c, !c.has("es300"));
+  // The body shares the scope of what the loop declares, though desktop drivers let later versions hide it.
+  const body = readLoopBody(c, !c.dialect.es && c.has("glsl120"));
   c.scopes.close();
   const node = condition?.effects.length
     ? loop({ start, body: [...condition.effects, ifElse(not(condition.test), [breakOut]), ...body], continuing })

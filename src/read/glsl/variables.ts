@@ -1,8 +1,8 @@
 import type { Expression, Resource, Variable } from "../../ir/nodes.ts";
 import { assign, declare, variable } from "../../ir/statements.ts";
 import type { Type } from "../../ir/types.ts";
-import { scalarsOf } from "../../ir/values.ts";
 import type { Context } from "./context.ts";
+import { areEqualConstants } from "./formulas.ts";
 import { splitVariable } from "./handles.ts";
 import { glslName } from "./keywords.ts";
 import { handleCount } from "./opaque-types.ts";
@@ -24,6 +24,13 @@ export interface Declarator {
 const plainQualifiers = ["precision", "precise"];
 const constantQualifiers = [...plainQualifiers, "constant", "constant_id"];
 
+/** Shader objects may each give a global a value only if it is the same constant. */
+function noteInitialValue(c: Context, name: string, node: Expression): void {
+  const earlier = c.linkage.initialValues.get(name);
+  if (earlier && !areEqualConstants(earlier, node)) c.fail(`Another shader object gives "${name}" another value.`);
+  c.linkage.initialValues.set(name, node);
+}
+
 function declareConstant(c: Context, { name, type, qualifiers, value }: Declarator): VariableSymbol {
   allowOnly(c, qualifiers, "A constant", constantQualifiers);
   if (!value) c.fail(`The constant "${name.text}" needs a value.`);
@@ -31,6 +38,7 @@ function declareConstant(c: Context, { name, type, qualifiers, value }: Declarat
     c.fail(`The value of "${name.text}" must be a constant expression.`);
   }
   if (c.isGlobal) {
+    noteInitialValue(c, name.text, value);
     return symbolFor(variable(name.text, type, "constant", { value: value.value, initial: value }), "const");
   }
   // One that is not known yet is a variable, which a switch can declare ahead of its cases.
@@ -89,12 +97,9 @@ function createUniform(c: Context, { name: { text }, type, qualifiers }: Declara
 }
 
 function initializeGlobal(c: Context, symbol: VariableSymbol, value: Expression): void {
-  const global = variableOf(symbol);
-  const earlier = global.initial?.value;
-  if (earlier !== undefined && scalarsOf(earlier).join() !== scalarsOf(value.value ?? []).join()) {
-    c.fail(`"${symbol.name}" has another initial value in another shader object.`);
-  }
-  if (value.value !== undefined) global.initial = value;
+  if (symbol.storage === "in" || symbol.storage === "out") c.fail("An input or output cannot have an initial value.");
+  noteInitialValue(c, symbol.name, value);
+  if (value.value !== undefined) variableOf(symbol).initial = value;
   else if (symbol.storage === "uniform") c.fail("A uniform's initial value must be a constant expression.");
   else {
     // ES 1.00 forbids it too, but browsers allow it, and shaders rely on that.
@@ -118,7 +123,7 @@ function declareGlobal(c: Context, declarator: Declarator): VariableSymbol {
     symbol = sharedGlobal(c, name.text, type, storage, () => createUniform(c, declarator));
   } else {
     const direction = directionOf(c, storage);
-    if (value) c.fail("An input or output cannot have an initial value.");
+
     symbol = sharedGlobal(c, name.text, type, direction, () => {
       const created = createPrivate(direction);
       created.port = addPort(c, name.text, created.node, direction, qualifiers);
@@ -132,8 +137,12 @@ function declareGlobal(c: Context, declarator: Declarator): VariableSymbol {
 export function declareVariable(c: Context, declarator: Declarator): void {
   const { name, at, type, qualifiers, value } = declarator;
   const earlier = c.scopes.findHere(name);
-  const givesLength = earlier?.kind === "variable" && isUnsized(earlier.node.type) && !isUnsized(type) && !value;
-  if (givesLength && matchLength(c, earlier, type)) return;
+  const givesLength = earlier?.kind === "variable" && isUnsized(earlier.node.type) && !isUnsized(type);
+  if (givesLength && matchLength(c, earlier, type)) {
+    if (value && c.isGlobal) initializeGlobal(c, earlier, value);
+    else if (value) c.out.add(assign(earlier.node, value));
+    return;
+  }
   if (earlier) c.fail(`"${name.text}" is already declared in this scope.`);
   if (handleCount(type) > 0 && (qualifiers.storage !== "uniform" || value)) {
     c.fail(`${glslName(type)} is opaque, so it can only be a parameter or a uniform with no initial value.`);

@@ -2,8 +2,8 @@ import type { Expression } from "../../ir/nodes.ts";
 import type { Type } from "../../ir/types.ts";
 
 export interface Macro {
-  /** Absent for an object-like macro. */
-  readonly parameters: readonly Word[] | undefined;
+  /** Each with its position. Absent for an object-like macro. */
+  readonly parameters: ReadonlyMap<Word, number> | undefined;
   readonly body: readonly Word[];
   /** Set while its expansion is being read, when it does not expand again. */
   isActive: boolean;
