@@ -44,6 +44,8 @@ export interface Module {
   readonly outputs: readonly Port[];
   /** The loose uniforms, buffers and handles, in the order of declaration, used or not. */
   readonly resources: readonly Variable[];
+  /** All of a WGSL module's overrides, used or not, since a pipeline may set any of them. */
+  readonly overrides?: readonly Variable[];
   /** The user's functions that `run` reaches, each after those that it calls. Small helpers may be left out. */
   readonly functions: readonly FunctionDeclaration[];
   /** Calls the entry point. It declares nothing and does not return. */

@@ -47,12 +47,12 @@ export function describeBinding(variable: Variable, stages: readonly Stage[], fi
 }
 
 /** The user's resources that some stage uses, in the order of declaration. */
-export function describeBindings({ resources, vertex, fragment }: Linked): readonly Binding[] {
+export function describeBindings({ vertex, fragment }: Linked): readonly Binding[] {
   const bySlot = new Map<number, { variable: Variable; stages: Stage[]; filters: boolean }>();
   const stages = [vertex, fragment].filter((stage) => stage !== undefined);
 
-  stages.forEach(({ module, usage }, i) => {
-    const declared = resources.declared[i];
+  for (const { module, usage } of stages) {
+    const declared = module.resources;
     const unfilterable = new Set(
       declared.filter(({ type }) => type.kind === "texture" && type.sampled !== "f32").map(({ name }) => name),
     );
@@ -71,6 +71,6 @@ export function describeBindings({ resources, vertex, fragment }: Linked): reado
         filters: !earlier ? filters : type.kind === "sampler" ? earlier.filters && filters : earlier.filters || filters,
       });
     }
-  });
+  }
   return Array.from(bySlot.values(), ({ variable, stages, filters }) => describeBinding(variable, stages, filters));
 }

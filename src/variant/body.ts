@@ -26,13 +26,16 @@ export class Body {
   readonly #steps: Step[] = [];
   readonly #uses = new Map<Expression, number>();
 
+  /** WebGL refuses to draw with an output that is assigned only after a `discard`, so a certain one comes last. */
+  #last: Block = [];
+
   assign(target: Expression, value: Expression): void {
     this.#add(value, (shared) => [assign(target, shared)]);
   }
 
   discardIf(condition: Expression): void {
     if (condition.value === undefined) this.#add(condition, (shared) => [ifElse(shared, [discard])]);
-    else if (condition.value) this.run([discard]);
+    else if (condition.value) this.#last = [discard];
   }
 
   run(block: Block): void {
@@ -73,6 +76,6 @@ export class Body {
     };
 
     for (const { value, statements } of this.#steps) block.push(...statements((value && share(value))!));
-    return block;
+    return [...block, ...this.#last];
   }
 }

@@ -8,6 +8,7 @@ import { classScalars, type Colors } from "./colors.ts";
 import { FragmentInputs } from "./fragment-inputs.ts";
 import type { Leaf } from "./leaves.ts";
 import { ORDER_VARYING, type Capture } from "./lowering.ts";
+import { orientedModule } from "./orientation.ts";
 import type { FragmentBuilder, FragmentOutput, Phase, Value } from "./pass.ts";
 
 const otherOutputTypes = new Map<string, Type>([
@@ -25,7 +26,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
     const { capture, varyings } = this.lowering;
     this.#runPasses("coverage", "inputs");
     this.deliverInputs();
-    this.body.run(this.stage.module.run);
+    this.body.run(orientedModule(this.stage, this.lowering.orientation).run);
     this.#takeOutputs(colors);
     this.#runPasses("color", "alpha-to-coverage", "alpha-to-one", "alpha-test");
     for (let i = 1; colors.broadcast && i < this.lowering.context.targets.length; i++)

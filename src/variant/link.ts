@@ -50,7 +50,10 @@ export const isUsed = ({ usage }: Pick<LinkedStage, "usage">, { place }: Pick<Po
   usage.variables.has(rootOf(place)!);
 
 export function linkStage(source: Module, resources: Resources): LinkedStage {
-  const [module, usage] = bindModule(source, resources.replacements);
+  const [module, usage] = bindModule(
+    { ...source, resources: resources.declared[source.stage] ?? [] },
+    resources.replacements,
+  );
   const varies = ({ builtin }: Port): boolean => !builtin || builtin === "clip-distances";
   const byBuiltin = (ports: readonly Port[]): Map<BuiltinIo, Port> =>
     new Map(ports.filter((port) => port.builtin).map((port) => [port.builtin!, port]));

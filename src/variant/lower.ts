@@ -1,4 +1,4 @@
-import type { EntryPoint, Stage, StageCode } from "../ir/module.ts";
+import type { EntryPoint, Module, Stage, StageCode } from "../ir/module.ts";
 import { planTargets, type Decision, type Plan } from "../state/plan.ts";
 import type { State } from "../state/state.ts";
 import { AddedResources } from "./added.ts";
@@ -11,7 +11,7 @@ import { FragmentEntry } from "./fragment-entry.ts";
 import type { Linked } from "./link.ts";
 import type { ActivePass, Capture, Lowering, TextReader } from "./lowering.ts";
 import type { Settings } from "./options.ts";
-import { orientationOf, type Orientation } from "./orientation.ts";
+import { orientationOf, orientedModule } from "./orientation.ts";
 import type { Pass } from "./pass.ts";
 import type { Binding } from "./reflection.ts";
 import { configOf, type StageBuilder } from "./stage-builder.ts";
@@ -27,7 +27,7 @@ export interface LoweringHost extends Reflection {
   readonly passes: readonly Pass[];
   checkNumbers(this: void, state: State): void;
   textReader(settings: Settings): TextReader;
-  write(stage: Stage, entry: EntryPoint, settings: Settings, orientation: Orientation): StageCode;
+  write(module: Module, entry: EntryPoint, settings: Settings): StageCode;
 }
 
 const LINEAR_EXTENSION = "NV_shader_noperspective_interpolation";
@@ -119,8 +119,8 @@ export function lower(host: LoweringHost, state: State, settings: Settings, capt
   );
   const draw = drawChangesOf(lowering, vertex);
   const variant = {
-    vertex: vertexEntry && host.write("vertex", vertexEntry, settings, orientation),
-    fragment: fragmentEntry && host.write("fragment", fragmentEntry, settings, orientation),
+    vertex: vertexEntry && host.write(linked.vertex!.module, vertexEntry, settings),
+    fragment: fragmentEntry && host.write(orientedModule(linked.fragment!, orientation), fragmentEntry, settings),
     targets: capture ? [] : context.plan.hardware,
     draw,
     decisions: [

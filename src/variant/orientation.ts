@@ -1,4 +1,8 @@
-import type { Language, TargetLanguage } from "../ir/module.ts";
+import { unary } from "../ir/expressions.ts";
+import type { Language, Module, TargetLanguage } from "../ir/module.ts";
+import { Rewriter } from "../ir/rewrite.ts";
+import type { LinkedStage } from "./link.ts";
+import { isVerticalDerivative } from "./usage.ts";
 
 /** How the picture lies in the target's memory. In both source languages, clip space has y up. */
 export interface Orientation {
@@ -17,4 +21,18 @@ export function orientationOf(source: Language, target: TargetLanguage, flipY: b
     negatesY: firstRowIsTop !== (target === "wgsl"),
     mirrored: firstRowIsTop !== showsFirstRowOnTop,
   };
+}
+
+const reversedModules = new WeakMap<Module, Module>();
+
+/** The stage's module, with its vertical derivatives negated if rows run the other way than its language's y. */
+export function orientedModule({ module, usage }: LinkedStage, { firstRowIsTop }: Orientation): Module {
+  if (!usage.hasVerticalDerivative || firstRowIsTop === (module.language === "wgsl")) return module;
+  if (!reversedModules.has(module)) {
+    const rewriter = new Rewriter([
+      { expression: (node) => (isVerticalDerivative(node) ? unary("-", node) : undefined) },
+    ]);
+    reversedModules.set(module, rewriter.module(module));
+  }
+  return reversedModules.get(module)!;
 }

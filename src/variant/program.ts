@@ -1,5 +1,5 @@
 import { failField } from "../base/error.ts";
-import type { EntryPoint, KeptModule, Reader, Stage, StageCode, TargetLanguage, Writer } from "../ir/module.ts";
+import type { EntryPoint, KeptModule, Module, Reader, StageCode, TargetLanguage, Writer } from "../ir/module.ts";
 import { checkState } from "../state/check.ts";
 import type { State } from "../state/state.ts";
 import type { LowerOptions, Program, Variant } from "./api.ts";
@@ -12,7 +12,6 @@ import { link, type Linked } from "./link.ts";
 import { lower, type LoweringHost } from "./lower.ts";
 import type { Capture, TextReader } from "./lowering.ts";
 import { settingsOf, withFeatureList, type Settings } from "./options.ts";
-import type { Orientation } from "./orientation.ts";
 import type { PassSet } from "./pass-set.ts";
 import type { Pass } from "./pass.ts";
 import type { Attribute, Binding, Output, Uniform, UniformValues, Varying } from "./reflection.ts";
@@ -21,7 +20,6 @@ import { configOf } from "./stage-builder.ts";
 import { readTextFunction } from "./text-functions.ts";
 import { describeUniforms, uniformBlocks, type UniformBlock } from "./uniform-blocks.ts";
 import { UniformMemory } from "./uniform-memory.ts";
-import { withRowsReversed } from "./usage.ts";
 import { Varyings } from "./varyings.ts";
 
 export interface Toolchain {
@@ -39,7 +37,7 @@ export class LinkedProgram implements Program, LoweringHost {
   readonly #tools: Toolchain;
   readonly #modules: Modules;
   readonly #cache = new VariantCache<Variant>();
-  readonly #kept = new Map<string, KeptModule>();
+  readonly #kept: { module: Module; target: TargetLanguage; printed: KeptModule }[] = [];
   #blocks: UniformBlock[] | undefined;
   #uniforms: Uniform[] | undefined;
   #complete: LinkedProgram | undefined;
@@ -130,16 +128,13 @@ export class LinkedProgram implements Program, LoweringHost {
     return (text, field, name) => readTextFunction(this.#tools.readers, target, text, field, name);
   }
 
-  write(stage: Stage, entry: EntryPoint, { target, features }: Settings, { firstRowIsTop }: Orientation): StageCode {
-    const { module, usage } = this.linked[stage]!;
-    const reversed = usage.hasVerticalDerivative && firstRowIsTop !== (module.language === "wgsl");
-    const key = `${stage} ${target} ${reversed}`;
-    let kept = this.#kept.get(key);
+  write(module: Module, entry: EntryPoint, { target, features }: Settings): StageCode {
+    let kept = this.#kept.find((one) => one.module === module && one.target === target);
     if (!kept) {
       const writer = this.#tools.writers.find((candidate) => candidate.target === target);
       if (!writer) failField("options", "target", `The compiler has no writer for "${target}".`);
-      this.#kept.set(key, (kept = writer.keep(reversed ? withRowsReversed(module) : module)));
+      this.#kept.push((kept = { module, target, printed: writer.keep(module) }));
     }
-    return kept.write(entry, new Set(features));
+    return kept.printed.write(entry, new Set(features));
   }
 }

@@ -1,6 +1,6 @@
 import { fail } from "../base/error.ts";
 import { member, reference } from "../ir/expressions.ts";
-import type { Module, Slot } from "../ir/module.ts";
+import type { Module, Slot, Stage } from "../ir/module.ts";
 import type { Expression, Variable } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
 import { partCount, structType, typeName, type Type } from "../ir/types.ts";
@@ -10,8 +10,8 @@ import { scalarsOf } from "../ir/values.ts";
 export interface Resources {
   /** What to put in place of each of the modules' resources that linking changed. */
   readonly replacements: ReadonlyMap<Variable, Expression>;
-  /** For each module in turn, its resources as they are after linking, used or not. */
-  readonly declared: readonly (readonly Variable[])[];
+  /** Each stage's resources as they are after linking, used or not. */
+  readonly declared: Partial<Record<Stage, readonly Variable[]>>;
   /** The loose uniforms of all stages, in the order of their block's members. */
   readonly loose: readonly Variable[];
   readonly slots: SlotSet;
@@ -110,6 +110,7 @@ export function linkResources(modules: readonly Module[]): Resources {
   const replacements = new Map<Variable, Expression>();
   const firstByName = new Map<string, Variable>();
   const slotsByName = new Map<string, number>();
+  const textureNames = new Map<string, string>();
   const nextBindings: number[] = [];
 
   const freeSlot = (group: number): Slot => {
@@ -132,17 +133,19 @@ export function linkResources(modules: readonly Module[]): Resources {
     if (linksByName) firstByName.set(linkName(resource), resource);
 
     const name = uniqueName(resource.name, slot);
+    if (resource.type.kind === "texture") textureNames.set(resource.name, name);
+    const samplerOf = textureNames.get(resource.resource?.samplerOf ?? "") ?? resource.resource?.samplerOf;
     if (!linksByName && name === resource.name) return resource;
     const bound = variable(name, resource.type, resource.space, {
       ...resource,
-      resource: { ...resource.resource, ...slot },
+      resource: { ...resource.resource, ...slot, samplerOf },
     });
     replacements.set(resource, reference(bound));
     return bound;
   };
 
   const looseSlot = loose.length > 0 ? freeSlot(0) : undefined;
-  const declared = modules.map(({ language, resources }) => {
+  const bindAll = ({ language, resources }: Module): Variable[] => {
     const bound = resources.filter(({ space }) => space !== "loose").map((one) => bind(one, language === "glsl"));
     const own = new Map(resources.filter(({ space }) => space === "loose").map((one) => [one.name, one]));
     if (!looseSlot || own.size === 0) return bound;
@@ -153,6 +156,7 @@ export function linkResources(modules: readonly Module[]): Resources {
     });
     members.forEach(({ name }, i) => own.has(name) && replacements.set(own.get(name)!, member(reference(block), i)));
     return [block, ...bound];
-  });
+  };
+  const declared = Object.fromEntries(modules.map((module) => [module.stage, bindAll(module)]));
   return { replacements, declared, loose, slots };
 }

@@ -44,7 +44,9 @@ export function uniformBlocks({ resources, vertex, fragment }: Linked, bound: re
   const usedSlots = new Set(bound.map(slotKey));
   const isRead = (variable: Variable): boolean =>
     [vertex, fragment].some((stage) => stage?.usage.variables.has(variable));
-  const declared = resources.declared.flat().filter(({ space }) => space === "uniform");
+  const declared = Object.values(resources.declared)
+    .flat()
+    .filter(({ space }) => space === "uniform");
   // Unused WGSL variables may share a slot with the one that is used, which must come last to win.
   declared.sort((a, b) => Number(isRead(a)) - Number(isRead(b)));
 

@@ -1,4 +1,3 @@
-import { unary } from "../ir/expressions.ts";
 import type { Module } from "../ir/module.ts";
 import type { Expression, Variable } from "../ir/nodes.ts";
 import { Rewriter } from "../ir/rewrite.ts";
@@ -16,7 +15,8 @@ export interface Usage {
   hasVerticalDerivative: boolean;
 }
 
-const isVerticalDerivative = (node: Expression): boolean => node.kind === "builtin" && node.name.startsWith("dpdy");
+export const isVerticalDerivative = (node: Expression): boolean =>
+  node.kind === "builtin" && node.name.startsWith("dpdy");
 
 /** Puts the linked resources in place and notes what is used, in one walk. */
 export function bindModule(module: Module, replacements: ReadonlyMap<Variable, Expression>): [Module, Usage] {
@@ -48,10 +48,6 @@ export function bindModule(module: Module, replacements: ReadonlyMap<Variable, E
   };
   return [new Rewriter([{ expression }]).module(module), usage];
 }
-
-/** For a target whose rows run the other way than the source language's. */
-export const withRowsReversed = (module: Module): Module =>
-  new Rewriter([{ expression: (node) => (isVerticalDerivative(node) ? unary("-", node) : undefined) }]).module(module);
 
 /** Whether the code may give a value to a member of the struct that a WGSL entry point returns. */
 export function setsMember(module: Module, { operand, member }: Expression & { kind: "member" }): boolean {
