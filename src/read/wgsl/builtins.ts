@@ -1,19 +1,17 @@
 import { builtins, builtinType, glslOnly, isDerivative, letterType, type BuiltinName } from "../../ir/builtins.ts";
-import { bitcast, builtin, scalarOf, splat } from "../../ir/expressions.ts";
+import { builtin, splat } from "../../ir/expressions.ts";
 import type { Expression } from "../../ir/nodes.ts";
-import { isPlain, typeName, type PlainType, type Scalar } from "../../ir/types.ts";
+import type { Scalar } from "../../ir/types.ts";
 import { partsOf, zipValues } from "../../ir/values.ts";
 import { rootOf } from "../../ir/walk.ts";
-import { checkArgumentCount, parseArguments, valuesOf, type CallSite } from "./calls.ts";
-import { commonScalar, defaultScalar, fits, leafScalar, toConcrete, toScalar } from "./conversion.ts";
+import { checkArgumentCount, type CallSite } from "./calls.ts";
+import { commonScalar, defaultScalar, leafScalar, toScalar } from "./conversion.ts";
 import { load } from "./expressions.ts";
-import { TEMPLATE_END, TEMPLATE_START } from "./lexer.ts";
 import { noteUse, operandName } from "./memory.ts";
 import { checkConstant } from "./operators.ts";
 import type { Parser } from "./parser.ts";
 import { spelledOut } from "./spelled-out.ts";
 import { textureFunctions } from "./textures.ts";
-import { parseType } from "./types.ts";
 
 export type BuiltinFunction = (p: Parser, site: CallSite) => Expression;
 
@@ -79,29 +77,13 @@ function callBuiltin(p: Parser, site: CallSite): Expression {
   const types = args.map(({ type }) => type);
   if (!builtinType(name, types) || (first.kind === "scalar" && vectorsOnly.has(name))) refuseArguments(p, site);
   checkConstantArguments(p, name, args, at);
-  if (isDerivative(name)) p.usage.fragmentOnly ??= at;
+  if (isDerivative(name)) {
+    p.usage.fragmentOnly ??= at;
+    // The IR would fold this to 0, but in WGSL it is never a constant expression.
+    if (args[0].value !== undefined) args[0] = p.helpers.call("identity", [args[0]], (operand) => operand);
+  }
   if (parameters[0] === "A") noteUse(p, rootOf(args[0])!, name !== "atomicLoad");
   return checkConstant(p, builtin(name, args, p.span(at)), at);
-}
-
-const bitWidth = ({ scalar, size }: PlainType): number =>
-  scalar === "bool" ? NaN : size * (scalar === "f16" ? 16 : 32);
-
-export function parseBitcast(p: Parser, at: number): Expression {
-  p.expect(TEMPLATE_START);
-  const type = parseType(p);
-  p.accept(",");
-  p.expect(TEMPLATE_END);
-  const site = parseArguments(p, at);
-  checkArgumentCount(p, site, 1);
-  const [given] = valuesOf(p, site);
-  // An abstract integer goes straight to u32, so that it may be above the largest i32.
-  const isUnsigned = leafScalar(type) === "u32" && scalarOf(given) === "abstract-int";
-  const operand = isUnsigned && fits(given.value!, "u32") ? toScalar(p, given, "u32", at) : toConcrete(p, given, at);
-  if (!isPlain(type) || !isPlain(operand.type) || bitWidth(type) !== bitWidth(operand.type)) {
-    p.fail(at, `${typeName(operand.type)} cannot be bitcast to ${typeName(type)}.`);
-  }
-  return checkConstant(p, bitcast(operand, type), at);
 }
 
 export const builtinFunctions = new Map<string, BuiltinFunction>([...spelledOut, ...textureFunctions]);

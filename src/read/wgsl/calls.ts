@@ -1,7 +1,8 @@
 import { call } from "../../ir/expressions.ts";
 import type { Expression } from "../../ir/nodes.ts";
 import { checkDepth } from "../guards.ts";
-import { builtinFunctions, isUnsupportedFunction, parseBitcast } from "./builtins.ts";
+import { parseBitcast } from "./bitcast.ts";
+import { builtinFunctions, isUnsupportedFunction } from "./builtins.ts";
 import { constructArray, constructInferred, constructValue } from "./constructors.ts";
 import { toType } from "./conversion.ts";
 import { load, parseOperand } from "./expressions.ts";

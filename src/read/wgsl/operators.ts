@@ -2,7 +2,7 @@ import { binary, scalarOf, unary } from "../../ir/expressions.ts";
 import type { BinaryOperator, Expression, UnaryOperator } from "../../ir/nodes.ts";
 import { binaryType, unaryType } from "../../ir/operators.ts";
 import { isIntegerScalar, typeName } from "../../ir/types.ts";
-import { scalarsOf } from "../../ir/values.ts";
+import { scalarsOf, zipValues } from "../../ir/values.ts";
 import { commonScalar, fits, leafScalar, toConcrete, toScalar } from "./conversion.ts";
 import type { Parser } from "./parser.ts";
 
@@ -52,5 +52,10 @@ export function applyBinary(
     p.fail(at, `"${operator}" does not take ${typeName(first.type)} and ${typeName(second.type)}.`);
   }
   checkRightSide(p, operator, left, right, at);
-  return checkConstant(p, binary(operator, left, right), at);
+  const node = binary(operator, left, right);
+  if (operator === "<<" && node.value !== undefined) {
+    const exact = zipValues([left.value!, right.value!], (bits, count) => bits * 2 ** count);
+    if (!fits(exact, scalarOf(node))) p.fail(at, `This shift loses bits that do not fit in ${scalarOf(node)}.`);
+  }
+  return checkConstant(p, node, at);
 }
