@@ -4,10 +4,11 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packages=(
-  chromium                               # WebGL2, and the SwiftShader driver that WebGPU and Vulkan run on
+  chromium # WebGL2, and the SwiftShader driver that WebGPU and Vulkan run on
   libegl1 libegl-mesa0 libgl1-mesa-dri libgles2 # llvmpipe, for dual-source blending on WebGL2
-  glslang-tools spirv-tools              # validators
-  gcc libc6-dev libvulkan-dev            # the Vulkan host
+  glslang-tools spirv-tools # validators
+  gcc libc6-dev libvulkan-dev # the Vulkan host
+  libgl-dev # the headers that OpenGL enum values are checked against
 )
 
 missing=()

@@ -1,5 +1,5 @@
 import { createProgram, type Program, type State } from "../../src/index.ts";
-import type { TargetLanguage } from "../../src/ir/module.ts";
+import type { Stage, TargetLanguage } from "../../src/ir/module.ts";
 import { enginePrograms, type Engine, type EngineProgram } from "../corpus/shaders.ts";
 import { judge } from "../judge.ts";
 import type { Case, Suite } from "../suite.ts";
@@ -9,7 +9,7 @@ interface EngineCase extends Case {
 }
 
 /** Soft light and an alpha test on every colour output. */
-export function demandingState({ outputs }: Pick<Program, "outputs">): State {
+function demandingState({ outputs }: Pick<Program, "outputs">): State {
   const formats = {
     f32: "rgba8unorm",
     f16: "rgba8unorm",
@@ -36,6 +36,11 @@ async function casesOf(engines: Engine[]) {
   return cases;
 }
 
+/** A WGSL module may have several entry points for a stage. The first is taken. */
+function sourceOf(stage: Stage, code: string | undefined) {
+  return code && { code, entryPoint: new RegExp(`^\\s*@${stage}\\s+fn\\s+(\\w+)`, "m").exec(code)?.[1] };
+}
+
 /** Lowers the engines' programs to one output, for a device with no optional feature. */
 export function engineShaders(
   name: string,
@@ -44,7 +49,7 @@ export function engineShaders(
   threshold: number,
 ): Suite<EngineCase> {
   function lower({ program: { vertex, fragment } }: EngineCase) {
-    const program = createProgram({ vertex, fragment });
+    const program = createProgram({ vertex: sourceOf("vertex", vertex), fragment: sourceOf("fragment", fragment) });
     return program.lower(demandingState(program), { target });
   }
   return { name, threshold, batchSize: 20, cases: () => casesOf(engines), run: (cases) => judge(cases, target, lower) };

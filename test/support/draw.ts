@@ -35,7 +35,7 @@ function sharedPage(renderer: Renderer) {
 /** The pages that run jobs with raw WebGL2 calls. */
 export const webGl2Hosts = { webgl2: sharedPage("swiftshader"), llvmpipe: sharedPage("llvmpipe") };
 
-const getVulkan = shared(openVulkan, (vulkan) => vulkan.close());
+export const getVulkan = shared(openVulkan, (vulkan) => vulkan.close());
 
 /** Lowers the shaders for an API with all its device's features, draws once with raw calls, and reads the pixels. */
 export async function draw(api: Api, drawing: Drawing): Promise<Picture> {

@@ -72,6 +72,17 @@ export function uploadTexture(device: GPUDevice, { format, width, height, data }
   return texture;
 }
 
+const neverSet = new Int32Array(new SharedArrayBuffer(4));
+
+/** Dawn polls on every turn of the event loop. A nap in each turn leaves the core to the software driver. */
+async function idly(work: Promise<unknown>) {
+  let turn = setImmediate(function nap() {
+    Atomics.wait(neverSet, 0, 0, 1);
+    turn = setImmediate(nap);
+  });
+  await work.finally(() => clearImmediate(turn));
+}
+
 function bytesPerTexel(format: GPUTextureFormat) {
   const plain = /^(r|rg|rgba|bgra)(8|16|32)[a-z]/.exec(format);
   return plain ? (plain[1].length * Number(plain[2])) / 8 : 4;
@@ -88,7 +99,7 @@ export async function readTexture(device: GPUDevice, texture: GPUTexture): Promi
   encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
   device.queue.submit([encoder.finish()]);
 
-  await buffer.mapAsync(GPUMapMode.READ);
+  await idly(buffer.mapAsync(GPUMapMode.READ));
   const padded = new Uint8Array(buffer.getMappedRange());
   const packed = new Uint8Array(rowBytes * height);
   for (let y = 0; y < height; y++) {
