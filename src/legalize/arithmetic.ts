@@ -59,7 +59,7 @@ function safeDivisor(a: Expression, b: Expression): Expression {
   return builtin("select", [b, like(b, 1), isBad]);
 }
 
-export function definedArithmetic(target: TargetLanguage): Required<Pick<Rule, "expression" | "statement">> {
+export function definedArithmetic(target: TargetLanguage): Rule {
   const helpers = new Helpers();
 
   function divide(operator: "/" | "%", left: Expression, right: Expression): Expression | undefined {

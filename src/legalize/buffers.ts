@@ -39,7 +39,7 @@ export class BufferLayouts implements Rule {
   readonly #clampsIndices: boolean;
   readonly #homes = new WeakMap<Variable, Home[] | undefined>();
   readonly #accessors = new Map<string, FunctionDeclaration>();
-  /** A rule sees an assignment only once its target has been rewritten as a load. This leads back. */
+  /** A rule sees a statement only once each place in it has been rewritten as a load. This leads back. */
   readonly #loads = new WeakMap<Expression, [place: Expression, rewriter: Rewriter]>();
 
   constructor(language: Language, target: TargetLanguage) {
@@ -59,13 +59,18 @@ export class BufferLayouts implements Rule {
     }
     if (isLength) return this.#raw(place, rewriter).length();
     const value = this.#load(node, rewriter);
-    if (buffer.space === "storage") this.#loads.set(value, [node, rewriter]);
+    this.#loads.set(value, [node, rewriter]);
     return value;
   }
 
   statement(node: Statement): Block | undefined {
-    const found = node.kind === "assign" && this.#loads.get(node.target);
-    return found ? this.#store(node, ...found) : undefined;
+    if (node.kind !== "assign" && node.kind !== "evaluate") return undefined;
+    const found = this.#loads.get(node.kind === "assign" ? node.target : node.value);
+    if (!found) return undefined;
+    if (node.kind === "assign") return this.#store(node, ...found);
+    // Evaluating a whole buffer only marks it as used, which matters to WGSL alone.
+    if (found[0].kind !== "variable") return undefined;
+    return this.#target === "wgsl" ? [evaluate(reference(rootOf(this.#homesOf(found[0].variable)![0].place)!))] : [];
   }
 
   #homesOf(buffer: Variable): Home[] | undefined {

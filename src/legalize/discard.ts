@@ -8,10 +8,13 @@ import { blocksOf, someNode } from "../ir/walk.ts";
 
 // GLSL's discard ends the invocation. WGSL's lets it run on as a helper, for its neighbours' derivatives.
 
-/** Whether the invocation has discarded and still runs. */
+/** Whether the invocation has met a discard that was deferred. */
 export const discarded: Variable = variable("discarded", bool, "private");
 
-const raiseFlag = assign(reference(discarded), literal(bool, 1));
+/** Whether it has met one of GLSL's, and yet runs on. */
+const killed = variable("killed", bool, "private");
+
+const raise = (flag: Variable): Statement => assign(reference(flag), literal(bool, 1));
 
 const contains = (block: Block, kind: Statement["kind"]): boolean =>
   block.some((node) => node.kind === kind || blocksOf(node).some((inner) => contains(inner, kind)));
@@ -21,7 +24,7 @@ const expressionsOf = (node: Statement): Expression[] =>
   (Object.values(node) as (Expression | undefined)[]).filter((field): field is Expression => !!field?.depth);
 
 /**
- * For GLSL on WGSL: a discarded invocation leaves each loop that its discard would have ended, or have kept it from.
+ * For GLSL in a browser: a discarded invocation leaves each loop that its discard would have ended, or have kept it from.
  * It still runs other `for` loops, in which shaders often sample textures.
  */
 export function endLoopsOnDiscard({ language, functions }: Module): Rule {
@@ -39,9 +42,9 @@ export function endLoopsOnDiscard({ language, functions }: Module): Rule {
 
   return {
     statement(node) {
-      if (node.kind === "discard") return [raiseFlag, node];
+      if (node.kind === "discard") return [raise(killed), node];
       if (node.kind !== "loop" || (node.condition && node.continuing.length > 0 && !discards(node))) return undefined;
-      return [loop({ ...node, body: [ifElse(reference(discarded), [breakOut]), ...node.body] })];
+      return [loop({ ...node, body: [ifElse(reference(killed), [breakOut]), ...node.body] })];
     },
     function(node) {
       // Callees come first, so knowing each one now keeps the search shallow.
@@ -69,7 +72,7 @@ export class DeferredDiscard implements Rule {
   statement(node: Statement): Block | undefined {
     if (node.kind !== "discard" || !this.#isDeferring) return undefined;
     this.#isRaised = true;
-    return [raiseFlag];
+    return [raise(discarded)];
   }
 
   /** Rewrites an entry point's body. `rewriter` has this rule, and has seen the module. */

@@ -6,7 +6,7 @@ import { definedArithmetic } from "./arithmetic.ts";
 import { BufferLayouts } from "./buffers.ts";
 import { DeferredDiscard, endLoopsOnDiscard } from "./discard.ts";
 import { specialize } from "./specialize.ts";
-import { spellForKhronos } from "./spellings.ts";
+import { clampExternalSamples, spellForKhronos } from "./spellings.ts";
 
 /** A module after the shared rewrites and then the writer's own. */
 export interface Legalized {
@@ -24,31 +24,36 @@ const cannotPass = {
   spirv: ({ reference }: Variable) => reference === "private",
 };
 
+const leave = (): undefined => undefined;
+
+/** `userRules` are among the rewriter's, and stop once it has seen the module: generated code needs none of them. */
+function rewriteModule(module: Module, rewriter: Rewriter, userRules: readonly Rule[]): Module {
+  const rewritten = rewriter.module(module);
+  for (const rule of userRules) Object.assign(rule, { expression: leave, statement: leave, function: leave });
+  return rewritten;
+}
+
 export function legalizeForWgsl(module: Module, rules: readonly Rule[]): Legalized {
-  const rewriter = new Rewriter([
-    specialize(isBufferReference),
-    new BufferLayouts(module.language, "wgsl"),
-    endLoopsOnDiscard(module),
-    ...rules,
-  ]);
-  return { module: rewriter.module(module), entry: (body) => rewriter.block(body) };
+  const loops = endLoopsOnDiscard(module);
+  const layouts = new BufferLayouts(module.language, "wgsl");
+  const rewriter = new Rewriter([specialize(isBufferReference), layouts, loops, ...rules]);
+  return { module: rewriteModule(module, rewriter, [loops]), entry: (body) => rewriter.block(body) };
 }
 
 /** For GLSL ES and SPIR-V, which lack much the same things. */
 export function legalizeForKhronos(module: Module, target: "glsl" | "spirv", rules: readonly Rule[]): Legalized {
-  // Generated code needs no guards, so they stop once the module is done.
-  let guards = module.language === "wgsl" ? definedArithmetic(target) : undefined;
-  const guard: Rule = { expression: (node) => guards?.expression(node), statement: (node) => guards?.statement(node) };
+  const userRules: Rule[] = [];
+  if (module.language === "wgsl") userRules.push(definedArithmetic(target), clampExternalSamples());
+  // Browsers let a discarded invocation run on in WebGL too.
+  else if (target === "glsl") userRules.push(endLoopsOnDiscard(module));
   const discards = new DeferredDiscard(module);
   const rewriter = new Rewriter([
     specialize((parameter) => isBufferReference(parameter) || cannotPass[target](parameter)),
     new BufferLayouts(module.language, target),
     spellForKhronos(),
-    guard,
+    ...userRules,
     discards,
     ...rules,
   ]);
-  const rewritten = rewriter.module(module);
-  guards = undefined;
-  return { module: rewritten, entry: (body) => discards.entry(body, rewriter) };
+  return { module: rewriteModule(module, rewriter, userRules), entry: (body) => discards.entry(body, rewriter) };
 }

@@ -1,9 +1,9 @@
 import type { BuiltinName } from "../ir/builtins.ts";
-import { binary, builtin, convert, literal, part, scalarOf } from "../ir/expressions.ts";
+import { binary, builtin, convert, literal, part, scalarOf, texture } from "../ir/expressions.ts";
 import { Helpers } from "../ir/helpers.ts";
 import type { BuiltinCall, Expression } from "../ir/nodes.ts";
 import type { Rule } from "../ir/rewrite.ts";
-import { isIntegerScalar, partCount, type PlainType } from "../ir/types.ts";
+import { isIntegerScalar, partCount, type PlainType, type TextureType } from "../ir/types.ts";
 
 export type Spellings = Partial<Record<BuiltinName, (...args: Expression[]) => Expression>>;
 
@@ -41,3 +41,16 @@ const khronosSpellings: Spellings = {
 /** The built-ins that both GLSL and SPIR-V lack. */
 export const spellForKhronos = (): Rule =>
   spell(khronosSpellings, (node) => node.name !== "dot" || isIntegerScalar(scalarOf(node)));
+
+/** An external texture is a 2D one there, sampled no nearer to its edges than half a texel. */
+export const clampExternalSamples = (): Rule => ({
+  expression(node) {
+    if (node.kind !== "texture" || node.operation !== "sample") return undefined;
+    const { operands, at } = node;
+    if ((operands.texture.type as TextureType).dimension !== "external") return undefined;
+    const size = convert(texture("size", { texture: operands.texture }), "f32");
+    const margin = binary("/", like(size, 0.5), size);
+    const coordinates = builtin("clamp", [operands.coordinates!, margin, binary("-", like(size, 1), margin)]);
+    return texture("sample", { ...operands, coordinates }, at);
+  },
+});

@@ -1,5 +1,5 @@
 import type { BuiltinName } from "../../ir/builtins.ts";
-import { binary, builtin, reference, scalarOf, splat } from "../../ir/expressions.ts";
+import { binary, builtin, construct, reference, scalarOf, splat } from "../../ir/expressions.ts";
 import type { BuiltinCall, Expression, MemberAccess } from "../../ir/nodes.ts";
 import { u32, type PlainType } from "../../ir/types.ts";
 import { discarded } from "../../legalize/discard.ts";
@@ -10,7 +10,7 @@ import { hold, valueOf, valuesOf } from "./expressions.ts";
 import { addressOf, pointerOf, unlessDiscarded } from "./memory.ts";
 import { forScalar, type ByScalar } from "./operators.ts";
 import * as spv from "./spec.ts";
-import { constantId, nullId } from "./types.ts";
+import { constantId } from "./types.ts";
 
 /** Every module imports GLSL.std.450 first, under this id. */
 export const STANDARD_LIBRARY: Id = 1;
@@ -44,7 +44,7 @@ const core: Instructions = {
   ...from(154, "any all isnan isinf"),
   ...from(204, "reverseBits countOneBits"),
   ...from(207, "dpdx dpdy fwidth dpdxFine dpdyFine fwidthFine dpdxCoarse dpdyCoarse fwidthCoarse"),
-  ...from(227, "atomicLoad atomicStore atomicExchange"),
+  ...from(227, "atomicLoad atomicStore atomicExchange atomicCompareExchangeWeak"),
   ...from(234, "atomicAdd atomicSub"),
   ...from(240, "atomicAnd atomicOr atomicXor"),
   transpose: [84],
@@ -95,19 +95,25 @@ function fieldInside(body: Body, args: readonly Expression[]): Expression[] {
   return [...held, start, builtin("min", [count, binary("-", unsigned(32), start)])];
 }
 
-function writeAtomic(body: Body, opcode: number, { name, type, args: [place, ...values] }: BuiltinCall): Id {
+function writeAtomic(body: Body, opcode: number, { name, type, args: [place, ...args] }: BuiltinCall): Id {
   const { assembly } = body;
-  const operands = [
-    addressOf(body, pointerOf(body, place)),
-    constantId(assembly, u32, spv.ScopeDevice),
-    constantId(assembly, u32, spv.SemanticsRelaxed),
-    ...valuesOf(body, values),
-  ];
+  const relaxed = constantId(assembly, u32, spv.SemanticsRelaxed);
+  const operands = [addressOf(body, pointerOf(body, place)), constantId(assembly, u32, spv.ScopeDevice), relaxed];
+  const values = valuesOf(body, args);
+  if (name === "atomicLoad") return body.compute(opcode, type, operands);
   if (name === "atomicStore") {
-    unlessDiscarded(body, () => body.perform(opcode, operands));
+    unlessDiscarded(body, () => body.perform(opcode, [...operands, ...values]));
     return 0;
   }
-  const access = (): Id => body.compute(opcode, type, operands);
-  if (name === "atomicLoad" || body.stage !== "fragment") return access();
-  return body.lazily(type, valueOf(body, reference(discarded)), true, nullId(assembly, type), access);
+  // A discarded invocation changes nothing. It is told that it found its first operand, so that no retry loop spins.
+  const scalar = args[0].type;
+  const rest = values.length > 1 ? [relaxed, values[1], values[0]] : values;
+  const access = (): Id => body.compute(opcode, scalar, [...operands, ...rest]);
+  const found =
+    body.stage === "fragment"
+      ? body.lazily(scalar, valueOf(body, reference(discarded)), true, values[0], access)
+      : access();
+  if (type === scalar) return found;
+  const [old, expected] = [body.alias(scalar, found), body.alias(scalar, values[0])];
+  return valueOf(body, construct(type, [old, binary("==", old, expected)]));
 }

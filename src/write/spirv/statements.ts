@@ -1,6 +1,7 @@
 import { binary, swizzle } from "../../ir/expressions.ts";
 import type { Assign, Block, Declare, Loop, Statement, Switch, Variable } from "../../ir/nodes.ts";
 import { u32 } from "../../ir/types.ts";
+import { hasEffects } from "../../ir/walk.ts";
 import type { Id } from "./assembly.ts";
 import type { Body } from "./body.ts";
 import { hold, valueOf } from "./expressions.ts";
@@ -20,7 +21,7 @@ function writeStatement(body: Body, node: Statement): void {
     case "assign":
       return writeAssign(body, node);
     case "evaluate":
-      return void valueOf(body, node.value);
+      return void (hasEffects(node.value) && valueOf(body, node.value));
     case "block":
       return writeBlock(body, node.body);
     case "if": {
