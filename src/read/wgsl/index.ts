@@ -72,11 +72,12 @@ function routineFor(p: Parser, { name, nameAt }: Outline, stage: Stage): Routine
   return routine;
 }
 
-function resourcesOf({ p, outlines }: Parsed): Variable[] {
+/** The variables at module scope, in the order of the source. */
+function globalsOf({ p, outlines }: Parsed): Variable[] {
   return outlines.flatMap(({ name }) => {
     const meaning = p.scopes.find(name);
     const node = meaning?.kind === "reference" ? meaning.place : meaning;
-    return node?.kind === "variable" && node.variable.resource ? [node.variable] : [];
+    return node?.kind === "variable" ? [node.variable] : [];
   });
 }
 
@@ -115,8 +116,10 @@ function readStage(stage: Stage, sources: readonly ReaderInput[]): Module {
 
   const invocation = call(entry.declaration, args.map(reference));
   const run = [returned ? assign(reference(returned), invocation) : evaluate(invocation)];
-  const resources = resourcesOf(parsed);
-  return { language: "wgsl", stage, name, inputs, outputs, resources, functions: functionsOf(entry), run };
+  const globals = globalsOf(parsed);
+  const resources = globals.filter(({ resource }) => resource);
+  const overrides = globals.filter(({ space }) => space === "override");
+  return { language: "wgsl", stage, name, inputs, outputs, resources, overrides, functions: functionsOf(entry), run };
 }
 
 export const wgslReader: Reader = {

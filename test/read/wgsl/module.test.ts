@@ -89,6 +89,14 @@ describe("overrides", () => {
     });
   });
 
+  it("are listed even if nothing uses them, unless they have become constants", () => {
+    expect(names(read(`${text} override unused = 1;`, { constants: { b: 1 } }).overrides!)).toEqual([
+      "a",
+      "c",
+      "unused",
+    ]);
+  });
+
   it("refuse a name or a value that does not fit", () => {
     expect(refusal(text, { constants: { bb: 1 } }).message).toContain('no override "bb". Did you mean "b"?');
     expect(refusal(text, { constants: { a: -1 } }).message).toContain("does not fit in u32");
