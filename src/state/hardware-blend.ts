@@ -40,6 +40,10 @@ function modeAsFactors(blend: AdvancedBlend, format: FormatInfo): HardwareBlend 
   const linear = linearForm(blend);
   const part = linear ?? sumForm(blend, format);
   if (!part || !dstPremultiplied) return `No hardware factors give this "${mode}" for every alpha.`;
+  // Factors would let that colour show, where the mode takes it as black.
+  if (linear && linear.dstFactor !== "zero" && format.bits[3] > 0 && format.bits[3] < format.bits[0]) {
+    return `"${format.name}" can round alpha to 0 and keep a colour.`;
+  }
   const factors = onBoth(part);
   if (part.srcFactor === "zero" || (srcPremultiplied && !linear)) return { factors };
   if (!srcPremultiplied && part.srcFactor === "one" && mode !== "screen") {

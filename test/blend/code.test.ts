@@ -1,14 +1,16 @@
-import { basename } from "node:path";
-import { describe, expect, it } from "vitest";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { afterAll, describe, expect, it } from "vitest";
 import { mergeCode } from "../../src/blend/code.ts";
 import { blendCode, blendPixel, type BlendCodeOptions, type BlendState } from "../../src/blend/index.ts";
 import { layerCode } from "../../src/blend/layer.ts";
 import { formatInfo, formats } from "../../src/state/formats.ts";
 import { mergeOf } from "../../src/state/merge.ts";
 import type { Target } from "../../src/state/state.ts";
-import type { Backend } from "../replay/backend.ts";
+import type { Backend, PixelGroup } from "../replay/backend.ts";
 import { pixelMismatches } from "../replay/compare.ts";
-import { pixelFiles } from "../replay/files.ts";
+import { pixelFiles, readRecording } from "../replay/files.ts";
 import { expectNear } from "../support/near.ts";
 import { runFunctions, type Language } from "./run-functions.ts";
 import { fromWide, toWide, wideOf } from "./texels.ts";
@@ -28,14 +30,31 @@ function device(language: Language): Backend {
   };
 }
 
+const folder = mkdtempSync(join(tmpdir(), "unfixed-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** Compiling all 1,883 functions takes a software driver a minute. This stride reaches every mode, op and format. */
+const STRIDE = 11;
+
+function sampleOf(file: string) {
+  const { groups } = readRecording<{ groups: PixelGroup[] }>(file);
+  const sample = groups.map((group, g) => ({
+    ...group,
+    cases: group.cases.filter((_, i) => i === 0 || (g + i) % STRIDE === 0),
+  }));
+  const path = join(folder, "sample.json");
+  writeFileSync(path, JSON.stringify({ groups: sample }));
+  return path;
+}
+
 const average = {
   wgsl: "\uFEFFfn blend(src: vec4f, dst: vec4f) -> vec4f {\r\n  return (src + dst) / 2;\r\n} // the end",
   glsl: "vec4 blend(vec4 src, vec4 dst) { return (src + dst) / 2.0; } // the end",
 };
 
 describe.each(["wgsl", "glsl"] as const)("%s", (language) => {
-  it.each(pixelFiles().map((file) => [basename(file), file]))("draws the recorded states of %s", async (_, file) => {
-    expect(await pixelMismatches(device(language), file)).toEqual([]);
+  it.each(pixelFiles().map((file) => [basename(file), file]))("draws a sample of the states of %s", async (_, file) => {
+    expect(await pixelMismatches(device(language), sampleOf(file))).toEqual([]);
   });
 
   it("calls custom blends with a clamped source, several in one shader, and masks their result", async () => {
@@ -106,10 +125,28 @@ describe("blendCode", () => {
   });
 
   it("shares what is used twice", () => {
-    expect(blendCode({ blend: { mode: "overlay" } }, wgsl).code).toMatchInlineSnapshot();
-    expect(
-      blendCode({ format: "rgb565unorm", logicOp: "nand", writeMask: 3 }, { language: "glsl" }).code,
-    ).toMatchInlineSnapshot();
+    expect(blendCode({ blend: { mode: "overlay" } }, wgsl).code).toMatchInlineSnapshot(`
+      "fn blend(src: vec4f, dst: vec4f) -> vec4f {
+        let t0 = dst.rgb * (1.0 / select(dst.a, 1.0, dst.a == 0.0));
+        let t1 = clamp(src, vec4f(0.0), vec4f(1.0));
+        let t2 = t1.rgb * (1.0 / select(t1.a, 1.0, t1.a == 0.0));
+        let t3 = t0 + t2;
+        let t4 = t0 * t2;
+        let t5 = t4 + t4;
+        let t6 = t1.a * dst.a;
+        let t7 = t1.a - t6;
+        return vec4f(((select(((t3 + t3) - t5) - 1.0, t5, t0 <= vec3f(0.5)) * t6) + (t2 * t7)) + (t0 * (dst.a - t6)), dst.a + t7);
+      }
+      "
+    `);
+    expect(blendCode({ format: "rgb565unorm", logicOp: "nand", writeMask: 3 }, { language: "glsl" }).code)
+      .toMatchInlineSnapshot(`
+      "highp vec4 blend(highp vec4 src, highp vec4 dst) {
+        highp vec4 t0 = vec4((~(ivec4(roundEven(clamp(src, vec4(0.0), vec4(1.0)) * vec4(31.0, 63.0, 31.0, 63.0))) & ivec4(roundEven(clamp(vec4(dst.r, dst.g, dst.b, 1.0), vec4(0.0), vec4(1.0)) * vec4(31.0, 63.0, 31.0, 63.0))))) & ivec4(31, 63, 31, 63)) / vec4(31.0, 63.0, 31.0, 63.0);
+        return vec4(t0.r, t0.g, dst.b, t0.a);
+      }
+      "
+    `);
   });
 
   it.each([

@@ -103,6 +103,11 @@ describe("modes", () => {
     expect(inHardware({ overlap: "disjoint" }, "rgba16float")).toEqual(["zero", "src", "dst", "plus", "minus"]);
     expect(inHardware({ dstPremultiplied: false })).toEqual([]);
   });
+
+  it("do not show the destination through hardware where rounding can hide a colour under an alpha of 0", () => {
+    const shown = inHardware({}, "rgb10a2unorm").filter((mode) => porterDuff.includes(mode) || mode === "screen");
+    expect(shown).toEqual(["zero", "src", "src-in", "src-out"]);
+  });
 });
 
 describe("the destination", () => {
