@@ -8,7 +8,9 @@ export type Named = Variable | FunctionDeclaration | Type | string;
 /** What has been printed at module scope. A layer sees the one below, and leaves it as it was. */
 export class Declarations {
   readonly types: string[] = [];
-  readonly globals: string[] = [];
+  readonly resources: string[] = [];
+  readonly constants: string[] = [];
+  readonly variables: string[] = [];
   readonly functions: string[] = [];
   readonly #names = new Map<Named, string>();
   readonly #below: Declarations | undefined;
@@ -44,12 +46,16 @@ export class Declarations {
     }
   }
 
-  /** This layer's text. Each paragraph ends with a blank line. */
+  sectionOf({ resource, space }: Variable): string[] {
+    return resource ? this.resources : space === "private" ? this.variables : this.constants;
+  }
+
+  /** This layer's text. Joining makes it one flat string, which is then cheap to put in each variant. */
   text(): string {
-    return [...this.types, this.globals.join("\n"), ...this.functions, ""].filter(keepsParagraph).join("\n\n");
+    const globals = [this.resources, this.constants, this.variables].map(paragraph);
+    const apart = (text: string): string => `${text}\n\n`;
+    return [...this.types.map(apart), ...globals, ...this.functions.map(apart)].join("");
   }
 }
-
-const keepsParagraph = (text: string, i: number, all: readonly string[]): boolean => !!text || i === all.length - 1;
 
 export const paragraph = (lines: readonly string[]): string => (lines.length > 0 ? `${lines.join("\n")}\n\n` : "");

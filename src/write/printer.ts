@@ -102,7 +102,7 @@ export abstract class Printer {
     if (name !== undefined) return name;
     this.declarations.inOrderOfNeed(variable, (global) => {
       const name = this.declarations.setName(global, this.globalName(global));
-      this.declarations.globals.push(this.declareGlobal(global, name));
+      this.declarations.sectionOf(global).push(this.declareGlobal(global, name));
     });
     return this.declarations.nameOf(variable)!;
   }

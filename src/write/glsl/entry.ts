@@ -1,6 +1,7 @@
 import { fail } from "../../base/error.ts";
 import type { EntryPoint, Stage } from "../../ir/module.ts";
-import type { BuiltinIo, Variable } from "../../ir/nodes.ts";
+import type { Block, BuiltinIo, Variable } from "../../ir/nodes.ts";
+import { discard } from "../../ir/statements.ts";
 import { isIntegerScalar, type PlainType } from "../../ir/types.ts";
 import { paragraph } from "../declarations.ts";
 import type { GlslPrinter } from "./printer.ts";
@@ -30,6 +31,12 @@ const glslExtensions: Record<string, string | undefined> = {
 /** The inputs or outputs that link to the other stage by name. */
 export const varyingsOf = (stage: Stage, { inputs, outputs }: EntryPoint): Variable[] =>
   (stage === "vertex" ? outputs : inputs).filter(({ io }) => !io!.builtin);
+
+/** WebGL drops what follows a sure `discard`, and then refuses to draw with outputs that nothing writes. */
+function withDiscardLast(body: Block): Block {
+  const rest = body.filter(({ kind }) => kind !== "discard");
+  return rest.length < body.length ? [...rest, discard] : body;
+}
 
 /** Declares an entry point's inputs and outputs, and prints `main`. */
 export class EntryPrinter {
@@ -64,12 +71,12 @@ export class EntryPrinter {
       if (variable.io!.builtin) this.#builtin(variable);
       else this.#declare(variable, varyings.has(variable) ? this.#varying(variable) : this.#located(variable));
     }
-    const body = this.#printer.entryBody(entry.body);
+    const body = this.#printer.entryBody(withDiscardLast(entry.body));
     return `${paragraph(this.#lines)}void main() {\n${body}${this.#epilogue}}\n`;
   }
 
   #require(feature: string, { name, at }: Variable): void {
-    if (!this.#features.has(feature)) fail(at, `'${name}' needs the WebGL extension ${feature} in 'features'`);
+    if (!this.#features.has(feature)) fail(at, `"${name}" needs the extension "${feature}" in "features".`);
     this.#extensions.add(glslExtensions[feature] ?? feature);
   }
 
@@ -82,7 +89,7 @@ export class EntryPrinter {
   #builtin(variable: Variable): void {
     const { names, declarations } = this.#printer;
     const { builtin, invariant } = variable.io!;
-    const name = builtinNames[builtin!] ?? fail(variable.at, "GLSL ES 3.00 has no primitive index");
+    const name = builtinNames[builtin!] ?? fail(variable.at, "GLSL ES 3.00 has no primitive index.");
     declarations.setName(variable, name);
     if (builtin === "position" && invariant) this.#lines.push(`invariant ${name};`);
     if (builtin === "clip-distances") {

@@ -1,6 +1,7 @@
 import type { KeptModule, Module, Writer } from "../../ir/module.ts";
 import { legalizeForKhronos, type Legalized } from "../../legalize/index.ts";
 import { EntryPrinter, varyingsOf } from "./entry.ts";
+import { EvaluationOrder } from "./order.ts";
 import { GlslPrinter } from "./printer.ts";
 import { interfaceName } from "./words.ts";
 
@@ -20,7 +21,7 @@ function print({ module }: Legalized, reserved: ReadonlySet<string>): Kept {
 }
 
 function keep(module: Module): KeptModule {
-  const legalized = legalizeForKhronos(module, "glsl", []);
+  const legalized = legalizeForKhronos(module, "glsl", module.language === "wgsl" ? [new EvaluationOrder()] : []);
   const ports = [...module.inputs, ...module.outputs].filter(({ builtin }) => !builtin);
   const usual = print(legalized, new Set(ports.map(({ name }) => interfaceName(name))));
 

@@ -34,7 +34,6 @@ import {
 import { zeroValue } from "../../ir/values.ts";
 import { hasEffects } from "../../ir/walk.ts";
 import { floatText, isZeroValue, nonFiniteBits } from "../numbers.ts";
-import { withAllowedOffset } from "../offsets.ts";
 import { grouped, Level, Printer } from "../printer.ts";
 import { isDoWhile, withoutContinuing } from "./loops.ts";
 import { legalAssignment, legalBinary, legalBitcast, legalBuiltin, maySkip } from "./operations.ts";
@@ -83,8 +82,6 @@ export class GlslPrinter extends Printer {
         return legalBitcast(node, this.helpers);
       case "builtin":
         return legalBuiltin(node, this.helpers);
-      case "texture":
-        return withAllowedOffset(node);
       default:
         return node;
     }
@@ -156,9 +153,9 @@ export class GlslPrinter extends Printer {
   protected declareGlobal(variable: Variable, name: string): string {
     const { space, type, at } = variable;
     if (space === "uniform") return this.resources.block(variable, name, this.#members(type as StructType));
-    if (space === "storage") fail(at, `GLSL ES 3.00 has no storage buffers, such as '${variable.name}'`);
+    if (space === "storage") fail(at, `GLSL ES 3.00 has no storage buffers, such as "${variable.name}".`);
     if (space === "override" && !variable.initial) {
-      fail(at, `the override '${variable.name}' needs a default or a value in 'constants', as GLSL has no overrides`);
+      fail(at, `GLSL has no overrides, so "${variable.name}" needs a default or a value in "constants".`);
     }
     const declarator = this.declarator(type, name);
     const initial = variable.initial ?? zero(type);
@@ -253,7 +250,7 @@ export class GlslPrinter extends Printer {
     if (body) return this.apply(this.#polyfill(node, body), args);
     // There is one kind of derivative. The built-ins with no name in GLSL work on storage buffers.
     const glsl = builtins.get(name)!.glsl?.replace(/Coarse|Fine/, "");
-    return this.apply(glsl ?? fail(at, `GLSL ES 3.00 has no storage buffers, which '${name}' needs`), args);
+    return this.apply(glsl ?? fail(at, `GLSL ES 3.00 has no storage buffers, which "${name}" needs.`), args);
   }
 
   #select(args: readonly Expression[], limit: number): string {

@@ -46,7 +46,7 @@ export class Resources {
     const name = declarations.setName(key, this.#samplerName(texture, sampler));
     const alone = `${keyOf(texture)}, `;
     if (!compares && declarations.nameOf(alone) === undefined) declarations.setName(alone, name);
-    declarations.globals.push(`uniform highp ${samplerType(node, compares)} ${name};`);
+    declarations.resources.push(`uniform highp ${samplerType(node, compares)} ${name};`);
     this.glNames.push({ name, ...slotOf(texture), ...(sampler && { sampler: slotOf(sampler) }) });
     return name;
   }

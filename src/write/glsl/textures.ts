@@ -11,9 +11,9 @@ const prefixes = { f32: "", depth: "", i32: "i", u32: "u" };
 export function samplerType({ operands, at }: TextureCall, compares: boolean): string {
   const type = operands.texture.type as TextureType;
   const dimension = dimensions[type.dimension];
-  if (!dimension) fail(at, "GLSL ES 3.00 has no input attachments");
+  if (!dimension) fail(at, "GLSL ES 3.00 has no input attachments.");
   if (type.storage || type.multisampled || (type.arrayed && dimension !== "2D")) {
-    fail(at, `GLSL ES 3.00 has nothing like ${typeName(type)}`);
+    fail(at, `GLSL ES 3.00 has nothing like ${typeName(type)}.`);
   }
   return `${prefixes[type.sampled]}sampler${dimension}${type.arrayed ? "Array" : ""}${compares ? "Shadow" : ""}`;
 }
@@ -32,9 +32,9 @@ function shadowGradients({ operands, at }: TextureCall): Expression[] | undefine
   const { texture, coordinates, layer, compare, level, bias, offset, gradientX } = operands;
   if (!compare || gradientX || !(layer ?? (texture.type as TextureType).dimension === "cube")) return undefined;
   if (level?.value === 0) return [zero(coordinates!.type), zero(coordinates!.type)];
-  if (level ?? (layer && bias)) fail(at, "GLSL ES 3.00 cannot choose the level of this depth comparison");
+  if (level ?? (layer && bias)) fail(at, "GLSL ES 3.00 cannot choose the level of this depth comparison.");
   if (!offset) return undefined;
-  if (hasEffects(coordinates!)) fail(at, "GLSL ES 3.00 needs the coordinates of this lookup in a variable");
+  if (hasEffects(coordinates!)) fail(at, "GLSL ES 3.00 needs the coordinates of this lookup in a variable.");
   return [builtin("dpdx", [coordinates!]), builtin("dpdy", [coordinates!])];
 }
 
@@ -62,8 +62,8 @@ export function textureFunction(node: TextureCall): Lookup {
     case "layers":
       return ["textureSize", [level()]];
     case "gather":
-      return fail(node.at, "GLSL ES 3.00 cannot gather texels");
+      return fail(node.at, "GLSL ES 3.00 cannot gather texels.");
     default:
-      return fail(node.at, "GLSL ES 3.00 cannot count the levels of a texture");
+      return fail(node.at, "GLSL ES 3.00 cannot count the levels of a texture.");
   }
 }

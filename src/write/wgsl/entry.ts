@@ -19,9 +19,9 @@ const builtinNames: Partial<Record<BuiltinIo, string>> = {
 
 function attributes({ io, type, at }: Variable, isVarying: boolean): string {
   const { builtin, location, blendSource, interpolation, sampling, invariant, fetched } = io!;
-  if (fetched) fail(at, "WGSL has no framebuffer fetch");
+  if (fetched) fail(at, "WGSL has no framebuffer fetch.");
   if (builtin) {
-    const name = builtinNames[builtin] ?? fail(at, `WGSL has no ${builtin.replace("-", " ")}`);
+    const name = builtinNames[builtin] ?? fail(at, `WGSL has no ${builtin.replace("-", " ")}.`);
     return `@builtin(${name})${invariant && name === "position" ? " @invariant" : ""}`;
   }
   const place = `@location(${location})`;

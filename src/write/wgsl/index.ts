@@ -17,7 +17,7 @@ function enableDirectives({ inputs, outputs }: EntryPoint, features: ReadonlySet
   for (const variable of [...inputs, ...outputs]) {
     const feature = featureOf(variable);
     if (!feature) continue;
-    if (!features.has(feature)) fail(variable.at, `'${variable.name}' needs the WebGPU feature "${feature}"`);
+    if (!features.has(feature)) fail(variable.at, `"${variable.name}" needs "${feature}" in "features".`);
     directives.push(`enable ${feature.replaceAll("-", "_")};`);
   }
   return directives;
@@ -27,6 +27,8 @@ function keep(module: Module): KeptModule {
   const isWgsl = module.language === "wgsl";
   const kept = new WgslPrinter();
   const entryPoint = kept.names.claim(isWgsl ? module.name : "main");
+  // A pipeline may name an override that the code does not use.
+  for (const override of module.overrides ?? []) kept.variable(override);
   const legalized = legalizeForWgsl(module, []);
   const keptText = kept.keep(legalized.module);
 
@@ -37,7 +39,7 @@ function keep(module: Module): KeptModule {
       const main = printEntryPoint(printer, module.stage, entryPoint, { ...entry, body: legalized.entry(entry.body) });
       if (printer.usesF16) {
         if (!isWgsl && !kept.usesF16 && !features.has("shader-f16")) {
-          fail(undefined, 'f16 needs the WebGPU feature "shader-f16"');
+          fail(undefined, 'f16 needs "shader-f16" in "features".');
         }
         directives.push("enable f16;");
       }

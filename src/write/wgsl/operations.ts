@@ -43,6 +43,7 @@ export function isRefusedOperand(operator: BinaryOperator | undefined, right: Ex
 const refusals = new Map<string, [first: number, count: number, test: (...lanes: number[]) => boolean]>([
   ["clamp", [1, 2, (low, high) => low > high]],
   ["smoothstep", [0, 2, (low, high) => low === high]],
+  // 16 is the limit for `f16`.
   ["ldexp", [1, 1, (exponent) => exponent > 16]],
   ["extractBits", [1, 2, (offset, count) => offset + count > 32]],
   ["insertBits", [2, 2, (offset, count) => offset + count > 32]],

@@ -1,6 +1,6 @@
 import { fail } from "../../base/error.ts";
 import { isDerivative } from "../../ir/builtins.ts";
-import { binary, bitcast, constant, reference, unary } from "../../ir/expressions.ts";
+import { binary, bitcast, constant, reference, unary, zero } from "../../ir/expressions.ts";
 import type {
   Block,
   BuiltinCall,
@@ -88,14 +88,15 @@ export class WgslPrinter extends Printer {
     return name;
   }
 
-  /** A pipeline sets an override by its name. */
+  /** A pipeline sets an override by its id, or else by its name. */
   override globalName(variable: Variable): string {
-    return variable.space === "override" ? this.names.claim(variable.name) : super.globalName(variable);
+    const keepsName = variable.space === "override" && variable.overrideId === undefined;
+    return keepsName ? this.names.claim(variable.name) : super.globalName(variable);
   }
 
   protected declareGlobal(variable: Variable, name: string): string {
     const { type, initial, at } = variable;
-    if (type.kind === "texture" && type.dimension === "attachment") fail(at, "WGSL has no input attachments");
+    if (type.kind === "texture" && type.dimension === "attachment") fail(at, "WGSL has no input attachments.");
     const head = `${globalKeyword(variable)} ${name}: ${this.type(type)}`;
     if (!initial) return `${head};`;
     if (initial.kind !== "constant" || isFiniteValue(initial.value)) return `${head} = ${this.expression(initial)};`;
@@ -103,13 +104,14 @@ export class WgslPrinter extends Printer {
     return `${head};`;
   }
 
-  protected declareLocal({ variable, value }: Declare): string {
-    const isConstant = variable.value !== undefined && value?.value !== undefined && isFiniteValue(variable.value);
+  /** The zero is spelled out, since some drivers do not zero a variable again in a loop. */
+  protected declareLocal({ variable, value = zero(variable.type) }: Declare): string {
+    const isConstant = variable.value !== undefined && value.value !== undefined && isFiniteValue(variable.value);
     // Literals default to the IR's types in a `let` or a `var`, but would stay abstract in a `const`.
-    const type = !value || isConstant ? `: ${this.type(variable.type)}` : "";
-    const initial = value ? ` = ${this.expression(value)}` : "";
+    const type = isConstant ? `: ${this.type(variable.type)}` : "";
+    const initial = this.expression(value);
     const keyword = isConstant ? "const" : variable.space === "let" ? "let" : "var";
-    return `${keyword} ${this.nameLocal(variable)}${type}${initial}`;
+    return `${keyword} ${this.nameLocal(variable)}${type} = ${initial}`;
   }
 
   protected signature({ parameters, result }: FunctionDeclaration, name: string): string {
@@ -170,7 +172,9 @@ export class WgslPrinter extends Printer {
     return `bitcast<${this.type(type)}>(${this.expression(operand)})`;
   }
 
-  protected builtin({ name, args }: BuiltinCall): string {
+  protected builtin({ name, args, at }: BuiltinCall): string {
+    if (this.names.isGlobal(name))
+      fail(at, `The override or entry point "${name}" hides a built-in function that is needed.`);
     if (isDerivative(name)) this.usesDerivatives = true;
     const takesPointer = name === "arrayLength" || args[0].type.kind === "atomic";
     const list = takesPointer ? [this.#pointerTo(args[0]), ...this.arguments(args.slice(1))] : this.arguments(args);
