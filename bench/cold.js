@@ -1,0 +1,10 @@
+// Imports one translator and translates the GLSL on standard input, then prints the milliseconds and the peak memory.
+import { readFileSync } from "node:fs";
+import { read } from "./timing.js";
+import { loadTranslator } from "./translators/index.js";
+
+const code = readFileSync(0, "utf8");
+const start = performance.now();
+if (process.argv[2]) read((await loadTranslator(process.argv[2])).glsl(code));
+console.log(JSON.stringify({ ms: performance.now() - start, megabytes: process.resourceUsage().maxRSS / 1024 }));
+process.exit();

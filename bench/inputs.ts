@@ -1,0 +1,56 @@
+import { engineProgram } from "../conformance/corpus/shaders.ts";
+
+export interface Input {
+  name: string;
+  language: "glsl" | "wgsl";
+  lines: number;
+  code: string;
+  /** The same shader in a form that the peers accept. Making it is not timed. */
+  peerCode: string;
+}
+
+/** The peers take only Vulkan's GLSL, so a transition's uniforms, varying and output are declared again for them. */
+function transitionForPeers(code: string) {
+  let binding = 0;
+  const slot = () => `layout(binding = ${binding++}) uniform`;
+  const declare = (type: string, name: string) =>
+    type === "sampler2D"
+      ? `${slot()} texture2D ${name}Image; ${slot()} sampler ${name}Filter;\n#define ${name} sampler2D(${name}Image, ${name}Filter)\n`
+      : `${slot()} Block${binding} { ${type} ${name}; };`;
+  return code
+    .replaceAll("texture2D(", "texture(")
+    .replace(/^uniform (\w+) ([\w, ]+);/gm, (_, type, names) =>
+      names
+        .split(/, */)
+        .map((name: string) => declare(type, name))
+        .join(""),
+    )
+    .replace("#version 100", "#version 450\nlayout(location = 0) out vec4 finalColor;")
+    .replace("varying", "layout(location = 0) in")
+    .replace("gl_FragColor", "finalColor");
+}
+
+/** naga refuses a default layout, and two unused functions that take a sampler. */
+const babylonForPeers = (code: string) =>
+  code.replace(/^layout\(std140[^)]*\) uniform;/gm, "").replace(/^\w+ \w+\([^)]*\bsampler2D \w+[^}]*\}/gm, "");
+
+async function inputOf(
+  name,
+  language: Input["language"],
+  forPeers = (code: string) => code,
+  peerName = name,
+): Promise<Input> {
+  const [code, peerCode] = [
+    (await engineProgram(name, language)).fragment,
+    (await engineProgram(peerName, language)).fragment,
+  ];
+  return { name, language, lines: code.trimEnd().split("\n").length, code, peerCode: forPeers(peerCode) };
+}
+
+export const loadInputs = async (): Promise<Input[]> => [
+  await inputOf("gl-transitions/circleopen", "glsl", transitionForPeers),
+  await inputOf("gl-transitions/InvertedPageCurl", "glsl", transitionForPeers),
+  await inputOf("babylon/pbr-full", "glsl", babylonForPeers, "babylon-vk450/pbr-full"),
+  await inputOf("pixi-filters/GodrayFilter", "wgsl"),
+  await inputOf("playcanvas/huge-2", "wgsl"),
+];

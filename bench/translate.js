@@ -1,0 +1,64 @@
+import { interleave } from "./timing.js";
+import { loadTranslator, translatorNames, US } from "./translators/index.js";
+
+const modes =
+  "multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference exclusion hue saturation color luminosity";
+const compares = "less equal less-equal greater not-equal greater-equal";
+const options = { target: "wgsl", native: false };
+
+/** The CSS blend modes with each alpha test, as distinct variants. */
+const states = compares
+  .split(" ")
+  .flatMap((compare) =>
+    modes
+      .split(" ")
+      .map((mode) => ({
+        targets: [{ format: "rgba8unorm", blend: { mode } }],
+        alphaTest: { compare, reference: 0.5 },
+      })),
+  );
+
+function variantJobs(createProgram, fragment) {
+  const readProgram = () => {
+    const program = createProgram({ fragment });
+    program.lower({ targets: [{ format: "rgba8unorm" }] }, options);
+    return program;
+  };
+  const warm = readProgram();
+  return {
+    "new variant"(count) {
+      const programs = Array.from({ length: Math.ceil(count / states.length) }, readProgram);
+      return (i) => programs[Math.floor(i / states.length)].lower(states[i % states.length], options).fragment.code;
+    },
+    "cache hit": () => (i) => warm.lower(states[i % 4], options).fragment.code,
+  };
+}
+
+/** Why a peer cannot translate an input, if it cannot. */
+function refusal(translate, code) {
+  try {
+    return translate(code).includes("@fragment") ? undefined : "no entry point in its output";
+  } catch (error) {
+    return String(error.message ?? error)
+      .trim()
+      .split("\n")[0];
+  }
+}
+
+/** For each input, the time of every translator, and of our variants. It runs in Node and in a page. */
+export async function timeTranslations(inputs) {
+  const translators = {};
+  for (const name of translatorNames) translators[name] = await loadTranslator(name);
+
+  return inputs.map(({ language, code, peerCode }) => {
+    const [jobs, refusals] = [variantJobs(translators[US].createProgram, code), {}];
+    for (const [name, { [language]: translate }] of Object.entries(translators)) {
+      if (!translate) continue;
+      const source = name === US ? code : peerCode;
+      const refused = name !== US && refusal(translate, source);
+      if (refused) refusals[name] = refused;
+      else jobs[name] = () => () => translate(source);
+    }
+    return { times: interleave(jobs), refusals };
+  });
+}

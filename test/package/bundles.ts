@@ -1,0 +1,35 @@
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { sourceAliases } from "../support/aliases.ts";
+
+const pair = (reader: string, writer: string) => ({
+  code: `import { createCompiler } from "unfixed/core";
+    import { ${reader}Reader as reader } from "unfixed/read/${reader}";
+    import { ${writer}Writer as writer } from "unfixed/write/${writer}";
+    export const createProgram = createCompiler({ readers: [reader], writers: [writer] });`,
+  limit: 45,
+});
+
+const pairs = ["glsl", "wgsl"].flatMap((reader) =>
+  ["wgsl", "glsl", "spirv"].map((writer) => [`${reader} to ${writer}`, pair(reader, writer)]),
+);
+
+/** What a user might import, and the most kilobytes that it may cost. */
+export const bundles: Record<string, { code: string; limit: number }> = {
+  "every reader and writer": { code: `export { createProgram } from "unfixed";`, limit: 80 },
+  ...Object.fromEntries(pairs),
+};
+
+/** In kilobytes, minified and gzipped. */
+export async function bundledSize(contents: string): Promise<number> {
+  const stdin = { contents, resolveDir: import.meta.dirname };
+  const { outputFiles } = await build({
+    stdin,
+    bundle: true,
+    minify: true,
+    format: "esm",
+    write: false,
+    alias: sourceAliases,
+  });
+  return gzipSync(outputFiles[0].contents, { level: 9 }).length / 1000;
+}
