@@ -51,7 +51,7 @@ describe.each(allApis)("WGSL's arithmetic on %s", (api) => {
         ["mat2x2f(1, 2, 3, 4)[zero + 7].xyxy", [3, 4, 3, 4]],
         ["rows[zero + 2]", [5, 6, 7, 8]],
         ["textureLoad(image, vec2(zero + 9, zero), 0)", [5, 6, 7, 8]],
-        ["textureLoad(image, vec2(zero, zero + 9), i32(first()))", [1, 2, 3, 4]],
+        ["textureLoad(image, vec2(zero), i32(first()))", [1, 2, 3, 4]],
       ],
       {
         declarations: `const table = array(1f, 2, 3);

@@ -1,12 +1,8 @@
 import { expect } from "vitest";
 import { createProgram } from "../../src/index.ts";
-import { openVulkan } from "../replay/vulkan-device.ts";
-import { draw, type Api, type Drawing } from "../support/draw.ts";
+import { draw, getVulkan, type Api, type Drawing } from "../support/draw.ts";
 import { prepare } from "../support/drawing.ts";
-import { shared } from "../support/lifetime.ts";
 import { validateSpirv } from "../support/validators.ts";
-
-const getVulkan = shared(openVulkan, (vulkan) => vulkan.close());
 
 /** Each storage buffer's and storage texture's bytes after a draw on Vulkan, by name. */
 export async function storageAfter(drawing: Drawing) {

@@ -77,7 +77,8 @@ function declareResource(assembly: Assembly, { name, type, space, resource }: Va
   const id = declareGlobal(assembly, storage, pointee, name);
   assembly.decorate(id, spv.DecorationDescriptorSet, group!);
   assembly.decorate(id, spv.DecorationBinding, binding!);
-  if (attachment !== undefined) assembly.decorate(id, spv.DecorationInputAttachmentIndex, attachment);
+  const isAttachment = type.kind === "texture" && type.dimension === "attachment";
+  if (isAttachment) assembly.decorate(id, spv.DecorationInputAttachmentIndex, attachment!);
 
   const access = type.kind === "texture" && type.storage?.access;
   if (access === "write") assembly.decorate(id, spv.DecorationNonReadable);

@@ -164,6 +164,12 @@ describe("the module", () => {
     }
   });
 
+  test.each(["texture", "input-attachment"] as const)("reads the destination as a %s", async (destination) => {
+    const state: State = { targets: [{ format: "rgba8unorm", blend: { mode: "overlay" } }] };
+    const text = await validText("void main() { gl_FragColor = vec4(0.5); }", state, { destination });
+    expect(text.includes("InputAttachmentIndex 0")).toBe(destination === "input-attachment");
+  });
+
   test("leaves a second source to the hardware", async () => {
     const fragment = `#version 330
       layout(location = 0, index = 0) out vec4 a; layout(location = 0, index = 1) out vec4 b;
