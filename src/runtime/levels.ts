@@ -54,7 +54,7 @@ export function encloseBoxes(bounds: ArrayLike<number>, clip: Rect): Rect {
 
 /**
  * How high the items so far are stacked. Each cell knows its highest level, which of its pixels reach that, and a
- * ceiling for the others. So the answer is never too low, and is 0 wherever nothing lies.
+ * ceiling for the other covered ones. So the answer is never too low, and is 0 wherever nothing lies.
  */
 class Stack {
   readonly #area: Rect;
@@ -62,6 +62,7 @@ class Stack {
   readonly #highest: Uint32Array;
   readonly #highestPixels: Int32Array;
   readonly #others: Uint32Array;
+  readonly #coveredPixels: Int32Array;
   /** The cells under the item in hand, and its pixels in each. */
   readonly #cells: number[] = [];
   readonly #pixels: number[] = [];
@@ -74,6 +75,7 @@ class Stack {
     this.#highest = new Uint32Array(cells);
     this.#highestPixels = new Int32Array(cells);
     this.#others = new Uint32Array(cells);
+    this.#coveredPixels = new Int32Array(cells);
   }
 
   /** Takes an item in hand, and gives the highest level beneath it. */
@@ -90,7 +92,8 @@ class Stack {
         const columns = bitRange(Math.max(left - x, 0), Math.min(right - x, CELL_WIDTH));
         const pixels = rows & Math.imul(columns, FIRST_COLUMN);
         const cell = (y / CELL_HEIGHT) * this.#columns + x / CELL_WIDTH;
-        beneath = Math.max(beneath, pixels & this.#highestPixels[cell] ? this.#highest[cell] : this.#others[cell]);
+        if (pixels & this.#highestPixels[cell]) beneath = Math.max(beneath, this.#highest[cell]);
+        else if (pixels & this.#coveredPixels[cell]) beneath = Math.max(beneath, this.#others[cell]);
         this.#cells[this.#touched] = cell;
         this.#pixels[this.#touched++] = pixels;
       }
@@ -103,6 +106,7 @@ class Stack {
     for (let i = 0; i < this.#touched; i++) {
       const cell = this.#cells[i];
       const highest = this.#highest[cell];
+      this.#coveredPixels[cell] |= this.#pixels[i];
       if (level === highest) {
         this.#highestPixels[cell] |= this.#pixels[i];
         continue;

@@ -57,6 +57,10 @@ test("an item goes just above what it covers, and each level copies only its own
   ]);
 });
 
+test("an item beside a stack starts at the bottom", () => {
+  expect(itemsOf(scheduleLevels([4, 4, 1, 1, 4, 4, 1, 1, 5, 4, 1, 1], clip))).toEqual([[0, 2], [1]]);
+});
+
 test("an item that reads nothing joins the level beneath it", () => {
   const same = [4, 4, 8, 8];
   expect(itemsOf(scheduleLevels([same, same, same].flat(), clip, [1, 0, 1]))).toEqual([[0, 1], [2]]);

@@ -4,6 +4,7 @@ import { enableExtensions, type Extensions } from "./extensions.ts";
 import { GlState, type OwnVertexArray } from "./gl-state.ts";
 import { GlyphPages } from "./glyph-pages.ts";
 import { Pool } from "../pool.ts";
+import { askLimits, type Limits } from "./limits.ts";
 import { GlProgram, type GlslVariant } from "./programs.ts";
 import { Stream } from "./stream.ts";
 
@@ -12,6 +13,7 @@ export class Device {
   readonly gl: WebGL2RenderingContext;
   readonly counters: Counters<Method>;
   readonly extensions: Extensions;
+  readonly limits: Limits;
   readonly state: GlState;
   readonly vertexArray: OwnVertexArray;
   readonly uniforms: Stream;
@@ -35,6 +37,7 @@ export class Device {
     this.gl = gl;
     this.counters = counters;
     this.extensions = enableExtensions(gl);
+    this.limits = askLimits(gl);
     this.state = new GlState(gl, this.extensions);
     this.#vertexArrayObject = gl.createVertexArray();
     this.vertexArray = this.state.ownVertexArray(this.#vertexArrayObject);

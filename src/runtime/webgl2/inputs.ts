@@ -3,6 +3,7 @@ import { didYouMean, failField } from "../../internal.ts";
 import type { AttributeSource, BufferAt, Setup, Vector4 } from "./draw.ts";
 import { resourcesOf, type GlslVariant } from "./programs.ts";
 import type { Stream } from "./stream.ts";
+import type { Target } from "./target.ts";
 import { feedOf, type Feed } from "./vertex-layout.ts";
 
 type Size = readonly [number, number];
@@ -15,10 +16,12 @@ export class Inputs {
   readonly samplers = new Map<string, WebGLSampler | null>();
   readonly constants = new Map<string, Vector4>();
   readonly #stream: Stream;
+  readonly #target: Target;
   /** Where each uniform buffer's latest values lie in the stream. */
   readonly #snapshots = new Map<ArrayBuffer, BufferAt & { version: number }>();
 
-  constructor(uniformStream: Stream) {
+  constructor(uniformStream: Stream, target: Target) {
+    this.#target = target;
     this.#stream = uniformStream;
   }
 
@@ -47,15 +50,16 @@ export class Inputs {
         const near = didYouMean(name, unused, 2).replace(/Did you mean (.*)\?/, "One was set as $1.");
         failField("draw", "", `The shader needs a texture: call setTexture("${name}", texture).${near}`);
       }
+      this.#target.checkNotAttached(given.texture, name);
       return { texture: given.texture, sampler: (sampler && this.samplers.get(sampler.name)) ?? given.sampler };
     });
   }
 
   /** The block that lowering added, with the state's numbers. */
-  addedBlock(variant: GlslVariant, state: State, viewport: Size, targetSize: Size): BufferAt | undefined {
+  addedBlock(variant: GlslVariant, state: State, viewport: Size): BufferAt | undefined {
     if (variant.uniformSize === 0) return undefined;
     const bytes = new Uint8Array(variant.uniformSize);
-    variant.writeUniforms(bytes, state, { viewport, targetSize });
+    variant.writeUniforms(bytes, state, { viewport, targetSize: this.#target.size });
     return { buffer: this.#stream.buffer, offset: this.#stream.append(bytes) };
   }
 

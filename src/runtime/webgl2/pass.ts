@@ -9,6 +9,7 @@ import type { Device } from "./device.ts";
 import type { AttributeSource, BufferAt, Draw, IndexSource, Setup, Vector4, Viewport } from "./draw.ts";
 import { indexFormats, lookUp } from "./enums.ts";
 import { Inputs } from "./inputs.ts";
+import { checkLimits } from "./limits.ts";
 import { Pipeline } from "./pipeline.ts";
 import type { GlslVariant } from "./programs.ts";
 import { submit } from "./submit.ts";
@@ -75,7 +76,7 @@ export class Pass implements RenderPass {
   constructor(device: Device, descriptor: RenderPassDescriptor) {
     this.#device = device;
     this.#target = new Target(device, descriptor);
-    this.#inputs = new Inputs(device.uniforms);
+    this.#inputs = new Inputs(device.uniforms, this.#target);
     this.#scissor = [0, 0, ...this.#target.size];
     this.#viewport = this.#wholeTarget = { rect: this.#scissor, depthRange: [0, 1] };
   }
@@ -144,6 +145,7 @@ export class Pass implements RenderPass {
   }
 
   setTexture(name: string, texture: WebGLTexture, sampler: WebGLSampler | null = null): void {
+    if (!(texture instanceof WebGLTexture)) failField("setTexture", name, "It must be a WebGLTexture.");
     this.#inputs.textures.set(name, { texture, sampler });
     this.#setup = undefined;
   }
@@ -229,7 +231,7 @@ export class Pass implements RenderPass {
   }
 
   #lower(pipeline: Pipeline, purpose?: "bitmaps"): Lowered {
-    const { size, sampleCount } = this.#target;
+    const { sampleCount } = this.#target;
     const blendConstant = this.#blendConstant ?? pipeline.state.blendConstant;
     const state: State = {
       ...pipeline.state,
@@ -241,10 +243,11 @@ export class Pass implements RenderPass {
     this.#target.checkFormats(state.targets);
     if (pipeline.fixed.depth) this.#target.checkHas("depth");
     if (pipeline.fixed.stencil) this.#target.checkHas("stencil");
+    checkLimits(this.#device.limits, variant, state);
     // Starts the link now, so that those of a pass run side by side.
     this.#device.program(variant);
     const [, , width, height] = (purpose ? this.#wholeTarget : this.#viewport).rect;
-    return { state, variant, added: this.#inputs.addedBlock(variant, state, [width, height], size) };
+    return { state, variant, added: this.#inputs.addedBlock(variant, state, [width, height]) };
   }
 
   #setUp(

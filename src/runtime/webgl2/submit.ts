@@ -30,7 +30,10 @@ function jobFor(device: Device, draw: Draw): Job {
 function cutUp(device: Device, target: Target, jobs: readonly Job[]): CutJob[] {
   const cuts = new Map<Job, CutJob>();
   for (const method of methods) {
-    const taken = method.take(jobs.filter((job) => !cuts.has(job)));
+    const taken = method.take(
+      jobs.filter((job) => !cuts.has(job)),
+      target,
+    );
     if (taken.length === 0) continue;
     method.cut(taken, device, target).forEach((parts, i) => cuts.set(taken[i], { ...parts, job: taken[i] }));
     device.counters.methods[method.name] += taken.length;

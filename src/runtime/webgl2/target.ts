@@ -21,6 +21,7 @@ export class Target {
   readonly #device: Device;
   readonly #framebuffer: WebGLFramebuffer | null;
   readonly #ownState: FramebufferState;
+  readonly #attachments: unknown[] = [];
   /** The real format of each attachment that a pipeline has named. */
   readonly #formats: string[] = [];
 
@@ -81,8 +82,20 @@ export class Target {
     const point = this.#attachmentPoint(index);
     const attachment = this.#framebuffer ? this.#attached(point) : index === 0 && gl;
     if (!attachment) return undefined;
+    this.#attachments[index] = attachment;
     if (!canStandFor(knownFormats.get(attachment) ?? "", declared)) knownFormats.set(attachment, askFormat(gl, point));
     return knownFormats.get(attachment);
+  }
+
+  /** WebGL skips a draw that samples what it draws to. Drawing to one mipmap level from another is allowed. */
+  checkNotAttached(texture: WebGLTexture, name: string): void {
+    const { gl } = this.#device;
+    const index = this.#attachments.indexOf(texture);
+    if (index < 0) return;
+    const level = gl.FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL;
+    const point = this.#attachmentPoint(index);
+    if (this.#ask(() => gl.getFramebufferAttachmentParameter(gl.DRAW_FRAMEBUFFER, point, level) !== 0)) return;
+    this.#fail("draw", "", `The texture "${name}" is also attachment ${index}. Use a custom blend to read the target.`);
   }
 
   readonly #has = perKey((aspect: "depth" | "stencil"): boolean => {

@@ -1,5 +1,6 @@
 import { bindAttributes, bindBlocks, bindTextures } from "../bind.ts";
 import type { Device } from "../device.ts";
+import { screenBoxes } from "../screen-boxes.ts";
 import type { Target } from "../target.ts";
 import type { Job, Method, Parts } from "./method.ts";
 
@@ -75,43 +76,20 @@ function captureAll(device: Device, target: Target, captures: readonly Capture[]
   return floats;
 }
 
-/** How far, in pixels, a primitive reaches past its vertices, by its number of corners. */
-const reach = [0, 0.5, 1, 0];
-
-function boxesOf({ job, first, count, start, stride }: Capture, floats: Float32Array): Parts {
-  const { list, corners, primitives } = job.geometry();
+function boxesOf({ job, start, length, ...layout }: Capture, floats: Float32Array): Parts {
   const { setup, instanceCount } = job.draw;
-  const [viewX, viewY, viewWidth, viewHeight] = setup.viewport.rect;
-  const bounds = new Float32Array(4 * primitives * instanceCount);
-  for (let box = 0; box < primitives * instanceCount; box++) {
-    const instanceStart = start + stride * (Math.floor(box / primitives) * count - first);
-    let [left, bottom, right, top, behind] = [Infinity, Infinity, -Infinity, -Infinity, 0];
-    for (let corner = 0; corner < corners; corner++) {
-      const at = instanceStart + stride * list[(box % primitives) * corners + corner];
-      const w = floats[at + 3];
-      const x = viewX + ((floats[at] / w + 1) * viewWidth) / 2;
-      const y = viewY + ((floats[at + 1] / w + 1) * viewHeight) / 2;
-      const margin = stride === 5 ? Math.max(floats[at + 4], 1) / 2 : reach[corners];
-      left = Math.min(left, Math.max(x - margin, viewX));
-      bottom = Math.min(bottom, Math.max(y - margin, viewY));
-      right = Math.max(right, Math.min(x + margin, viewX + viewWidth));
-      top = Math.max(top, Math.min(y + margin, viewY + viewHeight));
-      if (!(w > 0)) behind++;
-    }
-    // A primitive that lies behind the eye draws nothing, and one that passes the eye may reach anywhere.
-    if (behind === 0) bounds.set([left, bottom, Math.max(right - left, 0), Math.max(top - bottom, 0)], 4 * box);
-    else if (behind < corners) bounds.set(setup.viewport.rect, 4 * box);
-  }
-  return { size: 1, bounds };
+  const captured = { ...layout, instanceCount, floats: floats.subarray(start, start + length) };
+  return screenBoxes(captured, job.geometry(), setup.viewport.rect);
 }
 
 /** Finds each primitive's box by running the vertex stage first, so that draws with no hint get levels too. */
 export const measured: Method = {
   name: "measured",
-  take(jobs) {
+  take(jobs, { sampleCount }) {
     const compact = jobs.filter(isCompact);
     const primitives = compact.reduce((sum, job) => sum + job.geometry().primitives * job.draw.instanceCount, 0);
-    return primitives > FEW_PRIMITIVES ? compact : [];
+    // Against a resolved copy, a sprite whose halves were drawn apart would show its diagonal.
+    return primitives > (sampleCount > 1 ? 1 : FEW_PRIMITIVES) ? compact : [];
   },
   cut(jobs, device, target) {
     const captures = planCaptures(jobs);

@@ -26,6 +26,6 @@ export interface Parts {
 export interface Method {
   readonly name: MethodName;
   /** Picks the jobs that it will do, out of those of a pass that no cheaper method has taken. */
-  take(jobs: readonly Job[]): readonly Job[];
+  take(jobs: readonly Job[], target: Target): readonly Job[];
   cut(jobs: readonly Job[], device: Device, target: Target): Parts[];
 }
