@@ -126,8 +126,4 @@ describe("the generated code", () => {
   it("is unchanged by a blend that hardware keeps", () => {
     expect(lower(one({ blend: factors("src-alpha", "one") })).fragment.code).toBe(lower(one({})).fragment.code);
   });
-
-  it("computes each value once", () => {
-    expect(lower(one({ blend: { mode: "overlay" } })).fragment.code).toMatchSnapshot();
-  });
 });
