@@ -22,9 +22,8 @@ const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 const isLetter = (code: number): boolean => (code >= 97 && code <= 122) || (code >= 65 && code <= 90);
 const isNamePart = (code: number): boolean => isLetter(code) || isDigit(code) || code === UNDERSCORE;
 const isLineEnd = (code: number): boolean => code === LINE_FEED || code === RETURN;
-const isBlank = (code: number): boolean =>
-  code === SPACE || (code >= TAB && code < RETURN && code !== LINE_FEED) || isInvisible(code);
-const isInvisible = (code: number): boolean => code === NO_BREAK_SPACE || code === BYTE_ORDER_MARK;
+const isOtherBlank = (code: number): boolean =>
+  code < RETURN ? code >= TAB && code !== LINE_FEED : code === NO_BREAK_SPACE || code === BYTE_ORDER_MARK;
 
 /** Where a backslash and a line end were taken out of the text, and how many characters are gone by then. */
 interface Splice {
@@ -89,15 +88,19 @@ export class Lexer {
     const code = text.charCodeAt(start);
     let next = start + 1;
     if (isLetter(code) || code === UNDERSCORE) {
-      this.#next = this.#skip(next, isNamePart);
-      return this.#vocabulary.intern(text.slice(start, this.#next), "name");
+      let hash = code;
+      for (let part; next < this.#length && isNamePart((part = text.charCodeAt(next))); next++) {
+        hash = (hash * 31 + part) & 0xffffff;
+      }
+      this.#next = next;
+      return this.#vocabulary.nameAt(text, start, next, hash);
     }
     if (isDigit(code) || (code === DOT && isDigit(text.charCodeAt(next)))) {
       this.#next = this.#skipNumber(start);
       return this.#vocabulary.intern(text.slice(start, this.#next), "number");
     }
     let found = isLineEnd(code) ? newline : punctuators.longer![code];
-    while (found?.longer?.[text.charCodeAt(next)]) found = found.longer[text.charCodeAt(next++)];
+    while (next < this.#length && found?.longer?.[text.charCodeAt(next)]) found = found.longer[text.charCodeAt(next++)];
     this.#next = next;
     return found ?? word(String.fromCodePoint(text.codePointAt(start)!), "invalid");
   }
@@ -153,7 +156,7 @@ export class Lexer {
     const text = this.#text;
     while (i < this.#length) {
       const code = text.charCodeAt(i);
-      if (isBlank(code)) i++;
+      if (code === SPACE || isOtherBlank(code)) i++;
       else if (code !== SLASH) break;
       else if (text.charCodeAt(i + 1) === SLASH) i = this.#lineEnd(i);
       else if (text.charCodeAt(i + 1) === STAR) i = this.#commentEnd(i);

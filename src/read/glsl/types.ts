@@ -94,6 +94,7 @@ function readStruct(c: Context): Type {
     return { name, type };
   });
   const type = checkType(c.linkage.struct(c, name?.text ?? "Anonymous", members), c.here);
+  if (name && c.scopes.findHere(c.functionKey(name))) c.fail(`${quoted(name)} is already declared in this scope.`, at);
   if (name) c.declare(name, { kind: "type", type }, at);
   return type;
 }

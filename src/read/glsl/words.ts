@@ -44,6 +44,7 @@ export const word = (text: string, kind: string): Word => ({
 export const newline = word("", "newline");
 export const end = word("", "end");
 
+const ASCII_CODES = 128;
 const byPrecedence = ["||", "^^", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"];
 const otherPunctuators = "( ) [ ] { } . , ; : ? ~ ! = # ## ++ -- += -= *= /= %= &= |= ^= <<= >>=";
 
@@ -54,7 +55,7 @@ export const punctuators = word("", "invalid");
   for (const text of texts.split(" ")) {
     let node = punctuators;
     for (let i = 0; i < text.length; i++) {
-      node = (node.longer ??= [])[text.charCodeAt(i)] ??= word(text.slice(0, i + 1), "");
+      node = (node.longer ??= new Array<Word>(ASCII_CODES))[text.charCodeAt(i)] ??= word(text.slice(0, i + 1), "");
     }
     node.kind = text;
     node.precedence = precedence;
@@ -65,14 +66,29 @@ export const punctuators = word("", "invalid");
 export const quoted = ({ text, kind }: Word): string =>
   text ? `"${text.slice(0, 80)}"` : `the end of the ${kind === "end" ? "text" : "line"}`;
 
+const RECENT_NAMES = 512;
+
 /** The names and numbers of one shader object. */
 export class Vocabulary {
   readonly words = new Map<string, Word>();
+  readonly #recent = new Array<Word | undefined>(RECENT_NAMES);
   readonly #predefine: (name: Word) => void;
 
   /** `predefine` sees each name once, when it is first met. */
   constructor(predefine: (name: Word) => void = () => {}) {
     this.#predefine = predefine;
+  }
+
+  /** Interns a part of `text`. A name that was met lately is found by its `hash`, without making a string. */
+  nameAt(text: string, start: number, stop: number, hash: number): Word {
+    const slot = hash & (RECENT_NAMES - 1);
+    const recent = this.#recent[slot];
+    if (recent !== undefined && recent.text.length === stop - start) {
+      let i = start;
+      while (i < stop && text.charCodeAt(i) === recent.text.charCodeAt(i - start)) i++;
+      if (i === stop) return recent;
+    }
+    return (this.#recent[slot] = this.intern(text.slice(start, stop), "name"));
   }
 
   intern(text: string, kind: "name" | "number"): Word {
