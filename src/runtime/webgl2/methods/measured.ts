@@ -67,6 +67,8 @@ function captureAll(device: Device, target: Target, captures: readonly Capture[]
   const floats = new Float32Array(captures.reduce((sum, { length }) => sum + length, 0));
   target.bind([]);
   state.enable(gl.RASTERIZER_DISCARD)(true);
+  // WebGL checks the stencil state even for a draw that has no fragments.
+  state.enable(gl.STENCIL_TEST)(false);
   state.buffer(gl.TRANSFORM_FEEDBACK_BUFFER)(feedbackBuffer);
   state.transformFeedback(feedback);
   gl.bufferData(gl.TRANSFORM_FEEDBACK_BUFFER, floats.byteLength, gl.STREAM_COPY);
