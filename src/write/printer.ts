@@ -1,3 +1,4 @@
+import { fail } from "../base/error.ts";
 import { zero } from "../ir/expressions.ts";
 import { Helpers } from "../ir/helpers.ts";
 import type { Module } from "../ir/module.ts";
@@ -7,7 +8,6 @@ import type {
   Block,
   BuiltinCall,
   Cast,
-  Declare,
   Expression,
   FunctionDeclaration,
   If,
@@ -20,10 +20,11 @@ import type {
   Variable,
 } from "../ir/nodes.ts";
 import { returnValue } from "../ir/statements.ts";
-import { partType, voidType, type Scalar, type StructType, type Type } from "../ir/types.ts";
+import { i32, partType, u32, voidType, type Scalar, type ScalarType, type StructType, type Type } from "../ir/types.ts";
 import { armsOf, splitChain } from "./chains.ts";
 import { Declarations } from "./declarations.ts";
 import { Names, type NameRules } from "./names.ts";
+import { isConstant } from "./numbers.ts";
 
 /** How loosely an expression binds. One that is looser than its place allows gets parentheses. */
 export const Level = { primary: 0, unary: 1, product: 2, sum: 3, comparison: 4, any: 5 } as const;
@@ -60,12 +61,15 @@ export abstract class Printer {
   readonly names: Names;
   readonly declarations: Declarations;
   /** Assignments that start the entry point, for globals whose first value cannot be in their declaration. */
-  readonly prologue: Statement[];
+  protected readonly prologue: Statement[];
   protected readonly helpers: Helpers;
   readonly #unprinted = new Set<FunctionDeclaration>();
   #callees: FunctionDeclaration[] = [];
   #indent = "";
   #hasSplitChain = false;
+  /** As browsers count it: an `if` or a loop is one level, and its block another. */
+  #depth = 1;
+  #isTooDeep = false;
 
   constructor(rules: NameRules, below?: Printer) {
     this.names = new Names(rules, below?.names);
@@ -74,20 +78,23 @@ export abstract class Printer {
     this.prologue = below?.prologue.slice() ?? [];
   }
 
+  /** The most levels that a browser allows around a statement. */
+  protected abstract readonly deepestStatement: number;
+
   /** A node that the language can say, in place of one that it cannot. Its operands get their own turn. */
   protected abstract legalExpression(node: Expression): Expression;
   protected abstract legalStatement(node: Statement): Block | undefined;
 
   abstract type(type: Type): string;
   protected abstract memberNames(type: StructType): readonly string[];
-  protected abstract scalar(scalar: Scalar, value: number, written?: number): string;
+  protected abstract float(scalar: Scalar, value: number, written?: number): string;
   /** An element of this type, given the text of the indexing. */
   protected abstract element(text: string, type: Type): string;
   protected abstract bitcast(node: Cast): string;
   protected abstract builtin(node: BuiltinCall, limit: number): string;
   protected abstract texture(node: TextureCall): string;
   protected abstract declareGlobal(variable: Variable, name: string): string;
-  protected abstract declareLocal(node: Declare): string;
+  protected abstract declareLocal(variable: Variable, value: Expression, isConstant: boolean): string;
   protected abstract signature(node: FunctionDeclaration, name: string): string;
   /** The condition of an `if`, or the selector of a `switch`. */
   protected abstract subject(node: Expression): string;
@@ -158,9 +165,10 @@ export abstract class Printer {
   }
 
   /** Once a chain is split, a compiler can no longer see that all of its arms return. */
-  #functionBody({ body, result }: FunctionDeclaration): string {
+  #functionBody({ name, body, result, at }: FunctionDeclaration): string {
     return this.braces(() => {
       const text = this.statements(body);
+      if (this.#isTooDeep) fail(at, `The statements of "${name}" are nested too deeply for a browser.`);
       const lacksReturn = this.#hasSplitChain && result !== voidType && body.at(-1)?.kind !== "return";
       return lacksReturn ? text + this.statements([returnValue(zero(result))]) : text;
     });
@@ -176,7 +184,7 @@ export abstract class Printer {
         return this.reference(node.variable, limit);
       case "constant": {
         if (typeof node.value !== "number") return this.constant(node.type, node.value);
-        const text = this.scalar((node.type as { scalar: Scalar }).scalar, node.value, node.written);
+        const text = this.#scalar(node.type, node.value, node.written);
         return node.value > 0 || !text.startsWith("-") ? text : grouped(text, Level.unary, limit);
       }
       case "unary":
@@ -241,8 +249,14 @@ export abstract class Printer {
     return `${this.type(type)}(${parts.join(", ")})`;
   }
 
+  #scalar(type: Type, value: number, written?: number): string {
+    const { scalar } = type as ScalarType;
+    if (scalar === "bool") return value ? "true" : "false";
+    return scalar === "i32" ? `${value}` : scalar === "u32" ? `${value}u` : this.float(scalar, value, written);
+  }
+
   protected constant(type: Type, value: Value): string {
-    if (typeof value === "number") return this.scalar((type as { scalar: Scalar }).scalar, value);
+    if (typeof value === "number") return this.#scalar(type, value);
     const isSplat = type.kind === "vector" && value.every((lane) => Object.is(lane, value[0]));
     const parts = (isSplat ? [value[0]] : value).map((part, i) => this.constant(partType(type, i), part));
     return this.construct(type, parts);
@@ -268,8 +282,12 @@ export abstract class Printer {
     return lines ? `{\n${lines}${this.#indent}}` : "{}";
   }
 
-  protected block(block: Block): string {
-    return this.braces(() => this.statements(block));
+  protected block(block: Block, levels = 2): string {
+    this.#depth += levels;
+    this.#isTooDeep ||= this.#depth > this.deepestStatement;
+    const text = this.braces(() => this.statements(block));
+    this.#depth -= levels;
+    return text;
   }
 
   /** Leaves out what follows a jump. */
@@ -286,8 +304,11 @@ export abstract class Printer {
   /** A statement with no block, less its semicolon. */
   protected inline(node: Statement): string {
     switch (node.kind) {
-      case "declare":
-        return this.declareLocal(node);
+      case "declare": {
+        // Zero is spelled out even in WGSL, since some drivers do not zero a variable again in a loop.
+        const { variable, value = zero(variable.type) } = node;
+        return this.declareLocal(variable, value, variable.value !== undefined && isConstant(value));
+      }
       case "assign":
         return `${this.expression(node.target)} ${node.operator ?? ""}= ${this.expression(node.value)}`;
       case "evaluate":
@@ -315,11 +336,12 @@ export abstract class Printer {
     return `for (${first};${test};${step}) ${this.block(body)}`;
   }
 
+  /** An integer's `+= 1` is `++`. */
   #step(node: Statement): string {
-    const isCount = node.kind === "assign" && (node.operator === "+" || node.operator === "-");
-    if (!isCount || node.value.value !== 1 || node.target.type.kind !== "scalar") return this.inline(node);
-    if (node.target.type.scalar.startsWith("f")) return this.inline(node);
-    return `${this.base(node.target)}${node.operator}${node.operator}`;
+    if (node.kind !== "assign" || node.value.value !== 1) return this.inline(node);
+    const { target, operator } = node;
+    const counts = (operator === "+" || operator === "-") && (target.type === i32 || target.type === u32);
+    return counts ? this.base(target) + operator + operator : this.inline(node);
   }
 
   #statement(node: Statement): string {
@@ -331,7 +353,7 @@ export abstract class Printer {
       case "switch":
         return this.line(`switch ${this.subject(node.selector)} ${this.braces(() => this.cases(node))}`);
       case "block":
-        return this.line(this.block(node.body));
+        return this.line(this.block(node.body, 1));
       default:
         return this.line(`${this.inline(node)};`);
     }
@@ -353,7 +375,7 @@ export abstract class Printer {
 
   #loop(node: Loop): string {
     const start = this.legalBlock(node.start);
-    if (start.length > 1 || !start.every(isInline)) return this.line(this.block([...start, { ...node, start: [] }]));
+    if (start.length > 1 || !start.every(isInline)) return this.line(this.block([...start, { ...node, start: [] }], 1));
     const continuing = this.legalBlock(node.continuing);
     return this.names.inScope(() => this.loop({ ...node, start, continuing }));
   }

@@ -1,9 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { createProgram, UnfixedError } from "../../src/index.ts";
 import { expectCases } from "../legalize/cases.ts";
-import { apis, draw } from "../support/draw.ts";
+import { apis, draw, shade } from "../support/draw.ts";
+import { validateGlsl, validateWgsl } from "../support/validators.ts";
 
 const plain = { targets: [{ format: "rgba8unorm" as const }] };
+const blended = { targets: [{ format: "rgba8unorm" as const, blend: { mode: "hue" as const } }] };
 const tested = { ...plain, alphaTest: { compare: "greater" as const, reference: 0.5 } };
 const times = (count: number, make: (i: number) => string) => Array.from({ length: count }, (_, i) => make(i));
 
@@ -66,7 +68,6 @@ describe.each(["wgsl", "glsl"] as const)("writing %s", (target) => {
 
   it("gives the same text for a state whatever was written before", () => {
     const fragment = "varying vec4 v; void main() { gl_FragColor = mod(v, 2.0) + dFdx(v); }";
-    const blended = { targets: [{ format: "rgba8unorm" as const, blend: { mode: "hue" as const } }] };
     const program = createProgram({ fragment });
     for (const state of [blended, tested, plain]) {
       const fresh = createProgram({ fragment }).lower(state, { target });
@@ -120,6 +121,21 @@ describe.each(apis)("on %s", (api) => {
   });
 });
 
+it("keeps floats that are not finite out of GLSL's constant expressions", async () => {
+  const fragment = `float far = 1.0 / 0.0;
+    void main() { const vec2 none = vec2(0.0 / 0.0, 1.0); gl_FragColor = none.xyxy * far; }`;
+  const { code } = createProgram({ fragment }).lower(plain, { target: "glsl" }).fragment;
+  expect(await validateGlsl([{ stage: "fragment", code }])).toEqual([""]);
+});
+
+it("uses WebGL's extensions for samples", async () => {
+  const fragment = `struct Out { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
+    @fragment fn main(@builtin(sample_index) index: u32, @builtin(sample_mask) mask: u32) -> Out {
+      return Out(vec4f(f32(index), f32(mask), 1, 1), mask);
+    }`;
+  expect(await shade("webgl2", fragment)).toEqual([0, 1, 1, 1]);
+});
+
 describe("what an output cannot say", () => {
   function refusal(fragment: string, target: "wgsl" | "glsl", features: string[] = []) {
     try {
@@ -146,6 +162,14 @@ describe("what an output cannot say", () => {
     ["override gain: f32;", "gain", '1: GLSL has no overrides, so "gain" needs a default'],
   ])("is an error at its place in GLSL: %s %s", (declaration, value, message) => {
     expect(refusal(using(declaration, value), "glsl")).toContain(message);
+  });
+
+  it("is statements nested more deeply than WebGPU allows", async () => {
+    const nested = (depth: number) =>
+      `\nvoid main() { ${"if (gl_FrontFacing) {".repeat(depth)} gl_FragColor = vec4(1); ${"}".repeat(depth)} }`;
+    const { code } = createProgram({ fragment: nested(62) }).lower(plain, { target: "wgsl" }).fragment;
+    expect(await validateWgsl(code)).toBe("");
+    expect(refusal(nested(63), "wgsl")).toBe('2: The statements of "main" are nested too deeply for a browser.');
   });
 
   it.each([

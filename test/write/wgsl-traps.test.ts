@@ -101,10 +101,14 @@ describe("expressions", () => {
       { ...glsl, integers: true, declarations: "int one = 1, two = 2;" },
     ));
 
-  it("have mod and inverse", () =>
+  it("have mod, inverse and the geometry of scalars", () =>
     expectCases(
       "webgpu",
       [
+        [
+          "float x = float(zero) - 2.0; return vec4(normalize(x), faceforward(3.0, x, -1.0), reflect(x, 1.0), refract(x / 2.0, 1.0, 0.5));",
+          [-1, -3, 2, -1],
+        ],
         ["mod(vec4(-1, 1, 5.5, zero), vec4(3, -3, 2, 1))", [2, -2, 1.5, 0]],
         ["mat2 m = inverse(mat2(1, 2, 3, zero + 4)); return vec4(m[0], m[1]);", [-2, 1, 1.5, -0.5]],
         [

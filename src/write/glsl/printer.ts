@@ -8,7 +8,6 @@ import type {
   Block,
   BuiltinCall,
   Cast,
-  Declare,
   Expression,
   FunctionDeclaration,
   Loop,
@@ -33,7 +32,7 @@ import {
 } from "../../ir/types.ts";
 import { zeroValue } from "../../ir/values.ts";
 import { hasEffects } from "../../ir/walk.ts";
-import { floatText, isZeroValue, nonFiniteBits } from "../numbers.ts";
+import { floatText, isConstant, isZeroValue, nonFiniteBits } from "../numbers.ts";
 import { grouped, Level, Printer } from "../printer.ts";
 import { isDoWhile, withoutContinuing } from "./loops.ts";
 import { legalAssignment, legalBinary, legalBitcast, legalBuiltin, maySkip } from "./operations.ts";
@@ -66,8 +65,9 @@ const LARGEST_LISTED_ZERO = 32;
 
 export class GlslPrinter extends Printer {
   readonly resources: Resources;
+  protected readonly deepestStatement = 255;
   /** Set while printing what must be a constant expression, which can call no function of ours. */
-  #isConstant = false;
+  #inConstant = false;
 
   constructor(module: Module, below?: GlslPrinter) {
     super(nameRules, below);
@@ -143,10 +143,10 @@ export class GlslPrinter extends Printer {
   }
 
   #constantExpression(node: Expression): string {
-    const outer = this.#isConstant;
-    this.#isConstant = true;
+    const outer = this.#inConstant;
+    this.#inConstant = true;
     const text = this.expression(node);
-    this.#isConstant = outer;
+    this.#inConstant = outer;
     return text;
   }
 
@@ -159,15 +159,14 @@ export class GlslPrinter extends Printer {
     }
     const declarator = this.declarator(type, name);
     const initial = variable.initial ?? zero(type);
-    if (initial.value !== undefined && (variable.initial ?? scalarCount(type) <= LARGEST_LISTED_ZERO)) {
+    if (isConstant(initial) && (variable.initial ?? scalarCount(type) <= LARGEST_LISTED_ZERO)) {
       return `${space === "private" ? "" : "const "}${declarator} = ${this.#constantExpression(initial)};`;
     }
     this.prologue.push(assign(reference(variable), initial));
     return `${declarator};`;
   }
 
-  protected declareLocal({ variable, value = zero(variable.type) }: Declare): string {
-    const isConstant = variable.value !== undefined && value.value !== undefined;
+  protected declareLocal(variable: Variable, value: Expression, isConstant: boolean): string {
     const initial = isConstant ? this.#constantExpression(value) : this.expression(value);
     return `${isConstant ? "const " : ""}${this.#declareLocal(variable)} = ${initial}`;
   }
@@ -210,15 +209,13 @@ export class GlslPrinter extends Printer {
 
   // Expressions
 
-  protected scalar(scalar: Scalar, value: number, written?: number): string {
-    if (scalar === "bool") return value ? "true" : "false";
-    if (scalar === "i32" || scalar === "u32") return scalar === "u32" ? `${value}u` : String(value);
+  protected float(scalar: Scalar, value: number, written?: number): string {
     if (Number.isFinite(value)) return floatText(value, scalar === "f32" ? written : undefined);
     return `uintBitsToFloat(0x${nonFiniteBits(value).toString(16)}u)`;
   }
 
   protected override constant(type: Type, value: Value): string {
-    const isLarge = type.kind === "array" && !this.#isConstant && scalarCount(type) > LARGEST_LISTED_ZERO;
+    const isLarge = type.kind === "array" && !this.#inConstant && scalarCount(type) > LARGEST_LISTED_ZERO;
     if (isLarge && isZeroValue(value)) return `${this.#zeroFunction(type)}()`;
     return type.kind === "matrix" && isZeroValue(value) ? `${this.type(type)}(0.0)` : super.constant(type, value);
   }

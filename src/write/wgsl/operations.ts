@@ -10,11 +10,12 @@ import {
   convert,
   part,
   unary,
+  zero,
 } from "../../ir/expressions.ts";
 import type { Helpers } from "../../ir/helpers.ts";
 import type { Assign, BinaryOperator, Block, BuiltinCall, Expression, Statement } from "../../ir/nodes.ts";
 import { assign } from "../../ir/statements.ts";
-import { isIntegerScalar, matrixType, partCount, plainType, type PlainType } from "../../ir/types.ts";
+import { isIntegerScalar, matrixType, partCount, plainType, type PlainType, type Scalar } from "../../ir/types.ts";
 import { partsOf, zipValues } from "../../ir/values.ts";
 import { hasEffects } from "../../ir/walk.ts";
 import { pinned } from "../places.ts";
@@ -77,6 +78,21 @@ function inverse(matrix: Expression): Expression {
   return binary("*", construct(matrix.type, columns), scale);
 }
 
+const vectorOnly = new Set(["normalize", "faceForward", "reflect", "refract"]);
+
+/** Applies a geometric function to scalars, as the first lanes of vectors. A ratio of refraction stays a scalar. */
+function asVectors({ name, args, type, at }: BuiltinCall): Expression {
+  const widened = (x: Expression): Expression => construct(plainType(scalarOf(x), 2), [x, zero(type)]);
+  return part(
+    builtin(
+      name,
+      args.map((arg, i) => (name === "refract" && i === 2 ? arg : widened(arg))),
+      at,
+    ),
+    0,
+  );
+}
+
 export function legalBuiltin(node: BuiltinCall, helpers: Helpers): Expression {
   const { name, args } = node;
   if (name === "isnan" || name === "isinf") return compareWithInfinity(name === "isnan" ? ">" : "==", args[0]);
@@ -86,6 +102,7 @@ export function legalBuiltin(node: BuiltinCall, helpers: Helpers): Expression {
       binary("-", x, binary("*", y, builtin("floor", [binary("/", x, y)]))),
     );
   }
+  if (vectorOnly.has(name) && node.type.kind === "scalar") return asVectors(node);
   const refusal = refusals.get(name);
   if (!refusal) return node;
   const [first, count, test] = refusal;
@@ -119,5 +136,5 @@ export function legalAssignment(node: Assign, helpers: Helpers): Block | undefin
 }
 
 /** A float that is not finite has no literal, and a constant expression may not make one. */
-export const nonFinite = (helpers: Helpers, scalar: "f32" | "f16", bits: number): Expression =>
+export const nonFinite = (helpers: Helpers, scalar: Scalar, bits: number): Expression =>
   convert(bitcast(atRunTime(helpers, constant(plainType("u32"), bits)), plainType("f32")), scalar);

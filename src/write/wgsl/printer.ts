@@ -1,11 +1,10 @@
 import { fail } from "../../base/error.ts";
 import { isDerivative } from "../../ir/builtins.ts";
-import { binary, bitcast, constant, reference, unary, zero } from "../../ir/expressions.ts";
+import { binary, bitcast, constant, reference, unary } from "../../ir/expressions.ts";
 import type {
   Block,
   BuiltinCall,
   Cast,
-  Declare,
   Expression,
   FunctionDeclaration,
   Loop,
@@ -17,8 +16,7 @@ import type {
 } from "../../ir/nodes.ts";
 import { assign, breakOut, ifElse } from "../../ir/statements.ts";
 import { typeName, voidType, type PlainType, type Scalar, type StructType, type Type } from "../../ir/types.ts";
-import { isFiniteValue } from "../../ir/values.ts";
-import { floatText, isZeroValue, nonFiniteBits } from "../numbers.ts";
+import { floatText, isConstant, isZeroValue, nonFiniteBits } from "../numbers.ts";
 import { grouped, isInline, Level, Printer } from "../printer.ts";
 import { atRunTime, isRefusedOperand, legalAssignment, legalBuiltin, nonFinite } from "./operations.ts";
 import { legalTexture, textureFunction } from "./textures.ts";
@@ -33,6 +31,7 @@ const mayOpenTemplate = (node: Expression): boolean =>
 export class WgslPrinter extends Printer {
   usesDerivatives: boolean;
   usesF16: boolean;
+  protected readonly deepestStatement = 126;
 
   constructor(below?: WgslPrinter) {
     super(nameRules, below);
@@ -99,14 +98,12 @@ export class WgslPrinter extends Printer {
     if (type.kind === "texture" && type.dimension === "attachment") fail(at, "WGSL has no input attachments.");
     const head = `${globalKeyword(variable)} ${name}: ${this.type(type)}`;
     if (!initial) return `${head};`;
-    if (initial.kind !== "constant" || isFiniteValue(initial.value)) return `${head} = ${this.expression(initial)};`;
+    if (initial.value === undefined || isConstant(initial)) return `${head} = ${this.expression(initial)};`;
     this.prologue.push(assign(reference(variable), initial));
     return `${head};`;
   }
 
-  /** The zero is spelled out, since some drivers do not zero a variable again in a loop. */
-  protected declareLocal({ variable, value = zero(variable.type) }: Declare): string {
-    const isConstant = variable.value !== undefined && value.value !== undefined && isFiniteValue(variable.value);
+  protected declareLocal(variable: Variable, value: Expression, isConstant: boolean): string {
     // Literals default to the IR's types in a `let` or a `var`, but would stay abstract in a `const`.
     const type = isConstant ? `: ${this.type(variable.type)}` : "";
     const initial = this.expression(value);
@@ -125,9 +122,7 @@ export class WgslPrinter extends Printer {
 
   // Expressions
 
-  protected scalar(scalar: Scalar, value: number, written?: number): string {
-    if (scalar === "bool") return value ? "true" : "false";
-    if (scalar !== "f32" && scalar !== "f16") return scalar === "u32" ? `${value}u` : String(value);
+  protected float(scalar: Scalar, value: number, written?: number): string {
     if (!Number.isFinite(value)) return this.expression(nonFinite(this.helpers, scalar, nonFiniteBits(value)));
     if (scalar === "f32") return floatText(value, written);
     this.usesF16 = true;
@@ -217,7 +212,7 @@ export class WgslPrinter extends Printer {
     const fitsHead = !breakIf && continuing.length <= 1 && continuing.every((s) => isInline(s) && s.kind !== "declare");
     if (fitsHead && start.length + continuing.length > 0) return this.forLoop(node);
     if (fitsHead) return `${condition ? `while ${this.expression(condition)}` : "loop"} ${this.block(body)}`;
-    if (start.length > 0) return this.block([...start, { ...node, start: [] }]);
+    if (start.length > 0) return this.block([...start, { ...node, start: [] }], 1);
 
     const test = condition ? [ifElse(unary("!", condition), [breakOut])] : [];
     const end = (): string =>
