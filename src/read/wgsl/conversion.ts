@@ -55,43 +55,40 @@ const fitValue = (value: Value, scalar: Scalar): Value =>
 const isSameValue = (a: Value, b: Value | undefined): boolean =>
   typeof a === "number" ? a === b : a.every((part, i) => isSameValue(part, (b as Value[])[i]));
 
-/** For each abstract constant, the concrete ones that stand for it, so that the output keeps its name. */
-const concreteConstants = new WeakMap<Variable, Partial<Record<Scalar, Expression>>>();
-
-function concreteConstant({ name, initial, at }: Variable, scalar: Scalar): Expression | undefined {
-  const node = retype(initial!, scalar);
+function concreteConstant(p: Parser, { name, initial, at }: Variable, scalar: Scalar): Expression | undefined {
+  const node = retype(p, initial!, scalar);
   return node && reference(variable(name, node.type, "constant", { value: node.value, initial: node, at }));
 }
 
 /** The same arithmetic in another scalar, which may round differently. */
-function rebuild(node: Expression, scalar: Scalar): Expression | undefined {
+function rebuild(p: Parser, node: Expression, scalar: Scalar): Expression | undefined {
   if (node.kind === "binary") {
-    const left = retype(node.left, scalar);
-    const right = retype(node.right, scalar);
+    const left = retype(p, node.left, scalar);
+    const right = retype(p, node.right, scalar);
     return left && right && binary(node.operator, left, right);
   }
   if (node.kind === "unary" && node.operator === "-" && scalar !== "u32") {
-    const operand = retype(node.operand, scalar);
+    const operand = retype(p, node.operand, scalar);
     return operand && unary("-", operand);
   }
   if (node.kind !== "construct") return undefined;
-  const args = node.args.map((arg) => retype(arg, scalar));
+  const args = node.args.map((arg) => retype(p, arg, scalar));
   return args.every((arg) => arg !== undefined) ? construct(withLeaf(node.type, scalar), args) : undefined;
 }
 
 /** Keeps the expression's shape where that gives the same value. Nothing if the value does not fit. */
-function retype(node: Expression, scalar: Scalar): Expression | undefined {
+function retype(p: Parser, node: Expression, scalar: Scalar): Expression | undefined {
   if (node.kind === "variable") {
-    let known = concreteConstants.get(node.variable);
-    if (!known) concreteConstants.set(node.variable, (known = {}));
-    return (known[scalar] ??= concreteConstant(node.variable, scalar));
+    let known = p.concreteConstants.get(node.variable);
+    if (!known) p.concreteConstants.set(node.variable, (known = {}));
+    return (known[scalar] ??= concreteConstant(p, node.variable, scalar));
   }
   const exact = node.value!;
   if (!fits(exact, scalar)) return undefined;
   const type = withLeaf(node.type, scalar);
   if (node.kind === "constant" && typeof exact === "number") return literal(type as ScalarType, exact);
   const value = fitValue(exact, scalar);
-  const rebuilt = rebuild(node, scalar);
+  const rebuilt = rebuild(p, node, scalar);
   return rebuilt && isSameValue(value, rebuilt.value) ? rebuilt : constant(type, value);
 }
 
@@ -101,7 +98,7 @@ export function toScalar(p: Parser, node: Expression, scalar: Scalar | undefined
   const from = leafScalar(node.type);
   if (from === scalar || !converts(from, scalar)) return node;
   const what = typeof node.value === "number" ? node.value : "This constant";
-  return retype(node, scalar) ?? p.fail(at, `${what} does not fit in ${scalar}.`);
+  return retype(p, node, scalar) ?? p.fail(at, `${what} does not fit in ${scalar}.`);
 }
 
 export function toConcrete(p: Parser, node: Expression, at: number): Expression {

@@ -47,15 +47,15 @@ function checkMemberLayout(p: Parser, { type }: Member, attributes: Attributes):
 function parseStruct(p: Parser): Meaning {
   const at = p.position;
   const name = p.newName();
-  const names = new Set<string>();
+  const positions = new Map<string, number>();
   const memberAttributes: Attributes[] = [];
   p.expect("{");
   const members = p.list("}", (): Member => {
     const attributes = parseAttributes(p, allowed.member);
     const memberAt = p.position;
     const memberName = p.newName();
-    if (names.has(memberName)) p.fail(memberAt, `"${name}" already has a member "${memberName}".`);
-    names.add(memberName);
+    if (positions.has(memberName)) p.fail(memberAt, `"${name}" already has a member "${memberName}".`);
+    positions.set(memberName, positions.size);
     p.expect(":");
     const type = parseType(p);
     const isLast = p.texts[p.position + Number(p.text === ",")] === "}";
@@ -73,7 +73,7 @@ function parseStruct(p: Parser): Meaning {
   });
   if (members.length === 0) p.fail(at, "A struct needs at least one member.");
   const type = checkType(structType(name, members), () => p.span(at));
-  p.memberAttributes.set(type, memberAttributes);
+  p.structs.set(type, { positions, attributes: memberAttributes });
   return { kind: "type", type };
 }
 

@@ -1,7 +1,7 @@
 import { didYouMean } from "../../base/nearest.ts";
 import { constant, index, member, swizzle } from "../../ir/expressions.ts";
 import type { BinaryOperator, Expression } from "../../ir/nodes.ts";
-import { bool, partCount, typeName, voidType, type StructType, type Type } from "../../ir/types.ts";
+import { bool, partCount, typeName, voidType, type Type } from "../../ir/types.ts";
 import { checkDepth } from "../guards.ts";
 import { parseCall } from "./calls.ts";
 import { toConcrete, toInteger, toType } from "./conversion.ts";
@@ -163,8 +163,6 @@ function parseIndex(p: Parser, operand: Expression): Expression {
   return index(operand, position);
 }
 
-const memberPositions = new WeakMap<StructType, Map<string, number>>();
-
 function parseMember(p: Parser, operand: Expression): Expression {
   const at = p.position;
   const name = p.word();
@@ -174,11 +172,14 @@ function parseMember(p: Parser, operand: Expression): Expression {
     const lanes = lanesOf(name, type.size);
     if (lanes) return swizzle(operand, lanes);
   } else if (type.kind === "struct") {
-    let positions = memberPositions.get(type);
-    if (!positions) memberPositions.set(type, (positions = new Map(type.members.map(({ name }, i) => [name, i]))));
-    const position = positions.get(name);
-    if (position !== undefined) return member(operand, position);
-    suggestion = didYouMean(name, positions.keys(), 2);
+    // The structs that built-in functions give have no details, and few members.
+    const position = p.structs.get(type)?.positions.get(name) ?? type.members.findIndex((own) => own.name === name);
+    if (position >= 0) return member(operand, position);
+    suggestion = didYouMean(
+      name,
+      type.members.map((own) => own.name),
+      2,
+    );
   }
   return p.fail(at, `${typeName(type)} has no member "${name}".${suggestion}`);
 }

@@ -29,16 +29,21 @@ function parse(input: ReaderInput): Parsed {
   return { p, outlines };
 }
 
-/** Two stages of one module share the work, unless their overrides differ. */
-const lastParsed = new WeakMap<Source, Parsed>();
+const awaitingOtherStage = new WeakMap<Source, Parsed>();
 
-function parseOnce(input: ReaderInput): Parsed {
-  let parsed = lastParsed.get(input.source);
-  if (!parsed || JSON.stringify(parsed.p.constants) !== JSON.stringify(input.constants ?? {})) {
-    lastParsed.set(input.source, (parsed = parse(input)));
-  }
+/** Two stages of one module share the work, unless their overrides differ. Keeping any other costs the collector. */
+function parseForStage(input: ReaderInput, stage: Stage): Parsed {
+  const kept = awaitingOtherStage.get(input.source);
+  awaitingOtherStage.delete(input.source);
+  if (kept && JSON.stringify(kept.p.constants) === JSON.stringify(input.constants ?? {})) return kept;
+  const parsed = parse(input);
+  const hasOtherStage = entryPointsOf(parsed, stage === "vertex" ? "fragment" : "vertex").length > 0;
+  if (hasOtherStage) awaitingOtherStage.set(input.source, parsed);
   return parsed;
 }
+
+const entryPointsOf = ({ outlines }: Parsed, stage: Stage): Outline[] =>
+  outlines.filter(({ keyword, tags }) => keyword === "fn" && tags.includes(stage));
 
 /** `what` says what the candidates are. A name is needed only if there are several. */
 function choose(p: Parser, candidates: readonly Outline[], name: string | undefined, what: string): Outline {
@@ -95,10 +100,9 @@ function functionsOf(entry: Routine): FunctionDeclaration[] {
 
 function readStage(stage: Stage, sources: readonly ReaderInput[]): Module {
   if (sources.length > 1) fail({ source: sources[1].source, offset: 0 }, "A WGSL stage must be a single module.");
-  const parsed = parseOnce(sources[0]);
-  const { p, outlines } = parsed;
-  const entryPoints = outlines.filter(({ keyword, tags }) => keyword === "fn" && tags.includes(stage));
-  const outline = choose(p, entryPoints, sources[0].entryPoint, `@${stage} function`);
+  const parsed = parseForStage(sources[0], stage);
+  const { p } = parsed;
+  const outline = choose(p, entryPointsOf(parsed, stage), sources[0].entryPoint, `@${stage} function`);
   const entry = routineFor(p, outline, stage);
   const { name, parameters, result } = entry.declaration;
   const at = outline.nameAt;
@@ -126,7 +130,7 @@ export const wgslReader: Reader = {
   language: "wgsl",
   read: readStage,
   readFunction(source, name) {
-    const { p, outlines } = parseOnce({ source });
+    const { p, outlines } = parse({ source });
     const functions = outlines.filter(({ keyword }) => keyword === "fn");
     return routineFor(p, choose(p, functions, name, "function"), "fragment").declaration;
   },

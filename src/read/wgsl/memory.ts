@@ -1,10 +1,9 @@
 import { index, member, reference } from "../../ir/expressions.ts";
-import type { Expression, Variable } from "../../ir/nodes.ts";
+import type { Expression, Statement, Variable } from "../../ir/nodes.ts";
 import { declare, variable } from "../../ir/statements.ts";
-import type { Statement } from "../../ir/nodes.ts";
 import { typeName } from "../../ir/types.ts";
 import { rootOf } from "../../ir/walk.ts";
-import type { Operand, Parser, PointerType, Routine, Usage, View } from "./parser.ts";
+import type { Operand, Parser, PointerType, Routine, View } from "./parser.ts";
 
 // The IR has no pointers. Here one is the place that it points to, and its type follows from the variable under that.
 
@@ -55,8 +54,6 @@ export function pinned(place: Expression, block: Statement[]): View {
   return { kind: "pointer", place: pin(place) };
 }
 
-const reachedVariables = new WeakMap<Usage, ReadonlyMap<Variable, boolean>>();
-
 /** The function itself, and all that it calls, directly or not. */
 export function reachedRoutines(routine: Routine): Set<Routine> {
   const reached = new Set([routine]);
@@ -66,15 +63,12 @@ export function reachedRoutines(routine: Routine): Set<Routine> {
 
 /** Like `Usage.variables`, but with the functions that it calls. */
 export function variablesReachedBy(routine: Routine): ReadonlyMap<Variable, boolean> {
-  let all = reachedVariables.get(routine);
-  if (!all) {
-    const merged = new Map<Variable, boolean>();
-    for (const { variables } of reachedRoutines(routine)) {
-      for (const [root, writes] of variables) if (!merged.get(root)) merged.set(root, writes);
-    }
-    reachedVariables.set(routine, (all = merged));
+  if (routine.reached) return routine.reached;
+  const merged = new Map<Variable, boolean>();
+  for (const { variables } of reachedRoutines(routine)) {
+    for (const [root, writes] of variables) if (!merged.get(root)) merged.set(root, writes);
   }
-  return all;
+  return (routine.reached = merged);
 }
 
 /** WGSL's alias analysis: a call cannot reach one variable by two names if it writes through either. */

@@ -2,7 +2,7 @@ import { didYouMean } from "../../base/nearest.ts";
 import { Helpers } from "../../ir/helpers.ts";
 import type { ReaderInput } from "../../ir/module.ts";
 import type { Expression, FunctionDeclaration, Variable } from "../../ir/nodes.ts";
-import type { Type } from "../../ir/types.ts";
+import type { Scalar, Type } from "../../ir/types.ts";
 import { Nesting } from "../guards.ts";
 import { Scopes } from "../scopes.ts";
 import type { Attributes } from "./attributes.ts";
@@ -22,6 +22,12 @@ export interface PointerType {
   readonly writable: boolean;
 }
 
+export interface StructDetails {
+  /** Each member's position, by its name. */
+  readonly positions: ReadonlyMap<string, number>;
+  readonly attributes: readonly Attributes[];
+}
+
 /** What a function's own code does, leaving out the functions that it calls. */
 export interface Usage {
   /** The mutable globals, resources and pointer parameters that it names, and whether it writes to each. */
@@ -37,6 +43,8 @@ export interface Routine extends Usage {
   readonly attributes: Attributes;
   readonly parameterAttributes: readonly Attributes[];
   readonly resultAttributes: Attributes;
+  /** Keeps the result of `variablesReachedBy`. */
+  reached?: ReadonlyMap<Variable, boolean>;
 }
 
 /**
@@ -67,7 +75,11 @@ export class Parser extends Cursor {
   nesting = new Nesting(this.here);
   readonly helpers = new Helpers();
   readonly extensions = new Set<string>();
-  readonly memberAttributes = new Map<Type, readonly Attributes[]>();
+  readonly structs = new Map<Type, StructDetails>();
+  /** For each abstract constant, the concrete ones that stand for it, so that the output keeps its name. */
+  readonly concreteConstants = new Map<Variable, Partial<Record<Scalar, Expression>>>();
+  /** How deep a walk goes from each constant and override, if it follows their initial values. */
+  readonly heights = new Map<Variable, number>();
   /** The names and ids of overrides. */
   readonly overrideKeys = new Set<string>();
   /** Literals by their text, since most come many times. */

@@ -87,7 +87,7 @@ export function portsOf(p: Parser, side: Side, holder: Variable, attributes: Att
   const { type } = holder;
   const whole = reference(holder);
   if (type.kind !== "struct" || attributes.size > 0) return [port(holder.name, whole, attributes)];
-  return p.memberAttributes.get(type)!.map((own, i) => port(type.members[i].name, member(whole, i), own));
+  return p.structs.get(type)!.attributes.map((own, i) => port(type.members[i].name, member(whole, i), own));
 }
 
 /** Checks the rules that hold between the ports of one side. */

@@ -18,27 +18,25 @@ import type { Type } from "../../ir/types.ts";
 /** A constant that is defined through more operators and other constants than this is written as its value. */
 const TALLEST_CONSTANT = 32;
 
-const heights = new WeakMap<Variable, number>();
-
 /** Like an expression's depth, but going on into the constants and overrides that it names. */
-const heightOf = (node: Expression): number =>
+const heightOf = (p: Parser, node: Expression): number =>
   1 +
   (node.kind === "variable"
-    ? (heights.get(node.variable) ?? 0)
-    : operandsOf(node).reduce((tallest, operand) => Math.max(tallest, heightOf(operand)), 0));
+    ? (p.heights.get(node.variable) ?? 0)
+    : operandsOf(node).reduce((tallest, operand) => Math.max(tallest, heightOf(p, operand)), 0));
 
 /** Records how far a walk that follows initial values goes from this variable, and refuses one that is too far. */
 export function measureInitial(p: Parser, defined: Variable, at: number): void {
-  const height = defined.initial ? heightOf(defined.initial) : 0;
+  const height = defined.initial ? heightOf(p, defined.initial) : 0;
   if (height > limits.expressionDepth) {
     p.fail(at, `"${defined.name}" is defined through more than ${limits.expressionDepth} operators and overrides.`);
   }
-  heights.set(defined, height);
+  p.heights.set(defined, height);
 }
 
 export function moduleConstant(p: Parser, at: number, node: Expression): Expression {
   const { type, value } = node;
-  const initial = heightOf(node) > TALLEST_CONSTANT ? constant(type, value!) : node;
+  const initial = heightOf(p, node) > TALLEST_CONSTANT ? constant(type, value!) : node;
   const defined = variable(p.texts[at], type, "constant", { value, initial, at: p.span(at) });
   measureInitial(p, defined, at);
   return reference(defined);
