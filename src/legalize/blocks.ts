@@ -31,7 +31,7 @@ export interface Home {
 interface Run {
   readonly start: number;
   readonly end: number;
-  readonly items: readonly Item[];
+  readonly items: Item[];
   /** Nothing for raw cells. */
   readonly type?: Type;
 }
@@ -93,7 +93,7 @@ class Dialect {
 /** A member that cannot be said becomes raw cells, along with any neighbour that shares one of them. */
 function runsOf(items: readonly Item[], dialect: Dialect, cellBytes: number): Run[] {
   const runs: Run[] = [];
-  const raw = (start: number, end: number, items: readonly Item[]): Run => ({
+  const raw = (start: number, end: number, items: Item[]): Run => ({
     start: start - (start % cellBytes),
     end: roundUp(end, cellBytes),
     items,
@@ -108,7 +108,8 @@ function runsOf(items: readonly Item[], dialect: Dialect, cellBytes: number): Ru
     }
     while (runs.length > 0 && runs.at(-1)!.end > run.start) {
       const before = runs.pop()!;
-      run = raw(before.start, Math.max(before.end, run.end), [...before.items, ...run.items]);
+      for (const joined of run.items) before.items.push(joined);
+      run = raw(before.start, Math.max(before.end, run.end), before.items);
     }
     runs.push(run);
   }

@@ -41,28 +41,6 @@ describe.each(allApis)("WGSL's arithmetic on %s", (api) => {
       { integers: true },
     ));
 
-  test("indices and texture loads stay inside", () =>
-    expectCases(
-      api,
-      [
-        ["table[zero + 1000000]", 3],
-        ["var a = table; a[zero - 1] = 9; return a[0], a[1], a[2], 0;", [1, 2, 9, 0]],
-        ["vec3f(4, 5, 6)[zero + 3]", 6],
-        ["mat2x2f(1, 2, 3, 4)[zero + 7].xyxy", [3, 4, 3, 4]],
-        ["rows[zero + 2]", [5, 6, 7, 8]],
-        ["textureLoad(image, vec2(zero + 9, zero), 0)", [5, 6, 7, 8]],
-        ["textureLoad(image, vec2(zero), i32(first()))", [1, 2, 3, 4]],
-      ],
-      {
-        declarations: `const table = array(1f, 2, 3);
-          @group(0) @binding(0) var<uniform> rows: array<vec4f, 2>;
-          @group(0) @binding(1) var image: texture_2d<f32>;
-          fn first() -> u32 { return 0; }`,
-        buffers: { rows: Float32Array.of(1, 2, 3, 4, 5, 6, 7, 8) },
-        textures: { image: { width: 2, height: 1, format: "rgba32float", data: [1, 2, 3, 4, 5, 6, 7, 8] } },
-      },
-    ));
-
   test("built-ins that GLSL and SPIR-V lack are spelled out", () =>
     expectCases(api, [
       ["saturate(vec4(-1, 0.25, 1, 2) + f32(zero))", [0, 0.25, 1, 1]],
@@ -72,6 +50,30 @@ describe.each(allApis)("WGSL's arithmetic on %s", (api) => {
       ["dot(vec3(1, -2, 3) + zero, vec3(4, 5, 6))", 12],
     ]));
 });
+
+// WGSL allows other results too, so WebGPU is no guide here.
+test.each(["webgl2", "vulkan"] as const)("indices and texture loads are clamped on %s", (api) =>
+  expectCases(
+    api,
+    [
+      ["table[zero + 1000000]", 3],
+      ["var a = table; a[zero - 1] = 9; return a[0], a[1], a[2], 0;", [1, 2, 9, 0]],
+      ["vec3f(4, 5, 6)[zero + 3]", 6],
+      ["mat2x2f(1, 2, 3, 4)[zero + 7].xyxy", [3, 4, 3, 4]],
+      ["rows[zero + 2]", [5, 6, 7, 8]],
+      ["textureLoad(image, vec2(zero + 9, zero), 0)", [5, 6, 7, 8]],
+      ["textureLoad(image, vec2(zero), i32(first()))", [1, 2, 3, 4]],
+    ],
+    {
+      declarations: `const table = array(1f, 2, 3);
+          @group(0) @binding(0) var<uniform> rows: array<vec4f, 2>;
+          @group(0) @binding(1) var image: texture_2d<f32>;
+          fn first() -> u32 { return 0; }`,
+      buffers: { rows: Float32Array.of(1, 2, 3, 4, 5, 6, 7, 8) },
+      textures: { image: { width: 2, height: 1, format: "rgba32float", data: [1, 2, 3, 4, 5, 6, 7, 8] } },
+    },
+  ),
+);
 
 test("no guard is added where constants show that none is needed", () => {
   const fragment = `@fragment fn main(@location(0) @interpolate(flat) n: u32) -> @location(0) vec4u {

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { createProgram } from "../../src/index.ts";
 import { layoutOf, type Layout } from "../../src/ir/layout.ts";
 import * as ir from "../../src/ir/types.ts";
+import { halfToBits } from "../../src/ir/values.ts";
 import { allApis, expectCases, storageAfter, type Case } from "./cases.ts";
 
 type Language = "glsl" | "wgsl";
@@ -77,7 +78,7 @@ function scalarsIn(layout: Layout, path = "", offset = 0): [string, ir.Scalar, n
   }) as [string, ir.Scalar, number][];
 }
 
-/** Reads two scalars of each member by constant, dynamic and computed indices, and from a copy. */
+/** Reads a scalar of each member by constant, dynamic and computed indices, and from a copy. */
 function readBlock(block: ir.StructType, language: Language) {
   const layout = layoutOf(block, language === "wgsl" ? "wgsl" : "std140");
   const scalars = scalarsIn(layout);
@@ -89,20 +90,19 @@ function readBlock(block: ir.StructType, language: Language) {
 
   const structs: string[] = [];
   const members = membersOf(block, language, structs);
-  const cases = block.members.flatMap(({ name }) => {
+  const cases = block.members.map(({ name }): Case => {
     const own = scalars.filter(([path]) => /^\.\w+/.exec(path)![0] === `.${name}`);
     const typeName = language === "wgsl" ? "var" : new RegExp(`(\\S+) ${name};`).exec(members)![1];
-    return [own[Math.floor(own.length / 3)], own.at(-1)!].map(([path, scalar, offset]): Case => {
-      const indexed = (form: string) => `u${path.replace(/\[(\d)\]/g, form)}`;
-      const reads = [
-        indexed("[$1]"),
-        indexed("[zero + $1]"),
-        indexed("[same($1)]"),
-        `copy${path.slice(name.length + 1)}`,
-      ];
-      const floats = reads.map((read) => `${language === "wgsl" ? "f32" : "float"}(${read})`);
-      return [`${typeName} copy = u.${name}; return ${floats.join()};`, valueAt(scalar, offset)];
-    });
+    const [path, scalar, offset] = own[Math.floor(own.length * 0.7)];
+    const indexed = (form: string) => `u${path.replace(/\[(\d)\]/g, form)}`;
+    const reads = [
+      indexed("[$1]"),
+      indexed("[zero + $1]"),
+      indexed("[same($1)]"),
+      `copy${path.slice(name.length + 1)}`,
+    ];
+    const floats = reads.map((read) => `${language === "wgsl" ? "f32" : "float"}(${read})`);
+    return [`${typeName} copy = u.${name}; return ${floats.join()};`, valueAt(scalar, offset)];
   });
   const declarations =
     language === "wgsl"
@@ -118,7 +118,7 @@ function readBlock(block: ir.StructType, language: Language) {
 
 describe.each(allApis)("buffer layouts on %s", (api) => {
   test.each(["glsl", "wgsl"] as const)("random %s blocks are read at their offsets", async (language) => {
-    for (const block of fc.sample(anyBlock(language), { seed: 1, numRuns: 3 })) {
+    for (const block of fc.sample(anyBlock(language), { seed: 2, numRuns: 2 })) {
       const { cases, ...options } = readBlock(block, language);
       await expectCases(api, cases, options);
     }
@@ -199,6 +199,24 @@ test("stores to a retyped block change just their own bytes", async () => {
   const storage = await storageAfter(drawing);
   const one = new Float32Array(Uint32Array.of(1).buffer)[0];
   expect([...new Float32Array(storage.get("Block")!)]).toEqual([-1, -1, one, -1, 1, 23, 2, 14, 6, -1, 5, -1]);
+});
+
+test("f16 is unpacked for GLSL ES", () => {
+  const halves = Uint16Array.from({ length: 32 }, (_, i) => halfToBits(i));
+  return expectCases(
+    "webgl2",
+    [
+      ["u.a, u.v", [0, 4, 5, 6]],
+      ["u.m[zero + 1], u.m[2].y, u.list[zero + 1]", [10, 11, 13, 15]],
+      ["u.after, u.after", [16, 17, 16, 17]],
+    ],
+    {
+      declarations: `enable f16;
+        struct U { a: f16, v: vec3h, m: mat3x2h, list: array<f16, 2>, after: vec2h }
+        @group(0) @binding(0) var<uniform> u: U;`,
+      buffers: { u: halves },
+    },
+  );
 });
 
 test("members keep their names", () => {

@@ -7,10 +7,13 @@ const MAX_WORDS = 0xffff;
 /** Debug names are cut here, far below the limit on an instruction. */
 const MAX_NAME_LENGTH = 1024;
 
-export function encode(words: number[], opcode: number, operands: readonly number[]): void {
-  if (operands.length >= MAX_WORDS) fail(undefined, `SPIR-V cannot hold a list of ${operands.length} values`);
-  words.push(((operands.length + 1) << 16) | opcode);
-  for (const operand of operands) words.push(operand);
+/** Appends an instruction. One that gives a value has a `type` and a `result`. */
+export function encode(words: number[], opcode: number, operands: readonly number[], type = 0, result = 0): void {
+  const count = operands.length + (result ? 3 : 1);
+  if (count > MAX_WORDS) fail(undefined, `SPIR-V cannot hold a list of ${operands.length} values`);
+  words.push((count << 16) | opcode);
+  if (result) words.push(type, result);
+  for (let i = 0; i < operands.length; i++) words.push(operands[i]);
 }
 
 const encoder = new TextEncoder();
@@ -33,23 +36,29 @@ export class Assembly {
   readonly decorations: number[] = [];
   /** Types, constants and variables. */
   readonly globals: number[] = [];
-  readonly functions: number[] = [];
+  /** In pieces, which saves copying them. */
+  readonly functions: number[][] = [];
   /** The next id. */
   bound: Id;
   readonly #known = new Map<unknown, unknown>();
   readonly #base: Assembly | undefined;
-  #packed: Int32Array[] | undefined;
+  #packed: Uint32Array[] | undefined;
 
   constructor(base?: Assembly) {
     this.#base = base;
     this.bound = base?.bound ?? 1;
   }
 
+  /** A quick look for what `once` has made. */
+  find<Result>(key: unknown): Result | undefined {
+    return (this.#base?.find(key) ?? this.#known.get(key)) as Result | undefined;
+  }
+
   /** What `make` gave the first time that this key was asked for. */
   once<Result>(key: unknown, make: () => Result): Result {
-    let result = (this.#base && this.#base.#known.get(key)) ?? this.#known.get(key);
+    let result = this.find<Result>(key);
     if (result === undefined) this.#known.set(key, (result = make()));
-    return result as Result;
+    return result;
   }
 
   require(capability: number): void {
@@ -65,7 +74,7 @@ export class Assembly {
   }
 
   declareValue(opcode: number, type: Id, operands: readonly number[] = []): Id {
-    encode(this.globals, opcode, [type, this.bound, ...operands]);
+    encode(this.globals, opcode, operands, type, this.bound);
     return this.bound++;
   }
 
@@ -77,22 +86,26 @@ export class Assembly {
     encode(this.decorations, spv.OpDecorate, [id, ...decoration]);
   }
 
-  get #sections(): number[][] {
-    return [this.capabilities, this.preamble, this.names, this.decorations, this.globals, this.functions];
+  get #sections(): number[][][] {
+    return [[this.capabilities], [this.preamble], [this.names], [this.decorations], [this.globals], this.functions];
   }
 
   /** The whole module: each of the base's sections, and then this one's. */
   join(): Uint32Array {
     const base = this.#base!;
-    const kept = (base.#packed ??= base.#sections.map((words) => new Int32Array(words)));
+    const kept = (base.#packed ??= base.#sections.map(concatenate));
     const parts: ArrayLike<number>[] = [[spv.MagicNumber, spv.Version13, 0, this.bound, 0]];
-    this.#sections.forEach((words, i) => parts.push(kept[i], words));
-    const code = new Uint32Array(parts.reduce((sum, { length }) => sum + length, 0));
-    let end = 0;
-    for (const part of parts) {
-      code.set(part, end);
-      end += part.length;
-    }
-    return code;
+    this.#sections.forEach((pieces, i) => parts.push(kept[i], ...pieces));
+    return concatenate(parts);
   }
+}
+
+function concatenate(parts: readonly ArrayLike<number>[]): Uint32Array {
+  const words = new Uint32Array(parts.reduce((sum, { length }) => sum + length, 0));
+  let end = 0;
+  for (const part of parts) {
+    words.set(part, end);
+    end += part.length;
+  }
+  return words;
 }

@@ -45,7 +45,7 @@ export class Body {
   compute(opcode: number, type: Type | Id, operands: readonly number[]): Id {
     const resultType = typeof type === "number" ? type : typeId(this.assembly, type);
     const id = this.newId();
-    encode(this.code, opcode, [resultType, id, ...operands]);
+    encode(this.code, opcode, operands, resultType, id);
     return id;
   }
 

@@ -37,12 +37,11 @@ function writeFunction(body: Body, node: FunctionDeclaration, id: Id): void {
 
   const result = typeId(assembly, node.result);
   const signature = uniqueType(assembly, spv.OpTypeFunction, [result, ...parameters.map(([type]) => type)]);
-  const words = assembly.functions;
+  const words: number[] = [];
   assembly.name(id, node.name);
   encode(words, spv.OpFunction, [result, id, spv.NoControl, signature]);
   for (const parameter of parameters) encode(words, spv.OpFunctionParameter, parameter);
   encode(words, spv.OpLabel, [body.firstLabel]);
-  for (const word of body.variables) words.push(word);
-  for (const word of body.code) words.push(word);
-  encode(words, spv.OpFunctionEnd, []);
+  body.perform(spv.OpFunctionEnd, []);
+  assembly.functions.push(words, body.variables, body.code);
 }

@@ -122,8 +122,8 @@ function declareIo(assembly: Assembly, { name, type, space, io }: Variable, stag
   if (blendSource !== undefined) assembly.decorate(id, spv.DecorationIndex, blendSource);
   if (invariant && !isInput) assembly.decorate(id, spv.DecorationInvariant);
 
-  // Only the fragment stage's decorations decide how a varying is interpolated.
-  if (isInput && stage === "fragment" && !isMask) {
+  const isVarying = isInput === (stage === "fragment");
+  if (isVarying && !isMask) {
     const isInteger = isPlain(type) && (type.scalar === "i32" || type.scalar === "u32");
     if (isInteger || interpolation === "flat") assembly.decorate(id, spv.DecorationFlat);
     else if (interpolation) assembly.decorate(id, spv.DecorationNoPerspective);

@@ -15,33 +15,34 @@ import * as spv from "./spec.ts";
 
 // Types and constants, each declared once.
 
-export function typeId(assembly: Assembly, type: Type): Id {
-  return assembly.once(type, () => {
-    switch (type.kind) {
-      case "void":
-        return assembly.declareType(spv.OpTypeVoid);
-      case "scalar":
-        return declareScalar(assembly, type);
-      case "atomic":
-        return typeId(assembly, plainType(type.scalar));
-      case "vector":
-        return assembly.declareType(spv.OpTypeVector, [typeId(assembly, partType(type)), type.size]);
-      case "matrix":
-        return assembly.declareType(spv.OpTypeMatrix, [typeId(assembly, partType(type)), type.columns]);
-      case "array":
-        return declareArray(assembly, typeId(assembly, type.element), type.length);
-      case "struct":
-        return declareStruct(
-          assembly,
-          type,
-          type.members.map((member) => typeId(assembly, member.type)),
-        );
-      case "sampler":
-        return uniqueType(assembly, spv.OpTypeSampler, []);
-      case "texture":
-        return declareImage(assembly, type);
-    }
-  });
+export const typeId = (assembly: Assembly, type: Type): Id =>
+  assembly.find<Id>(type) ?? assembly.once(type, () => declareType(assembly, type));
+
+function declareType(assembly: Assembly, type: Type): Id {
+  switch (type.kind) {
+    case "void":
+      return assembly.declareType(spv.OpTypeVoid);
+    case "scalar":
+      return declareScalar(assembly, type);
+    case "atomic":
+      return typeId(assembly, plainType(type.scalar));
+    case "vector":
+      return assembly.declareType(spv.OpTypeVector, [typeId(assembly, partType(type)), type.size]);
+    case "matrix":
+      return assembly.declareType(spv.OpTypeMatrix, [typeId(assembly, partType(type)), type.columns]);
+    case "array":
+      return declareArray(assembly, typeId(assembly, type.element), type.length);
+    case "struct":
+      return declareStruct(
+        assembly,
+        type,
+        type.members.map((member) => typeId(assembly, member.type)),
+      );
+    case "sampler":
+      return uniqueType(assembly, spv.OpTypeSampler, []);
+    case "texture":
+      return declareImage(assembly, type);
+  }
 }
 
 /** For types that SPIR-V forbids declaring twice, and that no one IR type stands for. */

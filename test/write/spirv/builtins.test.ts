@@ -143,7 +143,6 @@ test("each texture operation", () => {
     `textureSample(depth, s, ${uv}), textureSampleLevel(depths, s, ${uv}, 1, 0), textureLoad(depth, vec2(1, 3), 0), 0`,
     `textureSampleCompare(depth, less, ${uv}, 0.1), textureSampleCompareLevel(depths, less, ${uv}, 1, 0.9), 0, 0`,
     "textureLoad(layers, vec2u(1, 0), 2i, 1)",
-    "textureLoad(layers, vec2(9, 9), zero + 9, zero + 9)",
     "textureLoad(volume, vec3(1, 2, 1), 0)",
     "textureLoad(whole, vec2(3, 1), 0u)",
     "textureDimensions(volume), textureDimensions(line)",
@@ -154,5 +153,13 @@ test("each texture operation", () => {
     declarations: `diagnostic(off, derivative_uniformity);\n${declarations.join("\n")}`,
     textures,
     samplers: { less: { compare: "less" } },
+  });
+});
+
+test("a load outside a texture takes its last level, layer and texel", () => {
+  const layers = { width: 2, height: 1, layers: 2, data: ramp(16), mipmaps: [[0, 0, 0, 0, 51, 102, 153, 255]] };
+  return expectCases("vulkan", [["textureLoad(layers, vec2(9, -9), zero + 9, zero + 9)", [0.2, 0.4, 0.6, 1]]], {
+    declarations: "@group(0) @binding(0) var layers: texture_2d_array<f32>;",
+    textures: { layers },
   });
 });
