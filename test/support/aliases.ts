@@ -19,3 +19,9 @@ export const sourceAliases: Record<string, string> = Object.fromEntries(
     .filter(([, entry]) => typeof entry === "string" || entry.default)
     .map(([subpath, entry]) => [`unfixed${subpath.slice(1)}`, sourceOf(entry)]),
 );
+
+/** The same, as Vite and Vitest take it. */
+export const viteAliases = Object.entries(sourceAliases).map(([name, path]) => ({
+  find: new RegExp(`^${name}$`),
+  replacement: path,
+}));

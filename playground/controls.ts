@@ -1,0 +1,75 @@
+import { logicOps, modes } from "unfixed/blend";
+import { element } from "./dom.ts";
+import { defaultSettings, type Settings } from "./sketch.ts";
+
+interface Control {
+  label: string;
+  choices?: readonly string[];
+  range?: [min: number, max: number, step: number];
+  /** Whether the other settings give it an effect. */
+  shown?: (settings: Settings) => boolean;
+}
+
+const factors = [
+  "zero",
+  "one",
+  ...["src", "src-alpha", "dst", "dst-alpha"].flatMap((name) => [name, `one-minus-${name}`]),
+  "src-alpha-saturated",
+];
+const hasFactors = ({ blend }: Settings) => blend === "factors";
+const hasPoints = ({ geometry }: Settings) => geometry === "points";
+
+const controls: Record<keyof Settings, Control> = {
+  geometry: { label: "Geometry", choices: ["quad", "ribbon", "points", "bitmap"] },
+  format: { label: "Format", choices: ["rgba8unorm", "rgbx8unorm", "rgb565unorm", "rgb5a1unorm", "rgba4unorm"] },
+  blend: { label: "Blend", choices: ["none", "factors", ...modes] },
+  overlap: {
+    label: "Overlap",
+    choices: ["uncorrelated", "conjoint", "disjoint"],
+    shown: ({ blend }) => blend !== "none" && blend !== "factors",
+  },
+  srcFactor: { label: "Source factor", choices: factors, shown: hasFactors },
+  dstFactor: { label: "Destination factor", choices: factors, shown: hasFactors },
+  operation: { label: "Operation", choices: ["add", "subtract", "reverse-subtract", "min", "max"], shown: hasFactors },
+  logicOp: { label: "Logic op", choices: ["none", ...logicOps] },
+  writeMask: { label: "Write mask", choices: ["rgba", "rgb", "r", "g", "b", "a", "rg", "rb", "gb"] },
+  alphaCompare: {
+    label: "Alpha test",
+    choices: ["none", "never", "less", "equal", "less-equal", "greater", "not-equal", "greater-equal", "always"],
+  },
+  alphaReference: { label: "Reference", range: [0, 1, 0.01], shown: ({ alphaCompare }) => alphaCompare !== "none" },
+  alphaToOne: { label: "Alpha to one" },
+  twoSidedColor: { label: "Two-sided colour" },
+  flatShading: { label: "Flat shading" },
+  pointMin: { label: "Least point size", range: [0, 64, 1], shown: hasPoints },
+  pointMax: { label: "Greatest point size", range: [0, 64, 1], shown: hasPoints },
+  clipPlane: { label: "Clip plane" },
+  clipOffset: { label: "Plane's distance", range: [-1, 1, 0.01], shown: ({ clipPlane }) => clipPlane },
+  stipple: { label: "Polygon stipple" },
+};
+
+function inputFor(name: string, { choices, range }: Control) {
+  if (choices) return element("select", { name }, ...choices.map((choice) => new Option(choice)));
+  const [min, max, step] = range?.map(String) ?? [];
+  return element("input", range ? { name, type: "range", min, max, step } : { name, type: "checkbox" });
+}
+
+/** Fills the form, and gives the function that shows settings in it. */
+export function createControls(form: HTMLFormElement, onChange: (change: Partial<Settings>) => void) {
+  const rows = Object.entries(controls).map(([name, control]) => {
+    const input = inputFor(name, control);
+    const type = typeof defaultSettings[name];
+    const property = type === "boolean" ? "checked" : "value";
+    input.addEventListener("input", () =>
+      onChange({ [name]: type === "number" ? Number(input.value) : input[property] }),
+    );
+    return { name, control, input, property, row: form.appendChild(element("label", {}, control.label, input)) };
+  });
+
+  return (settings: Settings) => {
+    for (const { name, control, input, property, row } of rows) {
+      input[property] = settings[name];
+      row.hidden = control.shown?.(settings) === false;
+    }
+  };
+}
