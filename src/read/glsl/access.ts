@@ -68,7 +68,7 @@ function applyMember(c: Context, operand: Expression, type: StructType, name: st
   const position = positions.get(name);
   if (position === undefined) c.fail(`${type.name} has no member "${name}".${didYouMean(name, positions.keys(), 2)}`);
   const split = splitOf(operand);
-  return split ? splitMember(type, split, position) : member(operand, position);
+  return split ? splitMember(c, type, split, position) : member(operand, position);
 }
 
 /** Every swizzle that has been read. There are about a thousand valid ones. */

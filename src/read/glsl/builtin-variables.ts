@@ -105,7 +105,7 @@ function isAvailable(c: Context, availability: Availability): boolean {
 function createPort(c: Context, name: string, type: Type, storage: "in" | "out", io?: Partial<Port>): VariableSymbol {
   const at = c.span(c.position);
   const symbol = symbolFor(variable(name, type, "private", { at }), storage);
-  symbol.port = { ...io, name, place: symbol.node, at };
+  symbol.port = { name, place: symbol.node, at, ...io };
   if (isUnsized(type)) {
     symbol.limit = UNITS;
     c.linkage.unsized.push(symbol);

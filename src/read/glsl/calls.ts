@@ -9,7 +9,7 @@ import { applyConstructor } from "./constructors.ts";
 import { nothing, type Context } from "./context.ts";
 import { converts, promote, typeList } from "./conversions.ts";
 import { readAssignment } from "./expressions.ts";
-import { flattened, withKnownHandles } from "./handles.ts";
+import { flattened, splitOf, withKnownHandles } from "./handles.ts";
 import type { Parameter, UserFunction, VariableSymbol } from "./symbols.ts";
 import { readType } from "./types.ts";
 import { quoted, type Word } from "./words.ts";
@@ -42,13 +42,14 @@ function readArguments(c: Context): Argument[] {
   return args;
 }
 
-const lastWithEffects = (args: readonly Argument[]): number => args.findLastIndex(({ effects }) => effects.length > 0);
+const hasStatements = ({ effects }: Argument): boolean => effects.length > 0;
 
 /** Evaluates arguments from left to right. */
 export function valuesOf(c: Context, args: readonly Argument[]): Expression[] {
-  const last = lastWithEffects(args);
+  if (!args.some(hasStatements)) return args.map(({ node }) => node);
+  const last = args.findLastIndex(hasStatements);
   return args.map(({ node, effects }, i) => {
-    if (i <= last) c.out.addAll(effects);
+    c.out.addAll(effects);
     return i < last ? c.out.keep(node) : node;
   });
 }
@@ -131,12 +132,14 @@ function callFunction(c: Context, callee: UserFunction, args: readonly Argument[
   const { parameters, declaration } = callee;
   c.uses.callees.add(callee);
   const invoke = (values: readonly Expression[]): Expression =>
-    withKnownHandles(c, values, (known) => call(declaration, known.flatMap(flattened)));
+    values.some(splitOf)
+      ? withKnownHandles(c, values, (known) => call(declaration, known.flatMap(flattened)))
+      : call(declaration, values);
   const written = args.filter((_, i) => parameters[i].direction !== "in");
   if (written.length === 0) return invoke(valuesOf(c, args).map((value, i) => as(value, parameters[i].type)));
 
   for (const { node, root } of written) noteAssignment(c, node, root);
-  const isOrdered = lastWithEffects(args) >= 0 || args.some(({ node }) => hasEffects(node));
+  const isOrdered = args.some((arg) => hasStatements(arg) || hasEffects(arg.node));
   const copies: [target: Expression, copy: Expression][] = [];
   const values = args.map((arg, i) => {
     const { type, direction } = parameters[i];

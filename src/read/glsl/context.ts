@@ -78,6 +78,7 @@ export class Context extends Cursor {
 
   undeclared(name: Word, at: number): never {
     this.blamed = at;
+    this.linkage.needsModernDialect ||= name.text === "layout";
     this.refuseLaterKeyword(name.text);
     if (this.has("glsl400") && unsupportedPrefixes.some((prefix) => name.text.startsWith(prefix))) {
       this.fail(`${quoted(name)} is not declared, and the built-in of that name is not supported.`);

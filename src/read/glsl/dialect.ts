@@ -53,7 +53,7 @@ const featureVersions = {
 export type Feature = keyof typeof featureVersions;
 
 /** The extensions that are read, without their `GL_`, by where their macros are defined. Each has what it adds. */
-const extensionFeatures: Record<"desktop" | "es" | "es100", Record<string, readonly Feature[]>> = {
+const extensionFeatures: Record<"desktop" | "es" | "es100" | "partial", Record<string, readonly Feature[]>> = {
   desktop: {
     ARB_arrays_of_arrays: ["arraysOfArrays"],
     ARB_blend_func_extended: [],
@@ -104,6 +104,13 @@ const extensionFeatures: Record<"desktop" | "es" | "es100", Record<string, reado
     EXT_shadow_samplers: ["textureShadow"],
     OES_standard_derivatives: [],
     OES_texture_3D: ["texture3D"],
+  },
+  // These have no macro, since only what later versions took from them is read.
+  partial: {
+    ARB_enhanced_layouts: ["layouts"],
+    ARB_gpu_shader5: ["glsl400", "bitEncoding", "textureGather"],
+    EXT_gpu_shader4: ["glsl130", "noperspective", "instancing", "textureLod"],
+    GOOGLE_cpp_style_line_directive: [],
   },
 };
 

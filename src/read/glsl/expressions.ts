@@ -1,9 +1,9 @@
 import { limits } from "../../base/limits.ts";
-import { builtin, constant, literal } from "../../ir/expressions.ts";
+import { builtin, constant, literal, reference } from "../../ir/expressions.ts";
 import type { Block, Expression, UnaryOperator } from "../../ir/nodes.ts";
 import { assign, declare, ifElse, variable } from "../../ir/statements.ts";
 import { bool, f32, i32, isPlain, u32, voidType } from "../../ir/types.ts";
-import { someNode } from "../../ir/walk.ts";
+import { hasEffects, someNode } from "../../ir/walk.ts";
 import { checkDepth } from "../guards.ts";
 import { applyField, applyIndex, applyLength } from "./access.ts";
 import { noteAssignment, step, store } from "./assignments.ts";
@@ -16,7 +16,7 @@ import { glslName } from "./keywords.ts";
 import { integerValue, isFloat, isUnsigned } from "./numbers.ts";
 import { handleCount } from "./opaque-types.ts";
 import { applyBinary, applyUnary } from "./operators.ts";
-import { isUnsized, symbolFor } from "./symbols.ts";
+import { isUnsized } from "./symbols.ts";
 import { quoted, type Word } from "./words.ts";
 
 // Reads expressions straight to checked IR. `isUsed` is false where only an expression's effects matter.
@@ -37,7 +37,7 @@ export function readExpression(c: Context, isUsed = true): Expression {
 function asVariable(c: Context, node: Expression): Expression {
   const last = variable("last", node.type, "let");
   c.out.add(declare(last, node));
-  return symbolFor(last, "const").node;
+  return reference(last);
 }
 
 /** A constant integer, such as an array's length. */
@@ -86,7 +86,8 @@ function readBinary(c: Context, left: Expression, lowest: number): Expression {
     const at = c.position;
     const { kind, precedence } = c.advance();
     const mark = c.out.mark;
-    const right = readBinary(c, readUnary(c, true), precedence + 1);
+    let right = readUnary(c, true);
+    if (c.word.precedence > precedence) right = readBinary(c, right, precedence + 1);
     c.blamed = at;
     c.root = undefined;
     if (c.out.mark > mark && (kind === "&&" || kind === "||")) left = lazily(c, kind, left, c.out.take(mark), right);
@@ -105,7 +106,13 @@ function lazily(c: Context, operator: string, left: Expression, effects: Block, 
   return holds;
 }
 
-const isCostly = (node: Expression): boolean => someNode(node, ({ kind }) => kind === "call" || kind === "texture");
+/** A condition may be there to keep an index in range. */
+const mustBeLazy = (branch: Expression): boolean =>
+  someNode(
+    branch,
+    (node) =>
+      node.kind === "call" || node.kind === "texture" || (node.kind === "index" && node.index.value === undefined),
+  );
 
 function readConditional(c: Context, condition: Expression): Expression {
   const at = c.position;
@@ -131,10 +138,10 @@ function readConditional(c: Context, condition: Expression): Expression {
     c.out.addAll(condition.value ? thenEffects : otherwiseEffects);
     return condition.value ? then : otherwise;
   }
-  const isEager = thenEffects.length + otherwiseEffects.length === 0 && !isCostly(then) && !isCostly(otherwise);
+  const isEager = thenEffects.length + otherwiseEffects.length === 0 && !mustBeLazy(then) && !mustBeLazy(otherwise);
   if (isEager && isPlain(type)) {
     // `select` evaluates its condition last, so a call there could change what the branches see.
-    const first = someNode(condition, ({ kind }) => kind === "call") ? c.out.keep(condition, "holds") : condition;
+    const first = hasEffects(condition) ? c.out.keep(condition, "holds") : condition;
     return builtin("select", [otherwise, then, first]);
   }
   const result = type === voidType ? nothing : c.out.temporary("chosen", type);

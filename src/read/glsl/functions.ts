@@ -1,9 +1,10 @@
 import { reference, zero } from "../../ir/expressions.ts";
-import type { Block, Variable } from "../../ir/nodes.ts";
+import type { Variable } from "../../ir/nodes.ts";
 import { blockExits, declare, Exit, returnValue, variable } from "../../ir/statements.ts";
 import { voidType, type Type } from "../../ir/types.ts";
 import { isBuiltinFunction } from "./builtin-functions.ts";
 import type { Context } from "./context.ts";
+import { isNumeric } from "./conversions.ts";
 import { splitVariable } from "./handles.ts";
 import { glslName } from "./keywords.ts";
 import { handleCount } from "./opaque-types.ts";
@@ -89,11 +90,11 @@ function addOverload(c: Context, name: Word, added: UserFunction): void {
   }
 }
 
-/** Puts a parameter in scope, and gives the variables that it becomes. */
-function declareParameter(c: Context, { name, at, type, direction, isConst }: NamedParameter): Variable[] {
+/** Puts a parameter in scope, and adds what it becomes to `variables`. */
+function declareParameter(c: Context, declared: NamedParameter, variables: Variable[]): void {
+  const { name, at, type, direction, isConst } = declared;
   if (!name && !c.has("glsl130")) c.fail("A parameter of a definition needs a name.", at);
   const text = name?.text ?? "unused";
-  const variables: Variable[] = [];
   const add = (partName: string, partType: Type): Variable => {
     const reference = direction === "in" ? undefined : "function";
     const parameter = variable(partName, partType, "parameter", { reference });
@@ -110,7 +111,6 @@ function declareParameter(c: Context, { name, at, type, direction, isConst }: Na
       : symbolFor(add(text, type), "plain");
   symbol.isWritable = !isConst;
   if (name) c.declare(name, symbol, at);
-  return variables;
 }
 
 function readBody(c: Context, defined: UserFunction, parameters: readonly NamedParameter[]): void {
@@ -124,7 +124,8 @@ function readBody(c: Context, defined: UserFunction, parameters: readonly NamedP
   c.hasReturn = false;
 
   c.scopes.open();
-  const variables = parameters.flatMap((parameter) => declareParameter(c, parameter));
+  const variables: Variable[] = [];
+  for (const parameter of parameters) declareParameter(c, parameter, variables);
   // Only ES 1.00 lets a body hide a parameter.
   const hasOwnScope = c.dialect.version === 100 && !c.dialect.guessed;
   if (hasOwnScope) c.scopes.open();
@@ -135,12 +136,17 @@ function readBody(c: Context, defined: UserFunction, parameters: readonly NamedP
   if (result !== voidType && !c.hasReturn) c.fail(`"${name}" must return ${glslName(result)}, but has no return.`);
 
   // A parameter that was assigned has become a local variable, which starts as a copy of a new parameter.
-  declaration.parameters = variables.map((one) => (one.space === "function" ? { ...one, space: "parameter" } : one));
-  const copies = variables.flatMap((one, i) =>
-    one.space === "function" ? [declare(one, reference(declaration.parameters[i]))] : [],
-  );
-  const ending: Block = result !== voidType && blockExits(statements) & Exit.next ? [returnValue(zero(result))] : [];
-  declaration.body = copies.length + ending.length > 0 ? [...copies, ...statements, ...ending] : statements;
+  const mark = c.out.mark;
+  declaration.parameters = variables.map((one) => {
+    if (one.space === "parameter") return one;
+    const parameter = variable(one.name, one.type, "parameter");
+    c.out.add(declare(one, reference(parameter)));
+    return parameter;
+  });
+  c.out.addAll(statements);
+  const mayEnd = result !== voidType && statements.at(-1)?.kind !== "return" && blockExits(statements) & Exit.next;
+  if (mayEnd) c.out.add(returnValue(isNumeric(result) ? zero(result) : c.out.temporary("result", result)));
+  declaration.body = c.out.take(mark);
 }
 
 /** A prototype or a definition, from its parameters on. */

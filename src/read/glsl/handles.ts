@@ -29,14 +29,18 @@ export interface Split {
 
 /** No device has nearly as many, and a switch has a case for each. */
 const MOST_HANDLES = 512;
+/** Over a whole stage. It bounds the code that a short text can stand for. */
+const MOST_HANDLES_LISTED = 100_000;
 
 const splits = new WeakMap<Expression, Split>();
 
 export const splitOf = (node: Expression): Split | undefined =>
   node.kind === "variable" && node.variable.space === "handle" ? splits.get(node) : undefined;
 
-function standIn(type: Type, split: Split): Expression {
+function standIn(c: Context, type: Type, split: Split): Expression {
   if (handleCount(type) === 0) return split.data!;
+  c.linkage.handlesListed += split.choices.length * handleCount(type);
+  if (c.linkage.handlesListed > MOST_HANDLES_LISTED) c.fail("The shader picks from arrays of samplers too many times.");
   const node = reference(variable("", type, "handle"));
   splits.set(node, split);
   return node;
@@ -89,14 +93,19 @@ export function splitVariable(
   if (handleCount(type) > MOST_HANDLES) c.fail(`"${name}" holds more than ${MOST_HANDLES} textures and samplers.`);
   const rest = dataType(type);
   const data = rest && reference(makeData(rest));
-  return standIn(type, { data, choices: [handlesIn(name, type, makeHandle)], selector: undefined });
+  return standIn(c, type, { data, choices: [handlesIn(name, type, makeHandle)], selector: undefined });
 }
 
-export function splitMember({ members }: StructType, { data, choices, selector }: Split, position: number): Expression {
+export function splitMember(
+  c: Context,
+  { members }: StructType,
+  { data, choices, selector }: Split,
+  position: number,
+): Expression {
   const { type } = members[position];
   const earlier = members.slice(0, position);
   const first = earlier.reduce((sum, part) => sum + handleCount(part.type), 0);
-  return standIn(type, {
+  return standIn(c, type, {
     data: dataType(type) && member(data!, earlier.filter((part) => dataType(part.type)).length),
     choices: choices.map((handles) => handles.slice(first, first + handleCount(type))),
     selector,
@@ -114,7 +123,7 @@ export function splitElement(c: Context, type: ArrayType, split: Split, position
   } else {
     choices = choices.map((handles) => element(handles, position.value as number));
   }
-  return standIn(type.element, { data: split.data && index(split.data, position), choices, selector });
+  return standIn(c, type.element, { data: split.data && index(split.data, position), choices, selector });
 }
 
 /**
@@ -135,7 +144,7 @@ export function withKnownHandles(
   const kept = c.out.repeatable(operands);
   let result: Expression | undefined;
   const cases = choices.map((handles, i): Case => {
-    const chosen = standIn(operands[position].type, { data, choices: [handles], selector: undefined });
+    const chosen = standIn(c, operands[position].type, { data, choices: [handles], selector: undefined });
     const mark = c.out.mark;
     const value = withKnownHandles(c, kept.with(position, chosen), use);
     if (value.type === voidType) c.out.drop(value);
@@ -185,5 +194,5 @@ export function combine(c: Context, type: StructType, args: readonly Expression[
     textures.selector && samplers.selector
       ? binary("+", binary("*", textures.selector, constant(i32, samplers.choices.length)), samplers.selector)
       : (textures.selector ?? samplers.selector);
-  return standIn(type, { data: undefined, choices, selector });
+  return standIn(c, type, { data: undefined, choices, selector });
 }

@@ -85,13 +85,16 @@ const reserved = new Map(listed(reservedWords));
 export function markKeywords({ vocabulary, features, dialect }: Preprocessed): void {
   const isEs300 = features.has("es300");
   for (const word of vocabulary.words.values()) {
-    const { text } = word;
+    const { text, kind } = word;
+    if (kind !== "name") continue;
     const keyword = keywords.get(text);
+    const reservedWith = reserved.get(text);
     if (isEs300 && (text === "attribute" || text === "varying")) word.kind = "reserved";
     else if (keyword?.features.every((feature) => features.has(feature))) {
       word.kind = keyword.kind;
       word.type = keyword.type;
-    } else if (features.has(reserved.get(text)!) || (isEs300 && keyword?.kind === "type")) word.kind = "reserved";
+    } else if ((reservedWith && features.has(reservedWith)) || (isEs300 && keyword?.kind === "type"))
+      word.kind = "reserved";
     else if (text === "packed" && dialect.version < 130) word.kind = "reserved";
     else if (text.startsWith("gl_")) word.type = builtinStruct(text);
   }

@@ -66,6 +66,7 @@ export class Lexer {
   /** Where the last word starts in the source. */
   get offset(): number {
     const splices = this.#splices;
+    if (splices.length === 0) return this.#start;
     while (this.#splicesPassed < splices.length && splices[this.#splicesPassed].at <= this.#start) {
       this.#splicesPassed++;
     }
@@ -83,13 +84,14 @@ export class Lexer {
 
   read(): Word {
     const text = this.#text;
+    const length = this.#length;
     const start = (this.#start = this.#skipBlanks(this.#next));
-    if (start >= this.#length) return end;
+    if (start >= length) return end;
     const code = text.charCodeAt(start);
     let next = start + 1;
     if (isLetter(code) || code === UNDERSCORE) {
       let hash = code;
-      for (let part; next < this.#length && isNamePart((part = text.charCodeAt(next))); next++) {
+      for (let part; next < length && isNamePart((part = text.charCodeAt(next))); next++) {
         hash = (hash * 31 + part) & 0xffffff;
       }
       this.#next = next;
@@ -100,7 +102,7 @@ export class Lexer {
       return this.#vocabulary.intern(text.slice(start, this.#next), "number");
     }
     let found = isLineEnd(code) ? newline : punctuators.longer![code];
-    while (next < this.#length && found?.longer?.[text.charCodeAt(next)]) found = found.longer[text.charCodeAt(next++)];
+    while (next < length && found?.longer?.[text.charCodeAt(next)]) found = found.longer[text.charCodeAt(next++)];
     this.#next = next;
     return found ?? word(String.fromCodePoint(text.codePointAt(start)!), "invalid");
   }
@@ -154,7 +156,8 @@ export class Lexer {
   /** Comments are blanks too. */
   #skipBlanks(i: number): number {
     const text = this.#text;
-    while (i < this.#length) {
+    const length = this.#length;
+    while (i < length) {
       const code = text.charCodeAt(i);
       if (code === SPACE || isOtherBlank(code)) i++;
       else if (code !== SLASH) break;

@@ -33,8 +33,9 @@ export class Linkage {
   /** Vulkan's textures and samplers as they are when they compare, and those that are also used without. */
   readonly comparisonTwins = new Map<Variable, Variable>();
   readonly plainlyUsed = new Set<Variable>();
+  handlesListed = 0;
   isAllInvariant = false;
-  /** Set when a shader with no `#version` turns out to have `in` or `out` variables. */
+  /** Set when a shader with no `#version` turns out to have `in`, `out` or `layout`. */
   needsModernDialect = false;
   readonly #structs = new Map<string, { readonly type: StructType; readonly owner: Context }>();
 

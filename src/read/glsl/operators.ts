@@ -1,7 +1,7 @@
 import { binary, constant, convert, splat, unary, zero } from "../../ir/expressions.ts";
 import type { BinaryOperator, Expression, UnaryOperator } from "../../ir/nodes.ts";
 import { binaryType, unaryType } from "../../ir/operators.ts";
-import { bool, f32, isPlain, voidType, type PlainType } from "../../ir/types.ts";
+import { bool, f32, isPlain, voidType, type PlainType, type Type } from "../../ir/types.ts";
 import type { Context } from "./context.ts";
 import { isInteger, isNumeric, promoteToMatch } from "./conversions.ts";
 import { byColumns, compare } from "./formulas.ts";
@@ -58,8 +58,16 @@ const rules = new Map<string, Rule>(
   ).flatMap(([operators, rule]) => operators.split(" ").map((operator) => [operator, rule] as const)),
 );
 
+/** Most of a shader's operators, which need none of the rules. */
+const isFloatArithmetic = (operator: string, type: Type): operator is BinaryOperator =>
+  (operator === "*" || operator === "+" || operator === "-" || operator === "/") &&
+  isPlain(type) &&
+  type.scalar === "f32";
+
 export function applyBinary(c: Context, operator: string, left: Expression, right: Expression): Expression {
-  let [a, b] = [left, right];
+  if (left.type === right.type && isFloatArithmetic(operator, left.type)) return binary(operator, left, right);
+  let a = left;
+  let b = right;
   const areMixed = isNumeric(a.type) && isNumeric(b.type) && a.type.scalar !== b.type.scalar;
   if (areMixed && operator !== "<<" && operator !== ">>") {
     a = promoteToMatch(c, a, b);

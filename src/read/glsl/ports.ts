@@ -46,14 +46,11 @@ function mayCross(c: Context, type: Type, direction: Direction): boolean {
   return direction === "out" ? base.kind !== "matrix" : type === base || (c.has("glsl150") && !c.dialect.es);
 }
 
-/** Gives only the fields that the qualifiers set. */
-function ioOf({ interpolation, sampling, invariant }: Qualifiers): Io {
-  const io: Mutable<Io> = {};
+function qualify(io: Mutable<Io>, { interpolation, sampling, invariant }: Qualifiers): void {
   if (interpolation === "flat") io.interpolation = "flat";
   if (interpolation === "noperspective") io.interpolation = "linear";
   if (sampling) io.sampling = sampling as Io["sampling"];
   if (invariant) io.invariant = true;
-  return io;
 }
 
 function checkInvariant(c: Context, direction: Direction): void {
@@ -86,7 +83,8 @@ export function addPort(
 
   const blendSource = qualifiers.layout?.get("index");
   if (blendSource! > 1) c.fail('"index" must be 0 or 1.');
-  const port: Mutable<Port> = { ...ioOf(qualifiers), name, place, at: c.here() };
+  const port: Mutable<Port> = { name, place, at: c.here() };
+  qualify(port, qualifiers);
   if (location !== undefined) port.location = location;
   if (blendSource) port.blendSource = blendSource;
   if (varies && port.interpolation !== "flat" && isOrHolds(type, isInteger)) {
@@ -149,7 +147,7 @@ export function redeclareBuiltin(c: Context, name: Word, type: Type, qualifiers:
     "sampling",
     ...layouts,
   ]);
-  Object.assign(symbol.port, ioOf(qualifiers));
+  qualify(symbol.port, qualifiers);
   if (qualifiers.layout?.has("origin_upper_left")) symbol.port.originUpperLeft = true;
   if (qualifiers.layout?.has("pixel_center_integer")) symbol.port.pixelCenterInteger = true;
 }

@@ -99,10 +99,11 @@ class Preprocessor implements MacroHost {
     const offsets: number[] = [];
     for (let next; next !== end;) {
       next = this.#expander.read();
-      const { source, offset } = this.#expander.origin ?? this.#file.lexer;
+      const { origin } = this.#expander;
+      const { lexer } = this.#file;
       checkTokenCount(words.push(next.original ?? next), this.here);
-      sources.push(source);
-      offsets.push(offset);
+      sources.push(origin ? origin.source : lexer.source);
+      offsets.push(origin ? origin.offset : lexer.offset);
     }
     const [dialect, features, isAllInvariant] = [this.#dialect, this.#features, this.#isAllInvariant];
     return { words, sources, offsets, dialect, features, vocabulary: this.vocabulary, isAllInvariant };

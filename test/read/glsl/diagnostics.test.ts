@@ -119,6 +119,11 @@ describe("the limits", () => {
       "holds",
     ],
     ["samplers", () => "uniform sampler2D s[1000];", "textures and samplers"],
+    [
+      "choices of sampler",
+      () => `uniform sampler2D s[200]; int i; void main() { ${"s[i];".repeat(1000)} }`,
+      "too many",
+    ],
     ["calls", () => `void f0() {}\n${lines(5000, (i) => `void f${i + 1}() { f${i}(); }`)}`, "in a chain"],
   ])("refuse too many %s", (_, text, message) => expect(refusal(text()).message).toContain(message));
 

@@ -115,6 +115,7 @@ describe("a shader with no #version", () => {
     ["precision mediump float; void main() {}", "es"],
     ["void main() { highp float x; }", "es"],
     ["void main() { float precision = 1.0; }", "desktop"],
+    ["layout(location = 0) out vec4 color; void main() {}", "desktop"],
     ["in vec2 uv; out vec4 color; void main() { color = uv.xyxy; }", "desktop"],
   ])("is read in the dialect that fits: %s", (text, dialect) => {
     expect(names(read(probe + text).resources)).toEqual([dialect]);

@@ -62,6 +62,11 @@ describe("conditions", () => {
     expect(holds("defined GL_OES_standard_derivatives || defined GL_ARB_draw_buffers", "300 es")).toBe(false);
   });
 
+  it("takes what an extension adds, though its macro may be absent", () => {
+    const before = "#version 120\n#extension GL_EXT_gpu_shader4 : require\n#ifdef GL_EXT_gpu_shader4\n#error\n#endif";
+    expect(valueOf("int", "7 % 4 << 1", before)).toBe(6);
+  });
+
   it("takes one group, and does not look into the others", () => {
     const lines = `#if 0\n#if ) don't @\n#else\n#error\n#endif\n/*\n#endif\n*/\n#elif 1\n#define A 1\n#elif 1 / 0
       #else\n#define A 3\n#endif`;
