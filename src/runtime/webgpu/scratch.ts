@@ -50,9 +50,9 @@ export class Scratch {
   }
 
   /** Sizes are rounded up to a few for each doubling, but not past `limit`, so that similar needs share a buffer. */
-  storage(purpose: string, bytes: number, limit: number): GPUBuffer {
+  storage(purpose: string, bytes: number, limit = Infinity): GPUBuffer {
     const step = 2 ** Math.max(Math.floor(Math.log2(bytes)) - 1, 8);
-    const size = Math.min(Math.ceil(bytes / step) * step, limit - (limit % 4));
+    const size = Math.min(Math.ceil(bytes / step) * step, limit);
     const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const descriptor = { label: `unfixed ${purpose}`, size, usage: STORAGE | COPY_SRC | COPY_DST };
     return this.#pool.get(`${purpose},${size}`, () => this.#device.createBuffer(descriptor), size) as GPUBuffer;

@@ -3,10 +3,10 @@ import type { BufferRange } from "../arena.ts";
 import { initialSetup, type Draw, type LoweredDraw } from "../commands.ts";
 import { Primitives } from "../geometry.ts";
 import type { PassWriter } from "../pass-writer.ts";
-import type { Shading } from "../shading.ts";
 import { bytesOf } from "../snapshot.ts";
-import type { ListPipelines } from "./list-pipelines.ts";
-import { captureBuffers, MASK_FORMAT, MAX_NODES, PIXEL_WORDS, TALLY_WORDS } from "./list-shaders.ts";
+import { longestPipeline, type ListPipelines } from "./list-pipelines.ts";
+import { listBuffers, MASK_FORMAT, TILE_PIXELS, TILES_PER_WORKGROUP } from "./list-shaders.ts";
+import { tileCount, tilesAcross, type Allotment } from "./list-tiles.ts";
 
 /** Consecutive primitives that are captured and resolved together. */
 export interface Chunk {
@@ -14,75 +14,69 @@ export interface Chunk {
   readonly end: number;
 }
 
-/** What a chunk was measured to need. */
-export interface Tally {
-  readonly fragments: number;
-  readonly layers: number;
-  readonly region: Rect;
-}
-
-export const TALLY_BYTES = 4 * TALLY_WORDS;
-
-export const pixelBytes = ([, , width, height]: Rect): number => TALLY_BYTES + 4 * PIXEL_WORDS * width * height;
-
-export function readTally(data: ArrayBuffer, offset: number): Tally {
-  const [fragments, layers, notLeft, notTop, right, bottom] = new Uint32Array(data, offset, TALLY_WORDS);
-  return { fragments, layers, region: [~notLeft, ~notTop, right - ~notLeft, bottom - ~notTop] };
-}
+/** Each pixel of each tile counts its fragments in a word. */
+export const lengthBytes = (region: Rect): number => 4 * TILE_PIXELS * tileCount(region);
 
 /** Encodes the steps of one draw's lists. */
 export class ListDraw {
   readonly primitives: Primitives;
   readonly pipelines: ListPipelines;
+  readonly reach: Rect;
   readonly #writer: PassWriter;
-  readonly #reach: Rect;
 
   constructor(draw: LoweredDraw, pipelines: ListPipelines, writer: PassWriter) {
     this.primitives = new Primitives(draw);
     this.pipelines = pipelines;
+    this.reach = writer.reach(draw);
     this.#writer = writer;
-    this.#reach = writer.reach(draw);
   }
 
-  /** The fragments that fit in the memory which the pixels leave. */
+  /** The nodes that fit in the memory which the lengths leave. */
   get capacity(): number {
-    const bytes = this.#writer.submission.runtime.listMemory - pixelBytes(this.#reach);
-    return Math.min(Math.floor(bytes / this.pipelines.nodeBytes), MAX_NODES);
+    return Math.floor(
+      (this.#writer.submission.runtime.listMemory - lengthBytes(this.reach)) / this.pipelines.nodeBytes,
+    );
   }
 
-  measure(chunk: Chunk, tallies: GPUBuffer, offset: number): void {
-    const [, pixels] = this.#run(this.pipelines.measure, chunk, this.#reach, 0);
-    this.#writer.submission.encoder.copyBufferToBuffer(pixels.buffer, 0, tallies, offset, TALLY_BYTES);
+  get measurementBytes(): number {
+    return 4 * tileCount(this.reach);
   }
 
-  draw(chunk: Chunk, { fragments, region }: Tally): void {
+  /** Puts the length of each tile's longest list in a buffer. */
+  measure(chunk: Chunk, results: GPUBuffer, offset: number): void {
+    const { runtime, encoder } = this.#writer.submission;
+    const [, lengths] = this.#run(chunk);
+    const size = this.measurementBytes;
+    const longest = { buffer: runtime.scratch.storage("longest lists", size), size };
+
+    const pipeline = longestPipeline(runtime);
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, this.#bindGroup(pipeline.getBindGroupLayout(0), [lengths, longest]));
+    pass.dispatchWorkgroups(Math.ceil(tileCount(this.reach) / TILES_PER_WORKGROUP));
+    pass.end();
+    encoder.copyBufferToBuffer(longest.buffer, 0, results, offset, size);
+  }
+
+  /** Captures a chunk, and adds the draw that resolves it to the caller's pass. */
+  draw(chunk: Chunk, allotment: Allotment): void {
     const writer = this.#writer;
-    const { runtime, arena } = writer.submission;
-    const { capture, resolve, resolveLayout, written } = this.pipelines;
-    writer.copy(written, region);
-    const lists = this.#run(capture, chunk, region, fragments);
-
+    const { resolve, resolveLayout, written } = this.pipelines;
     const { draw } = this.primitives;
-    const constant = arena.add(bytesOf(new Float32Array(draw.setup.blendConstant)));
-    const resources = [
-      ...lists,
-      constant,
-      this.#mask,
-      ...written.map((index) => writer.resources.destination(index).view),
-    ];
+    writer.copy(written, allotment.region);
+    const [numbers, , starts, nodes] = this.#run(chunk, allotment);
+
+    const constant = writer.submission.arena.add(bytesOf(new Float32Array(draw.setup.blendConstant)));
+    const copies = written.map((index) => writer.resources.destination(index).view);
+    const handle = this.#bindGroup(resolveLayout, [numbers, starts, nodes, constant, this.#mask, ...copies]);
+    const setup = { ...initialSetup, plainPipeline: resolve, groups: [{ handle }], scissor: allotment.region };
+    const oneTriangle = { indices: undefined, count: 3, first: 0, instances: 1, firstInstance: 0 };
+    writer.add({ ...draw, setup, shading: undefined, ...oneTriangle });
+  }
+
+  #bindGroup(layout: GPUBindGroupLayout, resources: GPUBindingResource[]): GPUBindGroup {
     const entries = resources.map((resource, binding) => ({ binding, resource }));
-    const groups = [{ handle: runtime.device.createBindGroup({ layout: resolveLayout, entries }) }];
-    const setup = { ...initialSetup, plainPipeline: resolve, groups, scissor: region };
-    writer.add({
-      ...draw,
-      setup,
-      shading: undefined,
-      indices: undefined,
-      count: 3,
-      first: 0,
-      instances: 1,
-      firstInstance: 0,
-    });
+    return this.#writer.submission.runtime.device.createBindGroup({ layout, entries });
   }
 
   get #mask(): GPUTextureView {
@@ -90,42 +84,51 @@ export class ListDraw {
     return submission.runtime.scratch.texture("mask", MASK_FORMAT, attachments.surface).view;
   }
 
-  /** Runs a chunk's fragments into fresh lists, and gives the buffers that hold them. */
-  #run(shading: Shading, { start, end }: Chunk, region: Rect, capacity: number): BufferRange[] {
-    const { submission, attachments } = this.#writer;
-    const { scratch, listMemory } = submission.runtime;
+  /** The `listBuffers` for one run, whose first instance is given. */
+  #buffers(firstInstance: number, region: Rect, allotment?: Allotment): BufferRange[] {
+    const { runtime, arena } = this.#writer.submission;
+    const { count, shading } = this.primitives.draw;
     const { nodeBytes } = this.pipelines;
-    const parts = this.primitives.slice(start, end);
-    const { draw } = this.primitives;
-
-    const pixels = scratch.storage("list heads", pixelBytes(this.#reach), pixelBytes(this.#reach));
-    const nodes = scratch.storage("list nodes", Math.max(capacity, 1) * nodeBytes, listMemory - pixels.size);
-    const verticesPerInstance = draw.count * shading.variant.draw.verticesPerVertex;
+    const verticesPerInstance = count * shading.variant.draw.verticesPerVertex;
+    // A uniform buffer is a multiple of four words.
     const numbers = Uint32Array.of(
       region[0],
       region[1],
-      region[2],
-      capacity,
-      parts[0].firstInstance,
+      tilesAcross(region),
+      firstInstance,
       verticesPerInstance,
       0,
       0,
+      0,
     );
-    const lists = [submission.arena.add(bytesOf(numbers)), { buffer: pixels, offset: 0 }, { buffer: nodes, offset: 0 }];
+    const lengths = runtime.scratch.storage("list lengths", lengthBytes(this.reach), lengthBytes(this.reach));
+    const forCounting = [arena.add(bytesOf(numbers)), { buffer: lengths, offset: 0 }];
+    if (!allotment) return forCounting;
+    const nodes = runtime.scratch.storage("list nodes", allotment.nodes * nodeBytes, this.capacity * nodeBytes);
+    return [...forCounting, arena.add(bytesOf(allotment.starts)), { buffer: nodes, offset: 0 }];
+  }
 
-    const named = new Map(draw.setup.named);
-    captureBuffers.forEach(({ name }, i) => named.set(name, lists[i]));
-    const setup = { ...draw.setup, named, scissor: region };
+  /** Runs a chunk's fragments, and gives the `listBuffers`. Without an allotment they are only counted. */
+  #run({ start, end }: Chunk, allotment?: Allotment): BufferRange[] {
+    const { submission, attachments } = this.#writer;
+    const region = allotment?.region ?? this.reach;
+    const parts = this.primitives.slice(start, end);
+    const buffers = this.#buffers(parts[0].firstInstance, region, allotment);
+    submission.encoder.clearBuffer(buffers[1].buffer, 0, lengthBytes(region));
+
+    const named = new Map(parts[0].setup.named);
+    buffers.forEach((buffer, i) => named.set(listBuffers[i].name, buffer));
+    const setup = { ...parts[0].setup, named, scissor: region };
+    const shading = allotment ? this.pipelines.capture : this.pipelines.measure;
     const descriptor: GPURenderPassDescriptor = {
-      label: capacity > 0 ? "unfixed capture" : "unfixed measure",
-      colorAttachments: [{ view: this.#mask, loadOp: "clear", storeOp: "store" }],
-      depthStencilAttachment: shading.fixed.depthStencil && attachments.stretch(false, false).depthStencilAttachment,
+      label: allotment ? "unfixed capture" : "unfixed measure",
+      colorAttachments: [{ view: this.#mask, loadOp: allotment ? "clear" : "load", storeOp: "store" }],
+      depthStencilAttachment: allotment && attachments.stretch(false, false).depthStencilAttachment,
     };
-    submission.encoder.clearBuffer(pixels, 0, pixelBytes(region));
     this.#writer.encodeAside(
       descriptor,
       parts.map((part): Draw => ({ ...part, setup, shading })),
     );
-    return lists;
+    return buffers;
   }
 }

@@ -1,21 +1,25 @@
 import type { Binding, State } from "../../../index.ts";
 import { checkState, formatInfo, lowerCaptured } from "../../../internal.ts";
 import type { LoweredDraw } from "../commands.ts";
+import type { Pipeline } from "../pipeline.ts";
 import type { Runtime } from "../runtime.ts";
 import { Shading } from "../shading.ts";
 import {
-  captureBuffers,
+  listBuffers,
   captureShader,
   FIRST_COPY_BINDING,
+  longestShader,
+  measureShader,
+  MEASURING_BUFFERS,
   MASK_FORMAT,
-  nodeWords,
+  nodeBytes,
   resolveShader,
   type Merge,
 } from "./list-shaders.ts";
 
 /** The three steps of drawing with lists. */
 export interface ListPipelines {
-  /** Runs the same code as `capture`, but leaves depth and stencil alone. */
+  /** Only counts the fragments of each pixel. */
   readonly measure: Shading;
   readonly capture: Shading;
   readonly resolve: GPURenderPipeline;
@@ -31,14 +35,11 @@ const sampleTypes = { float: "unfilterable-float", uint: "uint", sint: "sint" } 
 
 const cache = new WeakMap<Shading, Map<GPUIndexFormat | undefined, ListPipelines | undefined>>();
 
-const writesStorage = ({ layout }: Binding): boolean =>
-  layout.buffer?.type === "storage" ||
-  (layout.storageTexture !== undefined && layout.storageTexture.access !== "read-only");
-
 function captureBindings(group: number, first: number): Binding[] {
-  return captureBuffers.map(({ name, type }, i) => {
+  return listBuffers.map(({ name, type }, i) => {
     const layout = { binding: first + i, visibility: GPUShaderStage.FRAGMENT, buffer: { type } };
-    return { name, kind: `${type}-buffer`, group, binding: first + i, added: true, stages: ["fragment"], layout };
+    const kind = type === "uniform" ? "uniform-buffer" : "storage-buffer";
+    return { name, kind, group, binding: first + i, added: true, stages: ["fragment"], layout };
   });
 }
 
@@ -101,6 +102,15 @@ function createResolve(
   return { resolve, resolveLayout };
 }
 
+function createMeasure(runtime: Runtime, { variant, fixed }: Shading, slot: Pipeline["addedSlot"]): Shading {
+  const perSample = /@builtin\(sample_index\)|@interpolate\(\w+, sample\)/.test(variant.fragment.code);
+  const fragment = { code: measureShader(slot, perSample), entryPoint: "measure" };
+  const unused = listBuffers.slice(MEASURING_BUFFERS);
+  const bindings = variant.bindings.filter((binding) => !unused.some(({ name }) => name === binding.name));
+  const targets = [{ format: MASK_FORMAT, writeMask: 0 }] as const;
+  return new Shading(runtime, { ...variant, fragment, bindings }, { ...fixed, targets, depthStencil: undefined });
+}
+
 function create(
   runtime: Runtime,
   { setup, shading }: LoweredDraw,
@@ -108,18 +118,18 @@ function create(
 ): ListPipelines | undefined {
   const { pipeline, state } = setup.selection!;
   const { fixed, variant } = shading;
-  // The shader runs twice, which must change nothing. And only the hardware knows its own pattern of coverage.
-  if (fixed.bindings.some(writesStorage) || variant.draw.alphaToCoverage || !canResolve(state)) return undefined;
+  // Only the hardware knows its own pattern of coverage.
+  if (variant.draw.alphaToCoverage || !canResolve(state)) return undefined;
 
   const { group, binding } = pipeline.addedSlot;
   const options = {
     ...pipeline.pullingOptions(fixed.inputs, indexFormat),
-    bindings: { group, binding: binding + captureBuffers.length },
+    bindings: { group, binding: binding + listBuffers.length },
   };
   let [written, hasSecondSource] = [[] as number[], false];
   const lowered = lowerCaptured(pipeline.program, state, options, (...colors) => {
     [written, hasSecondSource] = colors;
-    return captureShader(written.length + Number(hasSecondSource), group, binding);
+    return captureShader(pipeline.addedSlot, written.length + Number(hasSecondSource));
   });
   if (!lowered) return undefined;
   const captured = { ...lowered, bindings: [...captureBindings(group, binding), ...lowered.bindings] };
@@ -131,9 +141,7 @@ function create(
   const merged = checkState({ targets: state.targets, logicOp: state.logicOp }, []);
   const multisampled = (fixed.multisample?.count ?? 1) > 1;
   return {
-    measure: fixed.depthStencil
-      ? new Shading(runtime, captured, { ...fixed, targets, depthStencil: undefined })
-      : capture,
+    measure: createMeasure(runtime, capture, pipeline.addedSlot),
     capture,
     ...createResolve(runtime, shading, {
       state: merged,
@@ -143,9 +151,24 @@ function create(
       multisampled,
     }),
     written,
-    nodeBytes: 4 * nodeWords(written.length + Number(hasSecondSource)),
+    nodeBytes: nodeBytes(written.length + Number(hasSecondSource)),
     chunkSize: Infinity,
   };
+}
+
+const longestPipelines = new WeakMap<Runtime, GPUComputePipeline>();
+
+export function longestPipeline(runtime: Runtime): GPUComputePipeline {
+  if (!longestPipelines.has(runtime)) {
+    const { device, counters } = runtime;
+    const compute = { module: device.createShaderModule({ code: longestShader }) };
+    longestPipelines.set(
+      runtime,
+      device.createComputePipeline({ label: "unfixed longest lists", layout: "auto", compute }),
+    );
+    counters.pipelines++;
+  }
+  return longestPipelines.get(runtime)!;
 }
 
 /** Nothing if the draw cannot use lists. They are kept for as long as its own pipeline is. */

@@ -1,94 +1,113 @@
-import type { State } from "../../../index.ts";
+import type { Binding, State } from "../../../index.ts";
 import { formatInfo, layerCode } from "../../../internal.ts";
 
-// A fragment's layer is how many reached its pixel before it, in whatever order the GPU ran them. Each is stored in
-// its pixel's list, and adds its layer's bit to a mask by hardware blending. Only fragments that pass the depth and
-// stencil tests get that far, so the mask says, for each sample, which ones count.
+// A fragment's layer is how many reached its pixel before it, in whatever order the GPU ran them. It is stored at that
+// place in its pixel's list, and adds its layer's bit to a mask by hardware blending. Only fragments that pass the
+// depth and stencil tests get that far, so the mask says, for each sample, which ones count.
+//
+// The lists of one tile's pixels all have the length of the longest, which a first run measures. So a fragment needs
+// one atomic operation, and no links.
+
+type Slot = Pick<Binding, "group" | "binding">;
 
 export const MASK_FORMAT = "rgba8unorm";
 
 /** The mask has a bit for each layer. */
 export const MAX_LAYERS = 32;
 
-/** A link has the layer in its top five bits, and the node's number plus one in the rest. */
-export const MAX_NODES = 2 ** 27 - 1;
+export const TILE_SIDE = 8;
+export const TILE_PIXELS = TILE_SIDE * TILE_SIDE;
 
-/** Before the pixels: the fragments, the layers, and the left, top, right and bottom that were reached. */
-export const TALLY_WORDS = 6;
-export const PIXEL_WORDS = 2;
+/** A node is its primitive's place in the order, and its colours. */
+export const nodeBytes = (colors: number): number => 4 + 16 * colors;
 
-/** A node is a place in the primitives' order, a link to the next node, and its colours. */
-export const nodeWords = (colors: number): number => 2 + 4 * colors;
+const node = (colors: number): string => `
+struct UnfixedNode {
+  order: u32,
+  colors: array<u32, ${4 * colors}>,
+}`;
 
-const shared = (colors: number): string => `
+const chunk = `
 struct UnfixedChunk {
   origin: vec2u,
-  width: u32,
-  capacity: u32,
+  tilesAcross: u32,
   firstInstance: u32,
   verticesPerInstance: u32,
 }
 
-struct UnfixedNode {
-  order: u32,
-  next: u32,
-  colors: array<u32, ${4 * colors}>,
+/** A pixel's tile, and its number within the tile. */
+fn unfixed_locate(position: vec4f) -> vec2u {
+  let at = vec2u(position.xy) - unfixed_chunk.origin;
+  let tile = at >> vec2u(${Math.log2(TILE_SIDE)});
+  let within = at & vec2u(${TILE_SIDE - 1});
+  return vec2u(tile.y * unfixed_chunk.tilesAcross + tile.x, within.y * ${TILE_SIDE} + within.x);
 }`;
 
 const words = (count: number, each: (i: number) => string): string =>
   Array.from({ length: count }, (_, i) => each(i)).join(", ");
 
 /** In order of binding. No shader's name has a space. */
-export const captureBuffers = [
+export const listBuffers = [
   { name: "list chunk", type: "uniform" },
-  { name: "list pixels", type: "storage" },
+  { name: "list lengths", type: "storage" },
+  { name: "list starts", type: "read-only-storage" },
   { name: "list nodes", type: "storage" },
 ] as const;
 
-/** With a capacity of 0 it only measures. */
-export function captureShader(colors: number, group: number, binding: number): string {
-  return `${shared(colors)}
+/** Measuring needs only the first of them. */
+export const MEASURING_BUFFERS = 2;
 
-struct UnfixedPixel {
-  layers: atomic<u32>,
-  head: atomic<u32>,
-}
-
-struct UnfixedPixels {
-  fragments: atomic<u32>,
-  layers: atomic<u32>,
-  edges: array<atomic<u32>, 4>,
-  pixels: array<UnfixedPixel>,
-}
+const counting = ({ group, binding }: Slot): string => `${chunk}
 
 @group(${group}) @binding(${binding}) var<uniform> unfixed_chunk: UnfixedChunk;
-@group(${group}) @binding(${binding + 1}) var<storage, read_write> unfixed_pixels: UnfixedPixels;
-@group(${group}) @binding(${binding + 2}) var<storage, read_write> unfixed_nodes: array<UnfixedNode>;
+@group(${group}) @binding(${binding + 1}) var<storage, read_write> unfixed_lengths: array<atomic<u32>>;
+
+fn unfixed_nextLayer(pixel: vec2u) -> u32 {
+  return atomicAdd(&unfixed_lengths[pixel.x * ${TILE_PIXELS} + pixel.y], 1u);
+}`;
+
+/** Stands in for the user's fragment shader, and so counts at least the fragments which that one keeps. */
+export const measureShader = (slot: Slot, perSample: boolean): string => `${counting(slot)}
+
+@fragment
+fn measure(@builtin(position) position: vec4f${perSample ? ", @builtin(sample_index) sample: u32" : ""}) -> @location(0) vec4f {
+  unfixed_nextLayer(unfixed_locate(position));
+  return vec4f(${perSample ? "f32(sample)" : ""});
+}`;
+
+export const captureShader = (slot: Slot, colors: number): string => `${counting(slot)}
+${node(colors)}
+
+@group(${slot.group}) @binding(${slot.binding + 2}) var<storage> unfixed_starts: array<u32>;
+@group(${slot.group}) @binding(${slot.binding + 3}) var<storage, read_write> unfixed_nodes: array<UnfixedNode>;
 
 fn capture(order: vec2u, position: vec4f, colors: array<vec4u, ${colors}>) -> vec4f {
-  let at = vec2u(position.xy);
-  let pixel = (at.y - unfixed_chunk.origin.y) * unfixed_chunk.width + at.x - unfixed_chunk.origin.x;
-  let layer = atomicAdd(&unfixed_pixels.pixels[pixel].layers, 1u);
-  let node = atomicAdd(&unfixed_pixels.fragments, 1u);
-
-  if unfixed_chunk.capacity == 0u {
-    if layer >= atomicLoad(&unfixed_pixels.layers) {
-      atomicMax(&unfixed_pixels.layers, layer + 1u);
-    }
-    if layer == 0u {
-      atomicMax(&unfixed_pixels.edges[0], ~at.x);
-      atomicMax(&unfixed_pixels.edges[1], ~at.y);
-      atomicMax(&unfixed_pixels.edges[2], at.x + 1u);
-      atomicMax(&unfixed_pixels.edges[3], at.y + 1u);
-    }
-  } else if node < unfixed_chunk.capacity {
-    let next = atomicExchange(&unfixed_pixels.pixels[pixel].head, (layer << 27u) | (node + 1u));
-    let place = (order.x - unfixed_chunk.firstInstance) * unfixed_chunk.verticesPerInstance + order.y;
-    unfixed_nodes[node] = UnfixedNode(place, next, array(${words(4 * colors, (i) => `colors[${i >> 2}][${i & 3}]`)}));
-  }
-  return unpack4x8unorm(1u << (layer & 31u));
+  let pixel = unfixed_locate(position);
+  let layer = unfixed_nextLayer(pixel);
+  let node = (unfixed_starts[pixel.x] + layer) * ${TILE_PIXELS} + pixel.y;
+  let place = (order.x - unfixed_chunk.firstInstance) * unfixed_chunk.verticesPerInstance + order.y;
+  unfixed_nodes[node] = UnfixedNode(place, array(${words(4 * colors, (i) => `colors[${i >> 2}][${i & 3}]`)}));
+  return unpack4x8unorm(1u << layer);
 }`;
-}
+
+export const TILES_PER_WORKGROUP = 64;
+
+/** Finds the longest list of each tile. */
+export const longestShader = `
+@group(0) @binding(0) var<storage> lengths: array<vec4u>;
+@group(0) @binding(1) var<storage, read_write> longest: array<u32>;
+
+@compute @workgroup_size(${TILES_PER_WORKGROUP})
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  if id.x >= arrayLength(&longest) {
+    return;
+  }
+  var most = vec4u();
+  for (var i = 0u; i < ${TILE_PIXELS / 4}; i++) {
+    most = max(most, lengths[id.x * ${TILE_PIXELS / 4} + i]);
+  }
+  longest[id.x] = max(max(most.x, most.y), max(most.z, most.w));
+}`;
 
 export interface Merge {
   /** A checked state. */
@@ -99,7 +118,7 @@ export interface Merge {
   readonly multisampled: boolean;
 }
 
-/** The resolving shader's bindings are the chunk, pixels, nodes, blend constant and mask, then a copy of each target. */
+/** The resolving shader's bindings are the chunk, starts, nodes, blend constant and mask, then a copy of each target. */
 export const FIRST_COPY_BINDING = 5;
 
 const scalars = { float: "f32", uint: "u32", sint: "i32" };
@@ -116,7 +135,7 @@ function targetCode(
     `bitcast<vec4<${scalar}>>(vec4u(${words(4, (i) => `node.colors[${4 * n + i}]`)}))`;
   const values = {
     src: color(position),
-    dst: `result.color${index}`,
+    dst: `before.color${index}`,
     src1: hasSecondSource && index === 0 ? color(written.length) : "vec4f()",
     constant: "unfixed_constant",
   };
@@ -125,7 +144,7 @@ function targetCode(
     declarations: `@group(0) @binding(${FIRST_COPY_BINDING + position}) var unfixed_copy${index}: ${texture};\n\n${code}`,
     output: `@location(${index}) color${index}: vec4<${scalar}>,`,
     load: `textureLoad(unfixed_copy${index}, at, sample)`,
-    merge: `result.color${index} = ${name}(${parameters.map((parameter) => values[parameter]).join(", ")});`,
+    merge: `${name}(${parameters.map((parameter) => values[parameter]).join(", ")})`,
   };
 }
 
@@ -133,18 +152,36 @@ function targetCode(
 export function resolveShader(merge: Merge): string {
   const { written, hasSecondSource, multisampled } = merge;
   const targets = written.map((_, position) => targetCode(merge, position));
-  return `${shared(written.length + Number(hasSecondSource))}
+  return `${chunk}
+${node(written.length + Number(hasSecondSource))}
 
 struct UnfixedResult {
   ${targets.map(({ output }) => output).join("\n  ")}
 }
 
 @group(0) @binding(0) var<uniform> unfixed_chunk: UnfixedChunk;
-@group(0) @binding(1) var<storage> unfixed_pixels: array<u32>;
+@group(0) @binding(1) var<storage> unfixed_starts: array<u32>;
 @group(0) @binding(2) var<storage> unfixed_nodes: array<UnfixedNode>;
 @group(0) @binding(3) var<uniform> unfixed_constant: vec4f;
 @group(0) @binding(4) var unfixed_mask: texture_${multisampled ? "multisampled_" : ""}2d<f32>;
 ${targets.map(({ declarations }) => declarations).join("\n")}
+
+fn unfixed_merge(before: UnfixedResult, node: UnfixedNode) -> UnfixedResult {
+  return UnfixedResult(${targets.map(({ merge }) => merge).join(", ")});
+}
+
+/** Of the layers that have a bit in \`layers\`, the one of the earliest primitive. */
+fn unfixed_earliest(first: u32, layers: u32) -> u32 {
+  var earliest = 0u;
+  var least = ~0u;
+  for (var rest = layers; rest != 0; rest &= rest - 1) {
+    let layer = firstTrailingBit(rest);
+    let order = unfixed_nodes[first + layer * ${TILE_PIXELS}].order;
+    earliest = select(earliest, layer, order <= least);
+    least = min(least, order);
+  }
+  return earliest;
+}
 
 @vertex
 fn unfixed_cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
@@ -156,32 +193,37 @@ fn unfixed_resolve(@builtin(position) position: vec4f${multisampled ? ", @builti
   ${multisampled ? "" : "const sample = 0;"}
   let at = vec2u(position.xy);
   let passed = pack4x8unorm(textureLoad(unfixed_mask, at, sample));
-  let pixel = (at.y - unfixed_chunk.origin.y) * unfixed_chunk.width + at.x - unfixed_chunk.origin.x;
+  let pixel = unfixed_locate(position);
+  let first = unfixed_starts[pixel.x] * ${TILE_PIXELS} + pixel.y;
+  let backdrop = UnfixedResult(${targets.map(({ load }) => load).join(", ")});
 
-  // The latest primitive comes first, as it usually does in the list, so that the sort seldom moves anything.
-  var sorted: array<vec2u, ${MAX_LAYERS}>;
-  var count = 0u;
-  var link = select(0u, unfixed_pixels[${TALLY_WORDS}u + ${PIXEL_WORDS}u * pixel + 1u], passed != 0u);
-  while link != 0u && count < ${MAX_LAYERS}u {
-    let node = (link & ${MAX_NODES}u) - 1u;
-    if ((passed >> (link >> 27u)) & 1u) != 0u {
-      let order = unfixed_nodes[node].order;
-      var place = count;
-      for (; place > 0u && sorted[place - 1u].x < order; place--) {
-        sorted[place] = sorted[place - 1u];
-      }
-      sorted[place] = vec2u(order, node);
-      count++;
+  // Fragments mostly arrive in order, so they are merged as they lie, and sorted only if that proves wrong.
+  var result = backdrop;
+  var latest = 0u;
+  var inOrder = true;
+  var rest = passed;
+  for (var layer = 0u; layer < ${MAX_LAYERS}; layer++) {
+    if (rest & 1) != 0 {
+      let node = unfixed_nodes[first + layer * ${TILE_PIXELS}];
+      inOrder &= node.order >= latest;
+      latest = node.order;
+      result = unfixed_merge(result, node);
     }
-    link = unfixed_nodes[node].next;
+    rest >>= 1;
+    if rest == 0 {
+      break;
+    }
   }
 
-  var result = UnfixedResult(${targets.map(({ load }) => load).join(", ")});
-  for (; count > 0u; count--) {
-    let node = unfixed_nodes[sorted[count - 1u].y];
-    ${targets.map(({ merge }) => merge).join("\n    ")}
+  if !inOrder {
+    result = backdrop;
+    for (rest = passed; rest != 0;) {
+      let layer = unfixed_earliest(first, rest);
+      result = unfixed_merge(result, unfixed_nodes[first + layer * ${TILE_PIXELS}]);
+      rest ^= 1u << layer;
+    }
   }
-  if passed == 0u {
+  if passed == 0 {
     discard;
   }
   return result;

@@ -3,9 +3,10 @@ import type { Draw, LoweredDraw } from "../commands.ts";
 import { Primitives } from "../geometry.ts";
 import type { Waiting } from "../timeline.ts";
 import type { PassWriter } from "../pass-writer.ts";
-import { ListDraw, pixelBytes, readTally, TALLY_BYTES, type Chunk, type Tally } from "./list-draw.ts";
+import { lengthBytes, ListDraw, type Chunk } from "./list-draw.ts";
 import { listPipelines } from "./list-pipelines.ts";
 import { MAX_LAYERS } from "./list-shaders.ts";
+import { allot, type Allotment } from "./list-tiles.ts";
 import type { OverlapMethod } from "./method.ts";
 import { drawOneByOne } from "./sub-draws.ts";
 
@@ -16,13 +17,15 @@ const SMALLEST_CHUNK = 6;
 /** A primitive's place in its chunk's order must fit a word. */
 const LARGEST_CHUNK = 2 ** 24;
 
+const READ_BACK_BYTES = 2 ** 22;
+
 /** How full a chunk is meant to be, so that one a little denser than expected still fits. */
 const TARGET_LOAD = 0.8;
 
-/** A chunk has a tally once it is known to fit. One that is too small to be worth lists never gets one. */
+/** A chunk has an allotment once it is known to fit. One that is too small to be worth lists never gets one. */
 interface PlannedChunk extends Chunk {
   readonly lists: ListDraw;
-  tally?: Tally;
+  allotment?: Allotment;
   /** What it was divided into, if it did not fit. */
   parts?: PlannedChunk[];
 }
@@ -42,34 +45,49 @@ function divide(chunk: PlannedChunk, size: number): PlannedChunk[] {
 }
 
 /** Above 1, the chunk has too many fragments for the pool or too many layers for the mask. */
-const loadOf = ({ lists }: PlannedChunk, { fragments, layers }: Tally): number =>
-  Math.max(fragments / lists.capacity, layers / MAX_LAYERS);
+const loadOf = ({ lists }: PlannedChunk, { nodes, layers }: Allotment): number =>
+  Math.max(nodes / lists.capacity, layers / MAX_LAYERS);
 
 const leavesOf = (chunk: PlannedChunk): PlannedChunk[] => chunk.parts?.flatMap(leavesOf) ?? [chunk];
 
-/** Measures chunks, and divides and measures again those that do not fit. Gives false if the wait was cut short. */
-function* fit(unmeasured: PlannedChunk[], writer: PassWriter): Waiting<boolean> {
-  const chunks = unmeasured.filter((chunk) => sizeOf(chunk) >= SMALLEST_CHUNK);
-  if (chunks.length === 0) return true;
-  const data = yield* writer.submission.readBack(chunks.length * TALLY_BYTES, (tallies) =>
-    chunks.forEach((chunk, i) => chunk.lists.measure(chunk, tallies, i * TALLY_BYTES)),
-  );
-  if (!data) return false;
+/** Takes from the front as many chunks as one read-back has room for, with the place of each in it. */
+function takeBatch(queue: PlannedChunk[]): { chunks: PlannedChunk[]; offsets: number[]; size: number } {
+  const offsets: number[] = [];
+  let size = 0;
+  while (offsets.length < queue.length && size < READ_BACK_BYTES) {
+    size += queue[offsets.push(size) - 1].lists.measurementBytes;
+  }
+  return { chunks: queue.splice(0, offsets.length), offsets, size };
+}
 
-  const parts = chunks.flatMap((chunk, i) => {
-    const tally = readTally(data, i * TALLY_BYTES);
-    const load = loadOf(chunk, tally);
-    if (load > 1) return divide(chunk, (sizeOf(chunk) * TARGET_LOAD) / load);
-    chunk.tally = tally;
-    return [];
-  });
-  return yield* fit(parts, writer);
+/** Measures chunks, and divides and measures again those that do not fit. Gives false if the wait was cut short. */
+function* fit(unmeasured: PlannedChunk[], { submission }: PassWriter): Waiting<boolean> {
+  const isWorthLists = (chunk: Chunk): boolean => sizeOf(chunk) >= SMALLEST_CHUNK;
+  let queue = unmeasured.filter(isWorthLists);
+  while (queue.length > 0) {
+    const { chunks, offsets, size } = takeBatch(queue);
+    const data = yield* submission.readBack(size, (results) =>
+      chunks.forEach((chunk, i) => chunk.lists.measure(chunk, results, offsets[i])),
+    );
+    if (!data) return false;
+
+    chunks.forEach((chunk, i) => {
+      const allotment = allot(new Uint32Array(data, offsets[i], chunk.lists.measurementBytes / 4), chunk.lists.reach);
+      const load = loadOf(chunk, allotment);
+      if (load <= 1) chunk.allotment = allotment;
+      else queue = queue.concat(divide(chunk, (sizeOf(chunk) * TARGET_LOAD) / load).filter(isWorthLists));
+    });
+  }
+  return true;
 }
 
 /** The next frame is likely to be much the same, and then needs one measurement. */
 function rememberChunkSize(whole: PlannedChunk): void {
   const chunks = leavesOf(whole);
-  const fullest = chunks.reduce((most, chunk) => Math.max(most, chunk.tally ? loadOf(chunk, chunk.tally) : 1), 0);
+  const fullest = chunks.reduce(
+    (most, chunk) => Math.max(most, chunk.allotment ? loadOf(chunk, chunk.allotment) : 1),
+    0,
+  );
   whole.lists.pipelines.chunkSize = (sizeOf(whole) / chunks.length) * Math.max(1, TARGET_LOAD / fullest);
 }
 
@@ -86,7 +104,7 @@ export const lists: OverlapMethod<LoweredDraw> = {
     return (
       new Primitives(draw).count >= SMALLEST_DRAW &&
       !isEmpty(reach) &&
-      2 * pixelBytes(reach) <= submission.runtime.listMemory &&
+      2 * lengthBytes(reach) <= submission.runtime.listMemory &&
       submission.canWait &&
       listPipelines(submission.runtime, draw) !== undefined
     );
@@ -115,9 +133,9 @@ export const lists: OverlapMethod<LoweredDraw> = {
   encode(draws, writer) {
     for (const draw of draws) {
       for (const chunk of leavesOf(plans.get(draw)!)) {
-        const { lists, start, end, tally } = chunk;
-        if (!tally) drawOneByOne(lists.primitives, start, end, writer.reach(draw), writer);
-        else if (tally.fragments > 0) lists.draw(chunk, tally);
+        const { lists, start, end, allotment } = chunk;
+        if (!allotment) drawOneByOne(lists.primitives, start, end, writer.reach(draw), writer);
+        else if (allotment.nodes > 0) lists.draw(chunk, allotment);
       }
     }
   },

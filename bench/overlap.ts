@@ -1,0 +1,70 @@
+import { fileURLToPath } from "node:url";
+import { loadInPage } from "../test/support/browser.ts";
+import { closeHosts } from "../test/support/lifetime.ts";
+import { getDevice, throwUncapturedErrors } from "../test/support/webgpu.ts";
+import { webGpuFrame } from "./sprites-webgpu.ts";
+import { SPRITE_SIZE, timeWays, ways, type SpriteScene, type Way } from "./sprites.ts";
+import { figure, printTable, withSpread } from "./table.ts";
+
+type Results = Awaited<ReturnType<typeof timeWays>>;
+
+const square: SpriteScene = { count: 10_000, width: 512, height: 512 };
+const fullHd: SpriteScene = { count: 10_000, width: 1920, height: 1080 };
+const tenfold: SpriteScene = { count: 100_000, width: 1619, height: 1619 };
+
+const megabytes = (bytes?: number) => (bytes === undefined ? "" : figure(bytes / 2 ** 20));
+
+async function onWebGpu(scene: SpriteScene, chosen: readonly Way[]) {
+  const device = await getDevice();
+  const results = await timeWays(chosen, (way) => webGpuFrame(device, scene, way));
+  throwUncapturedErrors();
+  return results;
+}
+
+async function onWebGl2(scene: SpriteScene) {
+  const page = await loadInPage<typeof import("./sprites-webgl2.ts")>(new URL("sprites-webgl2.ts", import.meta.url));
+  return page.timeScene(scene, [...ways]);
+}
+
+function rowsOf(api: string, results: Results) {
+  const [hardware, perSprite] = results;
+  return results.map((result) => {
+    const { way, method, passes, median, error, bytes } = result;
+    const ratios = [median / hardware.median, perSprite.median / median].map(figure);
+    return [api, way, method, `${passes}`, withSpread(result), ...ratios, `${error ?? ""}`, megabytes(bytes)];
+  });
+}
+
+async function compare(scene: SpriteScene) {
+  printTable(
+    `${figure(scene.count)} overlay sprites of ${SPRITE_SIZE} px at ${scene.width} × ${scene.height}`,
+    ["API", "Way", "Method", "Passes", "ms", "× hardware", "× faster than a copy each", "Error of 255", "Scratch MiB"],
+    [...rowsOf("WebGPU", await onWebGpu(scene, ways)), ...rowsOf("WebGL2", await onWebGl2(scene))],
+  );
+}
+
+async function scale() {
+  const chosen = ["with bounds", "no hint"] as const;
+  const [few, many] = [await onWebGpu(square, chosen), await onWebGpu(tenfold, chosen)];
+  printTable(
+    `${figure(tenfold.count)} sprites at the same density, against ${figure(square.count)}, on WebGPU`,
+    ["Way", "Passes", "ms", "× time", "Scratch MiB", "× memory"],
+    many.map((result, i) => [
+      result.way,
+      `${result.passes}`,
+      withSpread(result),
+      figure(result.median / few[i].median),
+      megabytes(result.bytes),
+      figure(result.bytes! / few[i].bytes!),
+    ]),
+  );
+}
+
+/** What exact blending of overlapping sprites costs, beside hardware blending and beside a copy for each sprite. */
+export async function overlap() {
+  await compare(square);
+  await compare(fullHd);
+  await scale();
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) await overlap().finally(closeHosts);

@@ -1,0 +1,96 @@
+import { summary } from "./timing.js";
+
+/** The scene of the overlap benchmark, for either API. */
+export interface SpriteScene {
+  count: number;
+  width: number;
+  height: number;
+}
+
+export const SPRITE_SIZE = 16;
+
+/** A vertex is a position in pixels, and a premultiplied colour. */
+export const spriteLayout = {
+  arrayStride: 24,
+  attributes: [
+    { shaderLocation: 0, format: "float32x2", offset: 0 },
+    { shaderLocation: 1, format: "float32x4", offset: 8 },
+  ],
+} as const;
+
+export const spriteShaders = ({ width, height }: SpriteScene) => ({
+  vertex: `#version 330
+    layout(location = 0) in vec2 position;
+    layout(location = 1) in vec4 color;
+    out vec4 tint;
+    void main() {
+      gl_Position = vec4(2.0 * position / vec2(${width}, ${height}) - 1.0, 0.0, 1.0);
+      tint = color;
+    }`,
+  fragment: `#version 330
+    in vec4 tint;
+    out vec4 result;
+    void main() { result = tint; }`,
+});
+
+export const BACKDROP = [0.45, 0.5, 0.55, 1] as const;
+
+/** Six vertices for each sprite, and its box in pixels from the lower left. The same scene is always the same. */
+export function scatter({ count, width, height }: SpriteScene) {
+  let seed = 1;
+  const random = () => (seed = (seed * 48271) % 0x7fffffff) / 0x7fffffff;
+  const vertices = new Float32Array(36 * count);
+  const bounds = new Float32Array(4 * count);
+  for (let i = 0; i < count; i++) {
+    const [x, y] = [width, height].map((side) => Math.floor(random() * (side - SPRITE_SIZE + 1)));
+    const alpha = 0.2 + 0.6 * random();
+    const color = [alpha * random(), alpha * random(), alpha * random(), alpha];
+    [0, 1, 3, 0, 3, 2].forEach((corner, k) => {
+      vertices.set([x + SPRITE_SIZE * (corner & 1), y + SPRITE_SIZE * (corner >> 1), ...color], 36 * i + 6 * k);
+    });
+    bounds.set([x, y, SPRITE_SIZE, SPRITE_SIZE], 4 * i);
+  }
+  return { vertices, bounds };
+}
+
+export const ways = ["hardware source-over", "a copy per sprite", "with bounds", "no hint"] as const;
+export type Way = (typeof ways)[number];
+
+/** One way of drawing a scene, ready to be timed. */
+export interface Frame {
+  /** Resolves when the GPU has finished. */
+  draw(): Promise<void>;
+  /** What the last `draw` took, and the pixels that it left. */
+  inspect(): Promise<{ passes: number; method: string; bytes?: number; pixels: Uint8Array }>;
+  destroy(): void;
+}
+
+const ROUNDS = 5;
+
+function largestDifference(a: Uint8Array, b: Uint8Array) {
+  return a.reduce((most, value, i) => Math.max(most, Math.abs(value - b[i])), 0);
+}
+
+/** Times the ways in turns. The error of an overlay is its largest difference, of 255, from the first one's pixels. */
+export async function timeWays(chosen: readonly Way[], createFrame: (way: Way) => Frame) {
+  const frames = chosen.map((way) => ({ way, frame: createFrame(way), samples: [] as number[] }));
+  for (let round = 0; round <= ROUNDS; round++) {
+    for (const { frame, samples } of frames) {
+      const start = performance.now();
+      await frame.draw();
+      if (round > 0) samples.push(performance.now() - start);
+    }
+  }
+
+  const results = [];
+  let reference: Uint8Array | undefined;
+  for (const { way, frame, samples } of frames) {
+    const { pixels, ...work } = await frame.inspect();
+    const isOverlay = way !== "hardware source-over";
+    const error = isOverlay && reference ? largestDifference(pixels, reference) : undefined;
+    if (isOverlay) reference ??= pixels;
+    results.push({ way, ...summary(samples), ...work, error });
+    frame.destroy();
+  }
+  return results;
+}
