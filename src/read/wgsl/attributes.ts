@@ -28,15 +28,15 @@ const numbered = words("location blend_src align size group binding id");
 /** The attributes whose arguments are words with a fixed meaning, whatever the module declares. */
 export const worded = words("builtin interpolate diagnostic");
 
-const none: Attributes = new Map();
+export const noAttributes: Attributes = new Map();
 
 /** Reads `(severity, rule)`. It changes nothing, since uniformity is never analysed. */
 export function parseDiagnosticControl(p: Parser): void {
   p.expect("(");
   p.oneOf(["error", "warning", "info", "off"], "a severity");
   p.expect(",");
-  p.word();
-  if (p.accept(".")) p.word();
+  p.name();
+  if (p.accept(".")) p.name();
   p.accept(",");
   p.expect(")");
 }
@@ -52,7 +52,7 @@ function parseAttribute(p: Parser, name: string, at: number): Attribute {
     p.expect(")");
   } else if (worded.includes(name)) {
     p.expect("(");
-    words = p.list(")", () => p.word());
+    words = p.list(")", () => p.name());
     if (words.length === 0 || words.length > (name === "builtin" ? 1 : 2)) {
       p.fail(at, `"@${name}" has the wrong number of arguments.`);
     }
@@ -61,12 +61,13 @@ function parseAttribute(p: Parser, name: string, at: number): Attribute {
 }
 
 export function parseAttributes(p: Parser, names: readonly string[] = []): Attributes {
-  if (p.text !== "@") return none;
+  if (p.tag !== "@") return noAttributes;
   const attributes = new Map<string, Attribute>();
   while (p.accept("@")) {
     const at = p.position;
-    const name = p.oneOf(names, "an attribute that can be used here");
-    if (attributes.has(name) && name !== "diagnostic") p.fail(at, `"@${name}" is given twice.`);
+    const isDiagnostic = names.includes("diagnostic") && p.accept("diagnostic");
+    const name = isDiagnostic ? "diagnostic" : p.oneOf(names, "an attribute that can be used here");
+    if (attributes.has(name) && !isDiagnostic) p.fail(at, `"@${name}" is given twice.`);
     attributes.set(name, parseAttribute(p, name, at));
   }
   return attributes;

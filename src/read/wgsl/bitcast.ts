@@ -4,7 +4,7 @@ import { isPlain, typeName, type PlainType, type Scalar } from "../../ir/types.t
 import { bitsToFloat, bitsToHalf, fitScalar, floatToBits, halfToBits, scalarsOf } from "../../ir/values.ts";
 import { checkArgumentCount, parseArguments, valuesOf } from "./calls.ts";
 import { fits, leafScalar, toConcrete, toScalar } from "./conversion.ts";
-import { TEMPLATE_END, TEMPLATE_START } from "./lexer.ts";
+import { TEMPLATE_END, TEMPLATE_START } from "./words.ts";
 import { checkConstant } from "./operators.ts";
 import type { Parser } from "./parser.ts";
 import { parseType } from "./types.ts";

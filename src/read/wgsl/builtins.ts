@@ -1,11 +1,19 @@
-import { builtins, builtinType, glslOnly, isDerivative, letterType, type BuiltinName } from "../../ir/builtins.ts";
+import {
+  builtins,
+  builtinType,
+  glslOnly,
+  isDerivative,
+  letterType,
+  type Builtin,
+  type BuiltinName,
+} from "../../ir/builtins.ts";
 import { builtin, splat } from "../../ir/expressions.ts";
 import type { Expression } from "../../ir/nodes.ts";
 import type { Scalar } from "../../ir/types.ts";
 import { partsOf, zipValues } from "../../ir/values.ts";
 import { rootOf } from "../../ir/walk.ts";
 import { checkArgumentCount, type CallSite } from "./calls.ts";
-import { commonScalar, defaultScalar, leafScalar, toScalar } from "./conversion.ts";
+import { commonScalar, defaultScalar, isAbstract, leafScalar, toScalar } from "./conversion.ts";
 import { load } from "./expressions.ts";
 import { noteUse, operandName } from "./memory.ts";
 import { checkConstant } from "./operators.ts";
@@ -26,8 +34,7 @@ const SHARING_LETTERS = "TVXMQS";
 const vectorsOnly: ReadonlySet<string> = new Set(["normalize", "reflect", "refract", "faceForward"]);
 
 /** The scalar that abstract arguments take. It stays abstract only if the call is constant and has such an overload. */
-function chooseScalar(name: BuiltinName, args: readonly Expression[]): Scalar | undefined {
-  const { parameters, scalars } = builtins.get(name)!;
+function chooseScalar({ parameters, scalars }: Builtin, args: readonly Expression[]): Scalar | undefined {
   let scalar: Scalar | undefined;
   let staysAbstract = scalars !== "f32" && scalars !== "integer";
   for (let i = 0; i < args.length; i++) {
@@ -56,22 +63,29 @@ function checkConstantArguments(p: Parser, name: BuiltinName, args: readonly Exp
   if (partsOf(zipValues(values, (a, b) => Number(isBad(a, b)))).includes(1)) p.fail(at, `"${name}" has ${fault}.`);
 }
 
+/** Gives abstract arguments the types that the signature asks for. */
+function convertArguments(p: Parser, signature: Builtin, args: Expression[], starts: readonly number[]): void {
+  const { parameters } = signature;
+  const scalar = chooseScalar(signature, args);
+  for (let i = 0; i < args.length; i++) {
+    const follows = SHARING_LETTERS.includes(parameters[i]) && parameters[0] !== "A";
+    args[i] = toScalar(p, args[i], follows ? scalar : leafScalar(letterType(parameters[i], args[0].type)), starts[i]);
+  }
+}
+
+const hasAbstractType = ({ value, type }: Expression): boolean => value !== undefined && isAbstract(leafScalar(type));
+
 /** A built-in that the IR has too. */
-function callBuiltin(p: Parser, site: CallSite): Expression {
+function callBuiltin(p: Parser, name: BuiltinName, signature: Builtin, site: CallSite): Expression {
   const { at, operands, starts } = site;
-  const name = site.name as BuiltinName;
-  const { parameters } = builtins.get(name)!;
+  const { parameters } = signature;
   checkArgumentCount(p, site, parameters.length);
   const takesPointer = parameters[0] === "A" || parameters[0] === "R";
   const args = operands.map((operand, i) => {
     if (i > 0 || !takesPointer) return load(p, operand, starts[i]);
     return operand.kind === "pointer" ? operand.place : refuseArguments(p, site);
   });
-  const scalar = chooseScalar(name, args);
-  for (let i = 0; i < args.length; i++) {
-    const follows = SHARING_LETTERS.includes(parameters[i]) && !takesPointer;
-    args[i] = toScalar(p, args[i], follows ? scalar : leafScalar(letterType(parameters[i], args[0].type)), starts[i]);
-  }
+  if (args.some(hasAbstractType)) convertArguments(p, signature, args, starts);
   const first = args[0].type;
   if (name === "mix" && first.kind === "vector") args[2] = splat(args[2], first.size);
   const types = args.map(({ type }) => type);
@@ -87,7 +101,9 @@ function callBuiltin(p: Parser, site: CallSite): Expression {
 }
 
 export const builtinFunctions = new Map<string, BuiltinFunction>([...spelledOut, ...textureFunctions]);
-for (const name of builtins.keys()) if (!glslOnly.has(name)) builtinFunctions.set(name, callBuiltin);
+for (const [name, signature] of builtins) {
+  if (!glslOnly.has(name)) builtinFunctions.set(name, (p, site) => callBuiltin(p, name, signature, site));
+}
 
 export const isUnsupportedFunction = (name: string): boolean =>
   name.endsWith("Barrier") || ["subgroup", "quad", "workgroupUniformLoad"].some((start) => name.startsWith(start));

@@ -6,7 +6,7 @@ import { builtinFunctions, isUnsupportedFunction } from "./builtins.ts";
 import { constructArray, constructInferred, constructValue } from "./constructors.ts";
 import { toType } from "./conversion.ts";
 import { load, parseOperand } from "./expressions.ts";
-import { TEMPLATE_START } from "./lexer.ts";
+import { TEMPLATE_START } from "./words.ts";
 import { checkAliasing, toPointer } from "./memory.ts";
 import { Unsupported, type Operand, type Parser, type Routine } from "./parser.ts";
 import { inferredShapes, parseType, predeclaredTypes } from "./types.ts";
@@ -28,7 +28,7 @@ export function parseArguments(p: Parser, at: number): CallSite {
     operands.push(parseOperand(p));
     p.separator(")");
   }
-  return { name: p.texts[at], at, operands, starts };
+  return { name: p.textAt(at), at, operands, starts };
 }
 
 export const valuesOf = (p: Parser, { operands, starts }: CallSite): Expression[] =>
@@ -55,11 +55,11 @@ function callRoutine(p: Parser, routine: Routine, site: CallSite): Expression {
 }
 
 function parsePredeclaredCall(p: Parser, at: number): Expression {
-  const name = p.texts[at];
+  const name = p.textAt(at);
   const builtin = builtinFunctions.get(name);
   if (builtin) return builtin(p, parseArguments(p, at));
   if (name === "bitcast") return parseBitcast(p, at);
-  if (p.text !== TEMPLATE_START) {
+  if (p.tag !== TEMPLATE_START) {
     if (name === "array") return constructArray(p, parseArguments(p, at));
     const shape = inferredShapes.get(name);
     if (shape) return constructInferred(p, shape, parseArguments(p, at));
@@ -76,6 +76,9 @@ function parseConstructor(p: Parser, at: number): Expression {
   return constructValue(p, type, parseArguments(p, at));
 }
 
+export const startsCall = ({ tag, nextTag }: Parser): boolean =>
+  tag === "name" && (nextTag === "(" || nextTag === TEMPLATE_START);
+
 /** Reads a call of a function or a type. Its result may be void. */
 export function parseCall(p: Parser): Expression {
   const at = p.position++;
@@ -84,6 +87,6 @@ export function parseCall(p: Parser): Expression {
   if (!meaning) node = parsePredeclaredCall(p, at);
   else if (meaning.kind === "function") node = callRoutine(p, meaning, parseArguments(p, at));
   else if (meaning.kind === "type") node = parseConstructor(p, at);
-  else p.fail(at, `"${p.texts[at]}" is not a function or a type.`);
+  else p.fail(at, `"${p.textAt(at)}" is not a function or a type.`);
   return checkDepth(node, p.here);
 }

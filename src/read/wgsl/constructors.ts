@@ -54,9 +54,10 @@ function constructNumeric(p: Parser, type: PlainType | MatrixType, site: CallSit
 }
 
 export function constructValue(p: Parser, type: Type, site: CallSite): Expression {
+  const isEmpty = site.operands.length === 0;
+  if (!isEmpty && (isPlain(type) || type.kind === "matrix")) return constructNumeric(p, type, site);
   forbidTraits(p, type, UNCOPYABLE, "A value", site.at);
-  if (site.operands.length === 0) return zero(type);
-  if (isPlain(type) || type.kind === "matrix") return constructNumeric(p, type, site);
+  if (isEmpty) return zero(type);
   checkArgumentCount(p, site, partCount(type));
   return construct(
     type,

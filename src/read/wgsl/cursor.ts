@@ -1,28 +1,32 @@
 import { fail } from "../../base/error.ts";
 import type { Source, Span } from "../../base/source.ts";
-import { Kind, TEMPLATE_END, TEMPLATE_START, tokenize } from "./lexer.ts";
+import { tokenize } from "./lexer.ts";
+import { isReserved, type Word } from "./words.ts";
 
-const spelling = (text: string): string => (text === TEMPLATE_START ? "<" : text === TEMPLATE_END ? ">" : text);
+const spelling = (tag: string): string => tag.replace("template ", "");
 
 /** A place in a module's tokens. Where a function takes `at`, that is a token's position. */
 export class Cursor {
   readonly source: Source;
-  readonly kinds: readonly number[];
-  readonly texts: readonly string[];
+  readonly words: readonly Word[];
   readonly offsets: readonly number[];
   position = 0;
 
   constructor(source: Source) {
     this.source = source;
-    ({ kinds: this.kinds, texts: this.texts, offsets: this.offsets } = tokenize(source));
+    ({ words: this.words, offsets: this.offsets } = tokenize(source));
   }
 
-  get text(): string {
-    return this.texts[this.position];
+  get tag(): string {
+    return this.words[this.position].tag;
   }
 
-  get kind(): number {
-    return this.kinds[this.position];
+  get nextTag(): string {
+    return this.words[this.position + 1].tag;
+  }
+
+  textAt(at: number): string {
+    return this.words[at].text;
   }
 
   span(at: number): Span {
@@ -36,27 +40,29 @@ export class Cursor {
   }
 
   expected(what: string): never {
-    const found = this.kind === Kind.end ? "the end of the text" : `"${spelling(this.text)}"`;
+    const found = this.tag === "end" ? "the end of the text" : `"${this.textAt(this.position)}"`;
     return this.fail(this.position, `Expected ${what}, but found ${found}.`);
   }
 
-  accept(text: string): boolean {
-    if (this.texts[this.position] !== text) return false;
+  accept(tag: string): boolean {
+    if (this.tag !== tag) return false;
     this.position++;
     return true;
   }
 
-  expect(text: string): void {
-    if (!this.accept(text)) this.expected(`"${spelling(text)}"`);
+  expect(tag: string): void {
+    if (!this.accept(tag)) this.expected(`"${spelling(tag)}"`);
   }
 
-  word(): string {
-    return this.kind === Kind.word ? this.texts[this.position++] : this.expected("a name");
+  name(): string {
+    if (this.tag === "name") return this.textAt(this.position++);
+    if (!isReserved(this.words[this.position])) this.expected("a name");
+    return this.fail(this.position, `"${this.textAt(this.position)}" is reserved, and cannot be a name.`);
   }
 
   /** Goes past the comma after an item of a list that `close` ends. The last item need not have one. */
   separator(close: string): void {
-    if (!this.accept(",") && this.text !== close) this.expected(`"," or "${spelling(close)}"`);
+    if (!this.accept(",") && this.tag !== close) this.expected(`"," or "${spelling(close)}"`);
   }
 
   /** Reads items up to and including `close`. */

@@ -14,9 +14,9 @@ import {
 import { fitScalar } from "../../ir/values.ts";
 import { someNode } from "../../ir/walk.ts";
 import { checkType } from "../guards.ts";
-import { allowed, parseAttributes, type Attributes } from "./attributes.ts";
+import { allowed, noAttributes, parseAttributes, type Attributes } from "./attributes.ts";
 import { fits } from "./conversion.ts";
-import { TEMPLATE_END, TEMPLATE_START } from "./lexer.ts";
+import { TEMPLATE_END, TEMPLATE_START } from "./words.ts";
 import type { Outline } from "./outline.ts";
 import { Unsupported, type Meaning, type Parser, type Routine } from "./parser.ts";
 import { parseBody } from "./statements.ts";
@@ -27,7 +27,7 @@ import { measureInitial, moduleConstant, parseConst, parseConstAssert, parseType
 // Declarations at module scope. Each is read from after its keyword.
 
 function parseAlias(p: Parser): Meaning {
-  p.newName();
+  p.name();
   p.expect("=");
   const type = parseTypeOrPointer(p);
   return type.kind === "pointer-type" ? type : { kind: "type", type };
@@ -46,19 +46,19 @@ function checkMemberLayout(p: Parser, { type }: Member, attributes: Attributes):
 
 function parseStruct(p: Parser): Meaning {
   const at = p.position;
-  const name = p.newName();
+  const name = p.name();
   const positions = new Map<string, number>();
   const memberAttributes: Attributes[] = [];
   p.expect("{");
   const members = p.list("}", (): Member => {
     const attributes = parseAttributes(p, allowed.member);
     const memberAt = p.position;
-    const memberName = p.newName();
+    const memberName = p.name();
     if (positions.has(memberName)) p.fail(memberAt, `"${name}" already has a member "${memberName}".`);
     positions.set(memberName, positions.size);
     p.expect(":");
     const type = parseType(p);
-    const isLast = p.texts[p.position + Number(p.text === ",")] === "}";
+    const isLast = (p.tag === "," ? p.nextTag : p.tag) === "}";
     const mayGrow = isLast && type.kind === "array";
     forbidTraits(p, type, Trait.handle | (mayGrow ? 0 : Trait.runtimeSized), "This member", memberAt);
     const member = {
@@ -81,7 +81,7 @@ function parseStruct(p: Parser): Meaning {
 function checkInitial(p: Parser, initial: Expression | undefined, at: number): void {
   const needsFunction =
     p.usage.fragmentOnly !== undefined || (initial && someNode(initial, ({ kind }) => kind === "call"));
-  if (needsFunction) p.fail(at, `The value of "${p.texts[at]}" calls a function that cannot be used at module scope.`);
+  if (needsFunction) p.fail(at, `The value of "${p.textAt(at)}" calls a function that cannot be used at module scope.`);
 }
 
 function parseGlobalVar(p: Parser, attributes: Attributes): Meaning {
@@ -92,7 +92,7 @@ function parseGlobalVar(p: Parser, attributes: Attributes): Meaning {
     p.expect(TEMPLATE_END);
   }
   const at = p.position;
-  const name = p.newName();
+  const name = p.name();
   const { type, value: initial } = parseTypeAndValue(p);
   if (space === "function" || (space === "handle" && !isHandle(type))) {
     p.fail(at, `"${name}" needs an address space: private, uniform or storage.`);
@@ -116,7 +116,7 @@ function givenValue(p: Parser, given: number | boolean, type: ScalarType, at: nu
   const { scalar } = type;
   const number = isFloatScalar(scalar) || scalar === "bool" ? Number(given) : Math.trunc(Number(given));
   if (scalar !== "bool" && !fits(number, scalar)) {
-    p.fail(at, `The value ${String(given)} given for "${p.texts[at]}" does not fit in ${scalar}.`);
+    p.fail(at, `The value ${String(given)} given for "${p.textAt(at)}" does not fit in ${scalar}.`);
   }
   return constant(type, fitScalar[scalar](number));
 }
@@ -125,7 +125,7 @@ const LARGEST_OVERRIDE_ID = 65535;
 
 function parseOverride(p: Parser, attributes: Attributes): Meaning {
   const at = p.position;
-  const name = p.newName();
+  const name = p.name();
   const { type, value: initial } = parseTypeAndValue(p);
   if (type.kind !== "scalar") p.fail(at, `An override must be a scalar, not ${typeName(type)}.`);
   checkInitial(p, initial, at);
@@ -144,7 +144,7 @@ function parseOverride(p: Parser, attributes: Attributes): Meaning {
 
 function parseParameter(p: Parser): Variable {
   const at = p.position;
-  const name = p.newName();
+  const name = p.name();
   p.expect(":");
   const type = parseTypeOrPointer(p);
   if (type.kind === "pointer-type") {
@@ -159,7 +159,7 @@ const MOST_PARAMETERS = 255;
 
 function parseFunction(p: Parser, attributes: Attributes): Routine {
   const at = p.position;
-  const name = p.newName();
+  const name = p.name();
   const isEntryPoint = attributes.has("vertex") || attributes.has("fragment");
   const io = isEntryPoint ? allowed.parameter : [];
   const parameterAttributes: Attributes[] = [];
@@ -172,7 +172,7 @@ function parseFunction(p: Parser, attributes: Attributes): Routine {
   });
   if (parameters.length > MOST_PARAMETERS) p.fail(at, `A function can have at most ${MOST_PARAMETERS} parameters.`);
   const returns = p.accept("->");
-  const resultAttributes = returns ? parseAttributes(p, io) : new Map<string, never>();
+  const resultAttributes = returns ? parseAttributes(p, io) : noAttributes;
   const result = returns ? parseType(p) : voidType;
   if (returns) forbidTraits(p, result, UNCOPYABLE, "A function's result", at);
   else if (attributes.has("must_use")) p.fail(at, `"${name}" has "@must_use", but returns no value.`);
@@ -186,13 +186,24 @@ function parseFunction(p: Parser, attributes: Attributes): Routine {
   p.scopes.close();
   if (returns && blockExits(body) & Exit.next) p.fail(p.position - 1, `"${name}" can end without returning a value.`);
   const declaration = { name, parameters, result, body, at: p.span(at) };
-  return { kind: "function", ...p.usage, declaration, attributes, parameterAttributes, resultAttributes };
+  const { variables, callees, fragmentOnly } = p.usage;
+  return {
+    kind: "function",
+    variables,
+    callees,
+    fragmentOnly,
+    declaration,
+    attributes,
+    parameterAttributes,
+    resultAttributes,
+  };
 }
 
-function parseDeclaration(p: Parser, { keyword, start, nameAt, tags }: Outline): Meaning | undefined {
-  if (keyword === "fn" && tags.includes("compute")) throw new Unsupported(nameAt, "Compute shaders are not supported.");
+function parseDeclaration(p: Parser, { keyword, start, nameAt, attributeNames }: Outline): Meaning | undefined {
+  if (keyword === "fn" && attributeNames.includes("compute"))
+    throw new Unsupported(nameAt, "Compute shaders are not supported.");
   p.position = start;
-  p.usage = { variables: new Map(), callees: new Set() };
+  p.usage = { variables: new Map(), callees: new Set(), fragmentOnly: undefined };
   const attributes = parseAttributes(p, allowed[keyword]);
   p.expect(keyword);
   if (keyword === "fn") return parseFunction(p, attributes);

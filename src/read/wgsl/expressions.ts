@@ -3,29 +3,19 @@ import { constant, index, member, swizzle } from "../../ir/expressions.ts";
 import type { BinaryOperator, Expression } from "../../ir/nodes.ts";
 import { bool, partCount, typeName, voidType, type Type } from "../../ir/types.ts";
 import { checkDepth } from "../guards.ts";
-import { parseCall } from "./calls.ts";
+import { parseCall, startsCall } from "./calls.ts";
 import { toConcrete, toInteger, toType } from "./conversion.ts";
-import { Kind, TEMPLATE_START } from "./lexer.ts";
 import { noteUse } from "./memory.ts";
 import { parseNumber } from "./numbers.ts";
 import { applyBinary, applyUnary } from "./operators.ts";
 import type { Operand, Parser } from "./parser.ts";
-
-/** How tightly each operator binds. WGSL lets only some levels meet without brackets: see `mayFollow`. */
-const Level = { bitwise: 1, logical: 2, comparison: 3, shift: 4, sum: 5, product: 6 } as const;
-
-const levels = new Map(
-  ["& | ^", "&& ||", "< <= > >= == !=", "<< >>", "+ -", "* / %"].flatMap((operators, i) =>
-    operators.split(" ").map((operator) => [operator, i + 1]),
-  ),
-);
+import { Level, type Word } from "./words.ts";
 
 /** Whether an operator can have, as an operand without brackets, the result of `inner`. */
-function mayFollow(outer: string, inner: string): boolean {
-  const [level, innerLevel] = [levels.get(outer)!, levels.get(inner)!];
-  if (level === Level.shift || innerLevel === Level.comparison) return level === Level.logical;
-  if (level === Level.bitwise || innerLevel <= Level.logical) return outer === inner;
-  return innerLevel !== Level.shift || level < Level.shift;
+function mayFollow(outer: Word, inner: Word): boolean {
+  if (outer.level === Level.shift || inner.level === Level.comparison) return outer.level === Level.logical;
+  if (outer.level === Level.bitwise || inner.level <= Level.logical) return outer === inner;
+  return inner.level !== Level.shift || outer.level < Level.shift;
 }
 
 /** The value of an operand. */
@@ -53,34 +43,34 @@ export function integerConstant(p: Parser, node: Expression, least: number, at: 
 
 export function parseOperand(p: Parser): Operand {
   p.nesting.enter();
-  const operand = parseBinary(p, "");
+  const operand = parseBinary(p, undefined);
   p.nesting.leave();
   return operand;
 }
 
-/** Reads the right side of the operator `outer`, or with "" a whole expression. */
-function parseBinary(p: Parser, outer: string): Operand {
-  const outerLevel = outer ? levels.get(outer)! : 0;
+/** Reads the right side of the operator `outer`, or with none a whole expression. */
+function parseBinary(p: Parser, outer: Word | undefined): Operand {
   let left = parseUnary(p);
-  for (let inner = ""; ;) {
-    const operator = p.text;
-    const level = p.kind === Kind.symbol ? (levels.get(operator) ?? 0) : 0;
-    const next = level > outerLevel ? operator : outer;
+  for (let inner: Word | undefined; ;) {
+    const operator = p.words[p.position];
+    const goesOn = operator.level > (outer?.level ?? 0);
+    const next = goesOn ? operator : outer;
     if (inner && next && !mayFollow(next, inner)) {
-      p.fail(p.position, `"${inner}" and "${next}" cannot be mixed without brackets.`);
+      p.fail(p.position, `"${inner.text}" and "${next.text}" cannot be mixed without brackets.`);
     }
-    if (level <= outerLevel) return left;
+    if (!goesOn) return left;
     const at = p.position++;
     const right = load(p, parseBinary(p, operator), at);
-    left = checkDepth(applyBinary(p, operator as BinaryOperator, load(p, left, at), right, at), p.here);
+    left = checkDepth(applyBinary(p, operator.tag as BinaryOperator, load(p, left, at), right, at), p.here);
     inner = operator;
   }
 }
 
 export function parseUnary(p: Parser): Operand {
-  const operator = p.text;
-  if (p.kind !== Kind.symbol || operator === "(") return parseAccesses(p, parsePrimary(p));
-  if (operator.length > 1 || !"-!~*&".includes(operator)) p.expected("an expression");
+  const operator = p.tag;
+  if (operator !== "-" && operator !== "!" && operator !== "~" && operator !== "*" && operator !== "&") {
+    return parseAccesses(p, parsePrimary(p));
+  }
   const at = p.position++;
   p.nesting.enter();
   const operand = parseUnary(p);
@@ -94,40 +84,34 @@ export function parseUnary(p: Parser): Operand {
     if (isInVector(operand.place)) p.fail(at, "A pointer cannot point into a vector.");
     return { kind: "pointer", place: operand.place };
   }
-  return checkDepth(applyUnary(p, operator as "-" | "!" | "~", load(p, operand, at), at), p.here);
+  return checkDepth(applyUnary(p, operator, load(p, operand, at), at), p.here);
 }
 
 const isInVector = (place: Expression): boolean =>
   place.kind === "swizzle" || (place.kind === "index" && place.operand.type.kind === "vector");
 
 function parsePrimary(p: Parser): Operand {
-  const at = p.position;
-  if (p.kind === Kind.number) return parseNumber(p);
-  if (p.accept("(")) {
-    const operand = parseOperand(p);
-    p.expect(")");
-    return operand;
+  const { position: at, tag } = p;
+  if (tag === "name") {
+    if (!startsCall(p)) return parseName(p);
+    const result = parseCall(p);
+    return result.type === voidType ? p.fail(at, `"${p.textAt(at)}" returns no value.`) : result;
   }
-  if (p.kind !== Kind.word) p.expected("an expression");
-  const next = p.texts[at + 1];
-  if (next !== "(" && next !== TEMPLATE_START) return parseName(p);
-  const result = parseCall(p);
-  if (result.type === voidType) p.fail(at, `"${p.texts[at]}" returns no value.`);
-  return result;
+  if (tag === "number") return parseNumber(p);
+  if (p.accept("true") || p.accept("false")) return constant(bool, Number(tag === "true"));
+  if (!p.accept("(")) p.expected("an expression");
+  const operand = parseOperand(p);
+  p.expect(")");
+  return operand;
 }
 
 function parseName(p: Parser): Operand {
   const at = p.position++;
-  const name = p.texts[at];
-  const meaning = p.find(at);
-  if (!meaning) {
-    if (name === "true" || name === "false") return constant(bool, Number(name === "true"));
-    return p.undeclared(at, []);
-  }
-  if (meaning.kind === "type" || meaning.kind === "pointer-type" || meaning.kind === "function") {
-    return p.fail(at, `"${name}" is not a value.`);
-  }
-  const node = meaning.kind === "reference" || meaning.kind === "pointer" ? meaning.place : meaning;
+  const name = p.textAt(at);
+  const meaning = p.find(at) ?? p.undeclared(at, []);
+  const { kind } = meaning;
+  if (kind === "type" || kind === "pointer-type" || kind === "function") p.fail(at, `"${name}" is not a value.`);
+  const node = kind === "reference" || kind === "pointer" ? meaning.place : meaning;
   if (node.kind === "variable" && (node !== meaning || node.variable.resource)) {
     if (p.scopes.depth === 0) p.fail(at, `"${name}" is a variable, which only a function can use.`);
     noteUse(p, node.variable, false);
@@ -137,7 +121,7 @@ function parseName(p: Parser): Operand {
 
 /** Members and indices apply to what a pointer points to, and a part of a place is a place. */
 function parseAccesses(p: Parser, operand: Operand): Operand {
-  if (p.text !== "." && p.text !== "[") return operand;
+  if (p.tag !== "." && p.tag !== "[") return operand;
   const isPlace = operand.kind === "reference" || operand.kind === "pointer";
   let node = isPlace ? operand.place : operand;
   for (;;) {
@@ -165,7 +149,7 @@ function parseIndex(p: Parser, operand: Expression): Expression {
 
 function parseMember(p: Parser, operand: Expression): Expression {
   const at = p.position;
-  const name = p.word();
+  const name = p.name();
   const { type } = operand;
   let suggestion = "";
   if (type.kind === "vector") {
@@ -188,8 +172,8 @@ function lanesOf(name: string, size: number): number[] | undefined {
   if (name.length > 4) return undefined;
   const letters = "xyzw".includes(name[0]) ? "xyzw" : "rgba";
   const lanes: number[] = [];
-  for (const letter of name) {
-    const lane = letters.indexOf(letter);
+  for (let i = 0; i < name.length; i++) {
+    const lane = letters.indexOf(name[i]);
     if (lane < 0 || lane >= size) return undefined;
     lanes.push(lane);
   }

@@ -43,7 +43,7 @@ function parseForStage(input: ReaderInput, stage: Stage): Parsed {
 }
 
 const entryPointsOf = ({ outlines }: Parsed, stage: Stage): Outline[] =>
-  outlines.filter(({ keyword, tags }) => keyword === "fn" && tags.includes(stage));
+  outlines.filter(({ keyword, attributeNames }) => keyword === "fn" && attributeNames.includes(stage));
 
 /** `what` says what the candidates are. A name is needed only if there are several. */
 function choose(p: Parser, candidates: readonly Outline[], name: string | undefined, what: string): Outline {
@@ -62,7 +62,7 @@ function routineFor(p: Parser, { name, nameAt }: Outline, stage: Stage): Routine
   const routine = p.scopes.find(name) as Routine | Unsupported;
   if (routine.kind === "unsupported") p.fail(routine.at, routine.message);
   for (const { fragmentOnly: at } of stage === "vertex" ? reachedRoutines(routine) : []) {
-    if (at !== undefined) p.fail(at, `A vertex stage cannot use "${p.texts[at]}".`);
+    if (at !== undefined) p.fail(at, `A vertex stage cannot use "${p.textAt(at)}".`);
   }
   const slots = new Map<string, Variable>();
   for (const used of variablesReachedBy(routine).keys()) {

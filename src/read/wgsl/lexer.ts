@@ -1,34 +1,24 @@
 import { fail } from "../../base/error.ts";
-import type { Source } from "../../base/source.ts";
+import type { Source, Span } from "../../base/source.ts";
 import { checkSourceLength, checkTokenCount } from "../guards.ts";
+import { extendHash, Interner } from "../interner.ts";
+import { end, nameOrKeyword, symbols, templateEnd, templateStart, word, type Word } from "./words.ts";
 
-export const Kind = { end: 0, word: 1, number: 2, symbol: 3 } as const;
-
-/** The texts of the `<` and `>` that enclose a template list, which no other token has. */
-export const TEMPLATE_START = "‹";
-export const TEMPLATE_END = "›";
-
-/** Parallel lists, whose last entry is the end of the text. `++` and `--` come as two tokens each. */
+/** Parallel lists. The end of the text comes twice, so that looking one token ahead is always safe. */
 export interface Tokens {
-  readonly kinds: number[];
-  readonly texts: string[];
+  readonly words: Word[];
   readonly offsets: number[];
 }
+
+/** The left-to-right and right-to-left marks, and the byte order mark. */
+const otherBlanks = [0x200e, 0x200f, 0xfeff];
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 const isLetter = (code: number): boolean => ((code | 32) >= 97 && (code | 32) <= 122) || code === 95;
 const isLineBreak = (code: number): boolean =>
   (code >= 10 && code <= 13) || code === 0x85 || code === 0x2028 || code === 0x2029;
 const isBlank = (code: number): boolean =>
-  code === 32 || code === 9 || isLineBreak(code) || code === 0x200e || code === 0x200f || code === 0xfeff;
-
-/** By first character, and then longest first. */
-const symbols: (string[] | undefined)[] = Array.from({ length: 128 });
-for (const symbol of "<<= >>= && || << >> -> == != <= >= += -= *= /= %= &= |= ^="
-  .split(" ")
-  .concat(..."()[]{},;:.@=<>+-*/%&|^~!")) {
-  (symbols[symbol.charCodeAt(0)] ??= []).push(symbol);
-}
+  code === 32 || (code >= 9 && code <= 13) || (code > 127 && (isLineBreak(code) || otherBlanks.includes(code)));
 
 /** The length of the character at `offset` if it is not ASCII and has the Unicode property, and otherwise 0. */
 function unicodeLength(text: string, offset: number, property: RegExp): number {
@@ -36,29 +26,32 @@ function unicodeLength(text: string, offset: number, property: RegExp): number {
   return property.test(character) ? character.length : 0;
 }
 
-function wordEnd(text: string, offset: number): number {
+function readName(text: string, start: number, names: Interner<Word>): Word {
+  let offset = start;
+  let hash = 0;
   while (offset < text.length) {
     const code = text.charCodeAt(offset);
-    if (isLetter(code) || isDigit(code)) offset++;
-    else if (code < 128) break;
-    else {
-      const length = unicodeLength(text, offset, /\p{XID_Continue}/u);
-      if (length === 0) break;
-      offset += length;
-    }
+    const length =
+      code < 128 ? Number(isLetter(code) || isDigit(code)) : unicodeLength(text, offset, /\p{XID_Continue}/u);
+    if (length === 0) break;
+    hash = extendHash(hash, code);
+    offset += length;
   }
-  return offset;
+  return names.at(text, start, offset, hash);
 }
 
 /** Takes all that could belong to a number, so that a bad one is refused whole. */
-function numberEnd(text: string, start: number): number {
+function readNumber(text: string, start: number, numbers: Interner<Word>): Word {
   const exponentLetter = (text.charCodeAt(start + 1) | 32) === 120 ? 112 : 101;
-  let offset = start + 1;
-  for (; ; offset++) {
+  let offset = start;
+  let hash = 0;
+  for (; offset < text.length; offset++) {
     const code = text.charCodeAt(offset);
     const isSign = (code === 43 || code === 45) && (text.charCodeAt(offset - 1) | 32) === exponentLetter;
-    if (!(isDigit(code) || isLetter(code) || code === 46 || isSign)) return offset;
+    if (!(isDigit(code) || isLetter(code) || code === 46 || isSign)) break;
+    hash = extendHash(hash, code);
   }
+  return numbers.at(text, start, offset, hash);
 }
 
 function commentEnd(source: Source, start: number): number {
@@ -81,39 +74,45 @@ function commentEnd(source: Source, start: number): number {
 
 /** WGSL's template list discovery: a `<` after a word opens a list if a `>` follows within the same expression. */
 class TemplateFinder {
-  readonly #tokens: Tokens;
-  readonly #candidates: { token: number; depth: number }[] = [];
+  readonly #words: Word[];
+  readonly #candidates: { position: number; depth: number }[] = [];
   #depth = 0;
 
-  constructor(tokens: Tokens) {
-    this.#tokens = tokens;
+  constructor(words: Word[]) {
+    this.#words = words;
   }
 
-  /** Gives the text of the token that is about to be added. */
-  see(symbol: string): string {
-    const { kinds, texts } = this.#tokens;
+  /** Gives the word to add for a symbol. */
+  see(symbol: Word): Word {
+    const { tag } = symbol;
+    const words = this.#words;
     const candidates = this.#candidates;
-    if (symbol === "<" && kinds.at(-1) === Kind.word) candidates.push({ token: texts.length, depth: this.#depth });
-    if (candidates.length === 0) return symbol;
-    if (symbol[0] === ">" && candidates.at(-1)!.depth === this.#depth) {
-      texts[candidates.pop()!.token] = TEMPLATE_START;
-      return TEMPLATE_END;
+    if (tag === "<" && ["name", "var"].includes(words.at(-1)?.tag ?? "")) {
+      candidates.push({ position: words.length, depth: this.#depth });
     }
-    const closes = symbol === ")" || symbol === "]";
-    if (closes || symbol === "&&" || symbol === "||") {
+    if (candidates.length === 0) return symbol;
+    if (tag[0] === ">" && candidates.at(-1)!.depth === this.#depth) {
+      words[candidates.pop()!.position] = templateStart;
+      return templateEnd;
+    }
+    const closes = tag === ")" || tag === "]";
+    if (closes || tag === "&&" || tag === "||") {
       while (candidates.length > 0 && candidates.at(-1)!.depth >= this.#depth) candidates.pop();
       if (closes) this.#depth--;
-    } else if (symbol === "(" || symbol === "[") this.#depth++;
-    else if (";{:=".includes(symbol)) candidates.length = 0;
+    } else if (tag === "(" || tag === "[") this.#depth++;
+    else if (tag === ";" || tag === "{" || tag === ":" || tag === "=") candidates.length = 0;
     return symbol;
   }
 }
 
-function symbolAt(source: Source, offset: number): string {
+function readSymbol(source: Source, offset: number): Word {
   const { text } = source;
-  const options = symbols[text.charCodeAt(offset)];
-  if (options) {
-    for (const symbol of options) if (symbol.length === 1 || text.startsWith(symbol, offset)) return symbol;
+  const options = symbols[text.charCodeAt(offset)] ?? [];
+  for (let i = 0; i < options.length; i++) {
+    const spelling = options[i].text;
+    let matched = 1;
+    while (matched < spelling.length && text.charCodeAt(offset + matched) === spelling.charCodeAt(matched)) matched++;
+    if (matched === spelling.length) return options[i];
   }
   const character = JSON.stringify(String.fromCodePoint(text.codePointAt(offset)!));
   const hint = text[offset] === "#" ? " WGSL has no preprocessor." : "";
@@ -122,40 +121,36 @@ function symbolAt(source: Source, offset: number): string {
 
 export function tokenize(source: Source): Tokens {
   const { text } = source;
-  const tokens: Tokens = { kinds: [], texts: [], offsets: [] };
-  const { kinds, texts, offsets } = tokens;
-  const templates = new TemplateFinder(tokens);
-  const atLastToken = () => ({ source, offset: offsets.at(-1) ?? 0 });
+  const words: Word[] = [];
+  const offsets: number[] = [];
+  const names = new Interner(nameOrKeyword);
+  const numbers = new Interner((digits) => word(digits, "number"));
+  const templates = new TemplateFinder(words);
+  const atLastToken = (): Span => ({ source, offset: offsets.at(-1) ?? 0 });
   checkSourceLength(text.length, atLastToken);
   let length = text.length;
-  while (text.charCodeAt(length - 1) === 0) length--;
+  while (text[length - 1] === "\0") length--;
 
   for (let offset = 0; offset < length;) {
     const code = text.charCodeAt(offset);
-    if (code === 32 || isBlank(code)) {
+    let token: Word;
+    if (isBlank(code)) {
       offset++;
       continue;
-    }
-    let kind: number = Kind.symbol;
-    let token: string;
-    if (isLetter(code) || (code > 127 && unicodeLength(text, offset, /\p{XID_Start}/u))) {
-      kind = Kind.word;
-      token = text.slice(offset, wordEnd(text, offset));
+    } else if (isLetter(code) || (code > 127 && unicodeLength(text, offset, /\p{XID_Start}/u))) {
+      token = readName(text, offset, names);
     } else if (isDigit(code) || (code === 46 && isDigit(text.charCodeAt(offset + 1)))) {
-      kind = Kind.number;
-      token = text.slice(offset, numberEnd(text, offset));
+      token = readNumber(text, offset, numbers);
     } else if (code === 47 && (text[offset + 1] === "/" || text[offset + 1] === "*")) {
       offset = commentEnd(source, offset);
       continue;
-    } else token = templates.see(symbolAt(source, offset));
-    kinds.push(kind);
-    texts.push(token);
+    } else token = templates.see(readSymbol(source, offset));
+    words.push(token);
     offsets.push(offset);
-    offset += token.length;
-    checkTokenCount(kinds.length, atLastToken);
+    offset += token.text.length;
+    checkTokenCount(words.length, atLastToken);
   }
-  kinds.push(Kind.end);
-  texts.push("");
-  offsets.push(length);
-  return tokens;
+  words.push(end, end);
+  offsets.push(length, length);
+  return { words, offsets };
 }

@@ -32,11 +32,11 @@ export function parseFor(p: Parser, around: Surroundings): Loop {
   const continuing: Statement[] = [];
   p.expect("(");
   p.scopes.open();
-  if (p.text !== ";") parseDeclarationOrUpdate(p, start);
+  if (p.tag !== ";") parseDeclarationOrUpdate(p, start);
   p.expect(";");
-  const condition = p.text === ";" ? undefined : parseValueOf(p, bool);
+  const condition = p.tag === ";" ? undefined : parseValueOf(p, bool);
   p.expect(";");
-  if (p.text !== ")") parseUpdate(p, continuing);
+  if (p.tag !== ")") parseUpdate(p, continuing);
   p.expect(")");
   const body = parseBlock(p, inLoop(around));
   p.scopes.close();
@@ -49,7 +49,7 @@ export function parseLoop(p: Parser, around: Surroundings): Loop {
   const inside = inLoop(around);
   p.scopes.open();
   openBlock(p);
-  while (p.text !== "}" && p.text !== "continuing") parseStatement(p, body, inside);
+  while (p.tag !== "}" && p.tag !== "continuing") parseStatement(p, body, inside);
   const continuingAt = p.position;
   const node = p.accept("continuing") ? hoist(p, loop({ body, ...parseContinuing(p) }), continuingAt) : loop({ body });
   closeBlock(p);
@@ -62,8 +62,8 @@ function parseContinuing(p: Parser): Pick<Loop, "continuing" | "breakIf"> {
   let breakIf: Expression | undefined;
   p.scopes.open();
   openBlock(p);
-  while (p.text !== "}" && !breakIf) {
-    if (p.text === "break" && p.texts[p.position + 1] === "if") {
+  while (p.tag !== "}" && !breakIf) {
+    if (p.tag === "break" && p.nextTag === "if") {
       p.position += 2;
       breakIf = parseValueOf(p, bool);
       p.expect(";");

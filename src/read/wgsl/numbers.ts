@@ -23,7 +23,7 @@ function decimalValue(text: string, hasFloatForm: boolean): number {
 }
 
 function readNumber(p: Parser, at: number): Expression {
-  const text = p.texts[at];
+  const text = p.textAt(at);
   const lowered = text.toLowerCase();
   const isHexadecimal = lowered[1] === "x" && text[0] === "0";
   const hasExponent = lowered.includes(isHexadecimal ? "p" : "e");
@@ -41,7 +41,5 @@ function readNumber(p: Parser, at: number): Expression {
 
 export function parseNumber(p: Parser): Expression {
   const at = p.position++;
-  let node = p.literals.get(p.texts[at]);
-  if (!node) p.literals.set(p.texts[at], (node = readNumber(p, at)));
-  return node;
+  return (p.words[at].literal ??= readNumber(p, at));
 }

@@ -1,7 +1,7 @@
 import { orderCalls } from "../call-graph.ts";
 import type { Span } from "../../base/source.ts";
 import { parseDiagnosticControl, worded } from "./attributes.ts";
-import { Kind, TEMPLATE_END, TEMPLATE_START } from "./lexer.ts";
+import { TEMPLATE_END, TEMPLATE_START } from "./words.ts";
 import type { Parser } from "./parser.ts";
 import { words } from "../../base/wgsl-words.ts";
 
@@ -16,8 +16,7 @@ export interface Outline {
   readonly start: number;
   readonly nameAt: number;
   readonly end: number;
-  /** The names of its attributes. */
-  readonly tags: readonly string[];
+  readonly attributeNames: readonly string[];
 }
 
 type ByName = ReadonlyMap<string, Outline>;
@@ -35,64 +34,66 @@ export function parseDirectives(p: Parser): void {
     if (p.accept("diagnostic")) {
       parseDiagnosticControl(p);
       p.expect(";");
-    } else if (p.text === "enable" || p.text === "requires") {
-      const known = p.texts[p.position++] === "enable" ? extensions : languageFeatures;
-      if (p.kind !== Kind.word) p.expected("a name");
-      p.list(";", () => p.extensions.add(p.oneOf(known, "a supported extension")));
+    } else if (p.tag === "enable" || p.tag === "requires") {
+      const known = p.textAt(p.position++) === "enable" ? extensions : languageFeatures;
+      if (p.list(";", () => p.extensions.add(p.oneOf(known, "a supported extension"))).length === 0) {
+        p.fail(p.position - 1, "Expected the name of an extension.");
+      }
     } else return;
   }
 }
 
 /** Goes past the `close` that matches the bracket here. */
 function skipBrackets(p: Parser, open: string, close: string): void {
-  const { texts } = p;
+  const tokens = p.words;
   let position = p.position + 1;
   for (let depth = 1; depth > 0; position++) {
-    if (position === texts.length) p.fail(p.position, "This bracket is never closed.");
-    if (texts[position] === open) depth++;
-    else if (texts[position] === close) depth--;
+    if (position === tokens.length) p.fail(p.position, "This bracket is never closed.");
+    if (tokens[position].tag === open) depth++;
+    else if (tokens[position].tag === close) depth--;
   }
   p.position = position;
 }
 
 function outlineDeclaration(p: Parser): Outline {
   const start = p.position;
-  const tags: string[] = [];
+  const attributeNames: string[] = [];
   while (p.accept("@")) {
-    tags.push(p.word());
-    if (p.text === "(") skipBrackets(p, "(", ")");
+    attributeNames.push(p.accept("diagnostic") ? "diagnostic" : p.name());
+    if (p.tag === "(") skipBrackets(p, "(", ")");
   }
-  const keyword = p.text;
+  const keyword = p.tag;
   if (!keywords.includes(keyword)) p.expected("a declaration");
   p.position++;
-  if (keyword === "var" && p.text === TEMPLATE_START) skipBrackets(p, TEMPLATE_START, TEMPLATE_END);
+  if (keyword === "var" && p.tag === TEMPLATE_START) skipBrackets(p, TEMPLATE_START, TEMPLATE_END);
   const nameAt = p.position;
-  const name = keyword === "const_assert" ? "" : p.newName();
+  const name = keyword === "const_assert" ? "" : p.name();
   const last = keyword === "fn" || keyword === "struct" ? "{" : ";";
-  while (p.text !== "{" && p.text !== ";" && p.kind !== Kind.end) p.position++;
+  while (p.tag !== "{" && p.tag !== ";" && p.tag !== "end") p.position++;
   // Whatever is wrong with a declaration that ends too soon is reported when it is parsed.
-  if (p.text === "{") skipBrackets(p, "{", "}");
+  if (p.tag === "{") skipBrackets(p, "{", "}");
   else if (last === ";") p.accept(";");
-  return { keyword, name, at: p.span(nameAt), start, nameAt, end: p.position, tags };
+  return { keyword, name, at: p.span(nameAt), start, nameAt, end: p.position, attributeNames };
 }
 
 export function outlineModule(p: Parser): Outline[] {
   const outlines: Outline[] = [];
-  while (p.kind !== Kind.end) if (!p.accept(";")) outlines.push(outlineDeclaration(p));
+  while (p.tag !== "end") if (!p.accept(";")) outlines.push(outlineDeclaration(p));
   return outlines;
 }
 
 /** The declarations that one outside any function names. It has no locals that could hide them. */
 function namedBy(p: Parser, { start, nameAt, end }: Outline, byName: ByName): Outline[] {
-  const { texts, kinds } = p;
+  const tokens = p.words;
   const named: Outline[] = [];
   for (let i = start; i < end; i++) {
-    if (texts[i - 1] === "@") {
-      if (worded.includes(texts[i])) while (i < end && texts[i] !== ")") i++;
-    } else if (kinds[i] === Kind.word && texts[i - 1] !== "." && texts[i + 1] !== ":") {
-      const outline = byName.get(texts[i]);
+    const before = i > start ? tokens[i - 1].tag : "";
+    if (before === "@") {
+      if (worded.includes(tokens[i].text)) while (i < end && tokens[i].tag !== ")") i++;
+    } else if (tokens[i].tag === "name" && before !== "." && tokens[i + 1].tag !== ":") {
+      const outline = byName.get(tokens[i].text);
       if (outline?.keyword === "fn") p.fail(i, `The function "${outline.name}" cannot be used at module scope.`);
-      if (outline && (i !== nameAt || texts[i - 1] === "const_assert")) named.push(outline);
+      if (outline && (i !== nameAt || before === "const_assert")) named.push(outline);
     }
   }
   return named;
@@ -115,11 +116,11 @@ function orderValuesAndTypes(p: Parser, outlines: readonly Outline[], byName: By
 }
 
 /** A local cannot be called, so each function's name that comes before "(" is a call of it. */
-function orderFunctions({ texts }: Parser, outlines: readonly Outline[], byName: ByName): Outline[] {
+function orderFunctions({ words: tokens }: Parser, outlines: readonly Outline[], byName: ByName): Outline[] {
   return orderCalls(outlines, ({ nameAt, end }) => {
     const callees: Outline[] = [];
     for (let i = nameAt + 2; i < end; i++) {
-      const callee = texts[i] === "(" && texts[i - 2] !== "@" && byName.get(texts[i - 1]);
+      const callee = tokens[i].tag === "(" && tokens[i - 2].tag !== "@" && byName.get(tokens[i - 1].text);
       if (callee && callee.keyword === "fn") callees.push(callee);
     }
     return callees;

@@ -7,7 +7,6 @@ import { Nesting } from "../guards.ts";
 import { Scopes } from "../scopes.ts";
 import type { Attributes } from "./attributes.ts";
 import { Cursor } from "./cursor.ts";
-import { wgslReserved } from "../../base/wgsl-words.ts";
 
 /** WGSL's memory views. Both stand for a place; a reference is loaded wherever a value is wanted. */
 export type View =
@@ -63,8 +62,6 @@ export class Unsupported extends Error {
 
 export type Meaning = Operand | PointerType | Routine | Unsupported | { readonly kind: "type"; readonly type: Type };
 
-const isReserved = (name: string): boolean => wgslReserved.has(name) || name.startsWith("__");
-
 /** Bounds the time that a suggestion takes. */
 const SUGGESTED_NAMES = 2000;
 
@@ -82,8 +79,6 @@ export class Parser extends Cursor {
   readonly heights = new Map<Variable, number>();
   /** The names and ids of overrides. */
   readonly overrideKeys = new Set<string>();
-  /** Literals by their text, since most come many times. */
-  readonly literals = new Map<string, Expression>();
   usage: Usage = { variables: new Map(), callees: new Set() };
 
   constructor({ source, constants = {} }: ReaderInput) {
@@ -103,34 +98,26 @@ export class Parser extends Cursor {
 
   /** Reads a word that must be one of `options`. */
   oneOf<Word extends string>(options: readonly Word[], what: string): Word {
-    const word = this.word() as Word;
+    const word = this.name() as Word;
     if (options.includes(word)) return word;
     return this.fail(this.position - 1, `"${word}" is not ${what}.${didYouMean(word, options)}`);
   }
 
-  /** Reads the name in a declaration. */
-  newName(): string {
-    const name = this.word();
-    if (isReserved(name)) this.fail(this.position - 1, `"${name}" is reserved, and cannot be a name.`);
-    return name;
-  }
-
   declare(at: number, meaning: Meaning): void {
-    const name = this.texts[at];
+    const name = this.textAt(at);
     if (this.scopes.findHere(name)) this.fail(at, `"${name}" is already declared.`);
     this.scopes.declare(name, meaning);
   }
 
   /** What the user declared the word at `at` to be, if anything. */
   find(at: number): Exclude<Meaning, Unsupported> | undefined {
-    const meaning = this.scopes.find(this.texts[at]);
+    const meaning = this.scopes.find(this.textAt(at));
     if (meaning?.kind === "unsupported") throw meaning;
     return meaning;
   }
 
   undeclared(at: number, predeclared: Iterable<string>): never {
-    const name = this.texts[at];
-    if (isReserved(name)) this.fail(at, `"${name}" is not allowed here.`);
+    const name = this.textAt(at);
     const suggestion = didYouMean(name, [...this.scopes.names().slice(-SUGGESTED_NAMES), ...predeclared], 2);
     return this.fail(at, `"${name}" is not declared.${suggestion}`);
   }

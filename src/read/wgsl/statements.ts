@@ -4,10 +4,9 @@ import { assign, breakOut, continueLoop, discard, evaluate, ifElse, returnValue 
 import { bool, i32, typeName, u32, voidType, type PlainType, type Type } from "../../ir/types.ts";
 import { rootOf } from "../../ir/walk.ts";
 import { allowed, parseAttributes } from "./attributes.ts";
-import { parseCall } from "./calls.ts";
+import { parseCall, startsCall } from "./calls.ts";
 import { commonScalar, leafScalar, toInteger, toScalar, toType } from "./conversion.ts";
 import { load, parseOperand, parseUnary, parseValue, parseValueOf } from "./expressions.ts";
-import { Kind, TEMPLATE_START } from "./lexer.ts";
 import { parseFor, parseLoop, parseWhile } from "./loops.ts";
 import { isWritable, noteUse, pinned } from "./memory.ts";
 import { applyBinary } from "./operators.ts";
@@ -37,7 +36,7 @@ export function closeBlock(p: Parser): void {
 export function parseBody(p: Parser, around: Surroundings): Block {
   const block: Statement[] = [];
   openBlock(p);
-  while (p.text !== "}") parseStatement(p, block, around);
+  while (p.tag !== "}") parseStatement(p, block, around);
   closeBlock(p);
   return block;
 }
@@ -60,33 +59,34 @@ const compoundStatements = new Map<string, (p: Parser, around: Surroundings) => 
 
 export function parseStatement(p: Parser, block: Statement[], around: Surroundings): void {
   const hasAttributes = parseAttributes(p, allowed.statement).size > 0;
-  const compound = compoundStatements.get(p.text);
+  const compound = compoundStatements.get(p.tag);
   if (compound) {
     p.position++;
     block.push(compound(p, around));
-  } else if (p.text === "{" || hasAttributes) {
+  } else if (p.tag === "{" || hasAttributes) {
     block.push({ kind: "block", body: parseBlock(p, around) });
   } else {
     const jump = parseJump(p, around);
     if (jump) block.push(jump);
     else if (p.accept("const_assert")) parseConstAssert(p);
-    else if (p.text !== ";") parseDeclarationOrUpdate(p, block);
+    else if (p.tag !== ";") parseDeclarationOrUpdate(p, block);
     p.expect(";");
   }
 }
 
+const refuseJump = (p: Parser, at: number): never => p.fail(at, `"${p.textAt(at)}" is not allowed here.`);
+
 function parseJump(p: Parser, { result, canBreak, canContinue }: Surroundings): Statement | undefined {
   const at = p.position;
-  const refuse = (): never => p.fail(at, `"${p.texts[at]}" is not allowed here.`);
-  if (p.accept("break")) return canBreak ? breakOut : refuse();
-  if (p.accept("continue")) return canContinue ? continueLoop : refuse();
+  if (p.accept("break")) return canBreak ? breakOut : refuseJump(p, at);
+  if (p.accept("continue")) return canContinue ? continueLoop : refuseJump(p, at);
   if (p.accept("discard")) {
     p.usage.fragmentOnly ??= at;
     return discard;
   }
   if (!p.accept("return")) return undefined;
-  if (!result) return refuse();
-  if ((p.text === ";") !== (result === voidType)) {
+  if (!result) return refuseJump(p, at);
+  if ((p.tag === ";") !== (result === voidType)) {
     p.fail(at, `This function returns ${result === voidType ? "no value" : typeName(result)}.`);
   }
   return returnValue(result === voidType ? undefined : parseValueOf(p, result));
@@ -101,10 +101,9 @@ export function parseDeclarationOrUpdate(p: Parser, block: Statement[]): void {
 
 /** An assignment, an increment or a call. */
 export function parseUpdate(p: Parser, block: Statement[]): void {
-  const next = p.texts[p.position + 1];
   if (p.accept("_")) parsePhonyAssignment(p, block);
-  else if (p.kind === Kind.word && (next === "(" || next === TEMPLATE_START)) block.push(parseCallStatement(p));
-  else if (p.kind === Kind.word || p.text === "*" || p.text === "(") block.push(parseAssignment(p));
+  else if (startsCall(p)) block.push(parseCallStatement(p));
+  else if (p.tag === "name" || p.tag === "*" || p.tag === "(") block.push(parseAssignment(p));
   else p.expected("a statement");
 }
 
@@ -112,9 +111,9 @@ function parseCallStatement(p: Parser): Statement {
   const at = p.position;
   const callee = p.find(at);
   const node = parseCall(p);
-  const isForEffect = node.type === voidType || (!callee && p.texts[at].startsWith("atomic"));
+  const isForEffect = node.type === voidType || (!callee && p.textAt(at).startsWith("atomic"));
   const mustUse = callee?.kind === "function" ? callee.attributes.has("must_use") : !isForEffect;
-  if (mustUse) p.fail(at, `The result of "${p.texts[at]}" must be used.`);
+  if (mustUse) p.fail(at, `The result of "${p.textAt(at)}" must be used.`);
   return evaluate(node);
 }
 
@@ -154,8 +153,8 @@ function parseAssignment(p: Parser): Statement {
   const target = parseTarget(p);
   if (p.accept("=")) return assign(target, parseValueOf(p, target.type));
   const at = p.position;
-  const { text, offsets } = p;
-  if ((text === "+" || text === "-") && p.texts[at + 1] === text && offsets[at + 1] === offsets[at] + 1) {
+  const { tag: text, offsets } = p;
+  if ((text === "+" || text === "-") && p.nextTag === text && offsets[at + 1] === offsets[at] + 1) {
     if (target.type !== i32 && target.type !== u32) p.fail(at, `"${text}${text}" needs an i32 or a u32.`);
     p.position += 2;
     return assign(target, literal(target.type as PlainType, 1), text);
@@ -186,10 +185,10 @@ interface Label {
 
 function parseLabels(p: Parser): Label[] {
   const parseLabel = (): Label => ({ at: p.position, node: p.accept("default") ? undefined : parseValue(p) });
-  const isList = p.text !== "default";
+  const isList = p.tag !== "default";
   if (isList && !p.accept("case")) p.expected('"case" or "default"');
   const labels = [parseLabel()];
-  while (isList && p.accept(",") && !":{@".includes(p.text)) labels.push(parseLabel());
+  while (isList && p.accept(",") && ![":", "{", "@"].includes(p.tag)) labels.push(parseLabel());
   p.accept(":");
   return labels;
 }
@@ -199,7 +198,7 @@ function parseSwitch(p: Parser, around: Surroundings): Statement {
   const written = parseValue(p);
   const clauses: { labels: Label[]; body: Block }[] = [];
   openBlock(p);
-  while (p.text !== "}") clauses.push({ labels: parseLabels(p), body: parseBlock(p, { ...around, canBreak: true }) });
+  while (p.tag !== "}") clauses.push({ labels: parseLabels(p), body: parseBlock(p, { ...around, canBreak: true }) });
   closeBlock(p);
 
   // An abstract selector takes its type from the cases.

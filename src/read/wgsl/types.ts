@@ -19,7 +19,7 @@ import { limits } from "../../base/limits.ts";
 import { checkType } from "../guards.ts";
 import { leafScalar } from "./conversion.ts";
 import { integerConstant, parseValue } from "./expressions.ts";
-import { TEMPLATE_END, TEMPLATE_START } from "./lexer.ts";
+import { TEMPLATE_END, TEMPLATE_START } from "./words.ts";
 import { Unsupported, type Parser, type PointerType } from "./parser.ts";
 import { forbidTraits, Trait, UNCOPYABLE } from "./traits.ts";
 import { words } from "../../base/wgsl-words.ts";
@@ -97,7 +97,7 @@ function parseScalar<Allowed extends Scalar>(p: Parser, allowed: readonly Allowe
 }
 
 /** Goes past a comma, and says whether the template list has another argument. */
-const hasAnother = (p: Parser): boolean => p.accept(",") && p.text !== TEMPLATE_END;
+const hasAnother = (p: Parser): boolean => p.accept(",") && p.tag !== TEMPLATE_END;
 
 export function checkedArray(p: Parser, element: Type, length: number, at: number): Type {
   forbidTraits(p, element, Trait.runtimeSized | Trait.handle, "An array", at);
@@ -155,7 +155,7 @@ function parsePointer(p: Parser): PointerType {
 
 export function parseTypeOrPointer(p: Parser): Type | PointerType {
   const at = p.position;
-  const name = p.word();
+  const name = p.name();
   const meaning = p.find(at);
   if (meaning?.kind === "type") return meaning.type;
   if (meaning?.kind === "pointer-type") return meaning;

@@ -6,7 +6,7 @@ import { bool, isHandle } from "../../ir/types.ts";
 import { operandsOf, rootOf } from "../../ir/walk.ts";
 import { isAbstract, leafScalar, toConcrete, toType } from "./conversion.ts";
 import { load, parseOperand, parseValue, parseValueOf } from "./expressions.ts";
-import { TEMPLATE_END, TEMPLATE_START } from "./lexer.ts";
+import { TEMPLATE_END, TEMPLATE_START } from "./words.ts";
 import { pinned, toPointer } from "./memory.ts";
 import type { Parser } from "./parser.ts";
 import { forbidTraits, UNCOPYABLE } from "./traits.ts";
@@ -37,7 +37,7 @@ export function measureInitial(p: Parser, defined: Variable, at: number): void {
 export function moduleConstant(p: Parser, at: number, node: Expression): Expression {
   const { type, value } = node;
   const initial = heightOf(p, node) > TALLEST_CONSTANT ? constant(type, value!) : node;
-  const defined = variable(p.texts[at], type, "constant", { value, initial, at: p.span(at) });
+  const defined = variable(p.textAt(at), type, "constant", { value, initial, at: p.span(at) });
   measureInitial(p, defined, at);
   return reference(defined);
 }
@@ -45,7 +45,7 @@ export function moduleConstant(p: Parser, at: number, node: Expression): Express
 /** An abstract constant has no declaration of its own: conversion.ts makes one at module scope for each use's type. */
 export function parseConst(p: Parser, block?: Statement[]): Expression {
   const at = p.position;
-  const name = p.newName();
+  const name = p.name();
   const stated = p.accept(":") ? parseType(p) : undefined;
   p.expect("=");
   const valueAt = p.position;
@@ -75,12 +75,12 @@ export function parseTypeAndValue(p: Parser): { type: Type; value: Expression | 
 
 export function parseLocalVar(p: Parser, block: Statement[]): void {
   if (p.accept(TEMPLATE_START)) {
-    p.expect("function");
+    p.oneOf(["function"], "the address space of a local variable");
     p.accept(",");
     p.expect(TEMPLATE_END);
   }
   const at = p.position;
-  const name = p.newName();
+  const name = p.name();
   const { type, value } = parseTypeAndValue(p);
   checkStorable(p, { space: "function", type, writable: true }, at);
   const local = variable(name, type, "function", { at: p.span(at) });
@@ -91,7 +91,7 @@ export function parseLocalVar(p: Parser, block: Statement[]): void {
 /** A `let` of a pointer, texture or sampler becomes another name for it. */
 export function parseLet(p: Parser, block: Statement[]): void {
   const at = p.position;
-  const name = p.newName();
+  const name = p.name();
   const stated = p.accept(":") ? parseTypeOrPointer(p) : undefined;
   p.expect("=");
   const valueAt = p.position;

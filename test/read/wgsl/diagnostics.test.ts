@@ -78,7 +78,7 @@ const invalid: [string, (text: string) => string, [string, string][]][] = [
       ["let a = §max(u, 1.0);", '"max" does not take (vec4<f32>, abstract-float)'],
       ["let a = §normalize(u.x);", "does not take"],
       ["let a = §clamp(u.x, 1, 0);", "low limit above"],
-      ["let a = §mod(u.x, 2.0);", "not allowed"],
+      ["let a = §mod(u.x, 2.0);", "Expected an expression"],
       ["let a = §inverse(mat2x2f());", "not declared"],
       ["let a = §textureSample(t, s);", "takes 3 arguments"],
       ["let a = textureSample(t, s, §u.xyz);", "Expected vec2<f32>"],
