@@ -1,10 +1,10 @@
 import { literal, reference, zero } from "../ir/expressions.ts";
 import type { Module } from "../ir/module.ts";
-import type { Block, Expression, Statement, Variable } from "../ir/nodes.ts";
+import type { Block, Expression, Loop, Statement, Variable } from "../ir/nodes.ts";
 import type { Rewriter, Rule } from "../ir/rewrite.ts";
 import { assign, blockExits, breakOut, discard, Exit, ifElse, loop, returnValue, variable } from "../ir/statements.ts";
 import { bool, voidType } from "../ir/types.ts";
-import { blocksOf, someNode } from "../ir/walk.ts";
+import { blocksOf, rootOf, someNode } from "../ir/walk.ts";
 
 // GLSL's discard ends the invocation. WGSL's lets it run on as a helper, for its neighbours' derivatives.
 
@@ -16,8 +16,17 @@ const killed = variable("killed", bool, "private");
 
 const raise = (flag: Variable): Statement => assign(reference(flag), literal(bool, 1));
 
-const contains = (block: Block, kind: Statement["kind"]): boolean =>
-  block.some((node) => node.kind === kind || blocksOf(node).some((inner) => contains(inner, kind)));
+const contains = (block: Block, test: (node: Statement) => boolean): boolean =>
+  block.some((node) => test(node) || blocksOf(node).some((inner) => contains(inner, test)));
+
+/** Whether a loop runs up to a bound, by a constant step that its body does not undo. */
+function isCounted({ condition, body, continuing: [step] }: Loop): boolean {
+  if (condition?.kind !== "binary" || !/^[<>]/.test(condition.operator)) return false;
+  if (step?.kind !== "assign" || !step.operator || !step.value.value) return false;
+  const counter = rootOf(step.target);
+  const isBounded = [condition.left, condition.right].some((side) => rootOf(side) === counter);
+  return isBounded && !contains(body, (node) => node.kind === "assign" && rootOf(node.target) === counter);
+}
 
 /** The expressions directly inside a statement. */
 const expressionsOf = (node: Statement): Expression[] =>
@@ -25,10 +34,11 @@ const expressionsOf = (node: Statement): Expression[] =>
 
 /**
  * For GLSL in a browser: a discarded invocation leaves each loop that its discard would have ended, or have kept it from.
- * It still runs other `for` loops, in which shaders often sample textures.
+ * It still runs other counted loops, in which shaders often sample textures.
  */
 export function endLoopsOnDiscard({ language, functions }: Module): Rule {
-  const has = (kind: Statement["kind"]): boolean => functions.some(({ body }) => contains(body, kind));
+  const has = (kind: Statement["kind"]): boolean =>
+    functions.some(({ body }) => contains(body, (node) => node.kind === kind));
   if (language !== "glsl" || !has("discard") || !has("loop")) return {};
 
   const known = new WeakMap<Block, boolean>();
@@ -43,7 +53,7 @@ export function endLoopsOnDiscard({ language, functions }: Module): Rule {
   return {
     statement(node) {
       if (node.kind === "discard") return [raise(killed), node];
-      if (node.kind !== "loop" || (node.condition && node.continuing.length > 0 && !discards(node))) return undefined;
+      if (node.kind !== "loop" || (isCounted(node) && !discards(node))) return undefined;
       return [loop({ ...node, body: [ifElse(reference(killed), [breakOut]), ...node.body] })];
     },
     function(node) {

@@ -12,6 +12,8 @@ describe.each(allApis)("discard on %s", (api) => {
     ["in a callee", "while (n < 3.0) { dropLeft(); if (!isLeft()) n++; }"],
     ["in a condition", "for (int i = 0; counts(n); i++) if (!isLeft()) n++;"],
     ["before the loop", "dropLeft(); n = search();"],
+    ["before a step of zero", "dropLeft(); for (float i = 0.0; i < 3.0; i += floor(gl_FragCoord.x)) n++;"],
+    ["before a step that is undone", "dropLeft(); for (int i = 0; i < 3; i++) if (isLeft()) i--; else n++;"],
   ])("a GLSL loop ends when a discard comes %s", async (_, statements) => {
     const fragment = `bool isLeft() { return gl_FragCoord.x < 1.0; }
       void dropLeft() { if (isLeft()) discard; }
