@@ -6,7 +6,8 @@ export interface Batch {
   cases: Case[];
 }
 
-const secondsPerBatch = 120;
+/** Many times what a batch takes on a busy machine. */
+const secondsPerBatch = 90;
 
 /** A process that runs batches. A shader can hang a software driver or crash it, and then only this is lost. */
 class Worker {

@@ -38,10 +38,10 @@ const commands: Record<string, Command> = {
   },
   frustum: (machine, words) => setProjection(machine, frustum(numbers(words))),
   uniform(machine, [type, name, ...values]) {
-    machine.setUniform(
-      name,
-      values.map((word) => parseValue(word, type)),
-    );
+    // Missing values are zeros.
+    const [columns = 1, rows = type.startsWith("mat") ? columns : 1] = type.match(/\d/g)?.map(Number) ?? [];
+    const value = Array.from({ length: columns * rows }, (_, index) => parseValue(values[index] ?? "0", type));
+    machine.setUniform(name, value);
   },
   ...Object.fromEntries(Object.keys(textures).map((kind) => [`texture ${kind}`, bindTexture(kind)])),
   texparameter(machine, [, parameter, value]) {

@@ -134,7 +134,7 @@ export class Machine {
 }
 
 export function hasClipDistances({ vertex }: ShaderTest) {
-  return vertex.some((code) => /gl_ClipDistance\s*(\[.*\]\s*)?=|\(gl_ClipDistance/.test(code));
+  return vertex.some((code) => code.replace(/\/\*[^]*?\*\/|\/\/.*/g, "").includes("gl_ClipDistance"));
 }
 
 function wordsOf({ columns, values }: VertexData) {

@@ -77,7 +77,7 @@ function parseVertexData(text: string): VertexData {
 
 /** A float in hexadecimal gives its bits. Numbers may end in `u` or `f`, as in a shader. */
 export function parseValue(word: string, type: string) {
-  if (!word.startsWith("0x")) return parseFloat(word.replace(/inf/i, "Infinity"));
+  if (!word.includes("0x")) return parseFloat(word.replace(/inf/i, "Infinity"));
   const bits = Uint32Array.of(parseInt(word, 16));
   if (/^u/.test(type)) return bits[0];
   return /^i/.test(type) ? bits[0] | 0 : new Float32Array(bits.buffer)[0];

@@ -1,7 +1,7 @@
 import { createProgram, UnfixedError } from "../../src/index.ts";
 import { failure, type Outcome } from "../suite.ts";
 import { execute } from "./commands.ts";
-import { Machine } from "./machine.ts";
+import { hasClipDistances, Machine } from "./machine.ts";
 import { parseShaderTest, type ShaderTest } from "./parse.ts";
 import type { Surface } from "./surface.ts";
 
@@ -14,6 +14,9 @@ const exclusions: [RegExp, string][] = [
 
 function exclusionOf(test: ShaderTest) {
   if (test.hasOtherStages) return "It has a stage other than vertex and fragment.";
+  if (hasClipDistances(test) && test.commands.some((line) => line.startsWith("disable GL_CLIP_PLANE"))) {
+    return "It switches off a clip distance, and a shader's own always apply.";
+  }
   return exclusions.find(([pattern]) => test.commands.some((line) => pattern.test(line)))?.[1];
 }
 
@@ -30,6 +33,14 @@ function expectLinkError(test: ShaderTest): Outcome {
     throw error;
   }
   return { status: "fail", cause: "It links, and should not." };
+}
+
+/**
+ * Whether dozens of functions each call the next twice. Drivers inline every call, and would not finish before they
+ * ran out of memory.
+ */
+function explodesWhenInlined({ vertex, fragment }: ShaderTest) {
+  return [...vertex, ...fragment].some((code) => (code.match(/\{\s*(\w+\(\);)\s*\1\s*\}/g) ?? []).length > 32);
 }
 
 async function draw(test: ShaderTest, surface: Surface) {
@@ -49,6 +60,8 @@ export async function runShaderTest(text: string, open: (width: number, height: 
     const cause = exclusionOf(test);
     if (cause) return { status: "excluded", cause };
     if (test.commands.includes("link error")) return expectLinkError(test);
+    if (explodesWhenInlined(test))
+      return { status: "fail", cause: "It is not drawn: drivers cannot inline its calls." };
     const surface = open(...test.size);
     // The API's own error, if there is one, says more than the probe that it spoils.
     await draw(test, surface).finally(() => surface.close());

@@ -23,6 +23,8 @@ export interface Port extends Io {
   readonly place: Expression;
   /** Set on `gl_FragColor` and `gl_SecondaryFragColorEXT`. The first goes to every target. */
   readonly broadcast?: boolean;
+  /** Set where GLSL says `smooth`. A legacy colour with no such qualifier follows the shade model. */
+  readonly smooth?: boolean;
   /** The layout qualifiers of `gl_FragCoord`. */
   readonly originUpperLeft?: boolean;
   readonly pixelCenterInteger?: boolean;

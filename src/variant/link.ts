@@ -110,6 +110,20 @@ function checkConnection({ input, output, used }: Connection, vertex: LinkedStag
   }
 }
 
+/** A legacy colour's front and back are qualified as the fragment shader's is (GLSL 1.30, section 4.3.7). */
+function checkColorQualifiers({ input, from, used }: Connection, vertex: LinkedStage): void {
+  if (!used || !legacyColors.has(input.name)) return;
+  for (const { name, port } of vertex.outputs) {
+    const feedsIt = name === from || name === from.replace("Front", "Back");
+    if (feedsIt && (port.interpolation !== input.port.interpolation || port.smooth !== input.port.smooth)) {
+      fail(
+        input.at ?? port.at,
+        `The stages do not link: ${name} and ${input.name} differ in their interpolation qualifiers.`,
+      );
+    }
+  }
+}
+
 /** Unless `strict`, an input that nothing feeds is no error. */
 export function connect(
   vertex: LinkedStage | undefined,
@@ -133,5 +147,7 @@ export function link(given: Modules, generated: Modules = {}): Linked {
   const resources = linkResources(modules.filter((module) => module !== undefined));
   const [vertex, fragment] = modules.map((module) => module && linkStage(module, resources));
   const connections = connect(vertex, fragment, !generated.vertex);
+  if (vertex && given.vertex && given.fragment)
+    for (const connection of connections) checkColorQualifiers(connection, vertex);
   return { language: (given.vertex ?? given.fragment)!.language, vertex, fragment, resources, connections };
 }

@@ -84,7 +84,8 @@ export class Varyings {
     this.#crowded = declared.length > MOST_UNPACKED;
     for (const { location } of declared) this.#taken.add(location);
     for (const { name, leaf, location, used } of declared) {
-      const interpolation = how.flatShading && isLegacyColor(name) ? "flat" : leaf.io.interpolation;
+      const isShadedFlat = how.flatShading && isLegacyColor(name) && !leaf.port.smooth;
+      const interpolation = leaf.io.interpolation ?? (isShadedFlat ? "flat" : undefined);
       if (used) this.#carry(name, leaf.type, { ...leaf.io, interpolation }, location, false);
     }
   }

@@ -46,7 +46,8 @@ function mayCross(c: Context, type: Type, direction: Direction): boolean {
   return direction === "out" ? base.kind !== "matrix" : type === base || (c.has("glsl150") && !c.dialect.es);
 }
 
-function qualify(io: Mutable<Io>, { interpolation, sampling, invariant }: Qualifiers): void {
+function qualify(io: Mutable<Port>, { interpolation, sampling, invariant }: Qualifiers): void {
+  if (interpolation === "smooth") io.smooth = true;
   if (interpolation === "flat") io.interpolation = "flat";
   if (interpolation === "noperspective") io.interpolation = "linear";
   if (sampling) io.sampling = sampling as Io["sampling"];
