@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
-import { loadInPage } from "../test/support/browser.ts";
 import { closeHosts } from "../test/support/lifetime.ts";
 import { getDevice, throwUncapturedErrors } from "../test/support/webgpu.ts";
+import { webGl2Frame } from "./sprites-webgl2.ts";
 import { webGpuFrame } from "./sprites-webgpu.ts";
 import { SPRITE_SIZE, timeWays, ways, type SpriteScene, type Way } from "./sprites.ts";
 import { figure, printTable, withSpread } from "./table.ts";
@@ -21,10 +21,7 @@ async function onWebGpu(scene: SpriteScene, chosen: readonly Way[]) {
   return results;
 }
 
-async function onWebGl2(scene: SpriteScene) {
-  const page = await loadInPage<typeof import("./sprites-webgl2.ts")>(new URL("sprites-webgl2.ts", import.meta.url));
-  return page.timeScene(scene, [...ways]);
-}
+const onWebGl2 = (scene: SpriteScene) => timeWays(ways, (way) => webGl2Frame(scene, way));
 
 function rowsOf(api: string, results: Results) {
   const [hardware, perSprite] = results;

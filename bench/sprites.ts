@@ -62,7 +62,7 @@ export interface Frame {
   draw(): Promise<void>;
   /** What the last `draw` took, and the pixels that it left. */
   inspect(): Promise<{ passes: number; method: string; bytes?: number; pixels: Uint8Array }>;
-  destroy(): void;
+  destroy(): unknown;
 }
 
 const ROUNDS = 5;
@@ -72,8 +72,9 @@ function largestDifference(a: Uint8Array, b: Uint8Array) {
 }
 
 /** Times the ways in turns. The error of an overlay is its largest difference, of 255, from the first one's pixels. */
-export async function timeWays(chosen: readonly Way[], createFrame: (way: Way) => Frame) {
-  const frames = chosen.map((way) => ({ way, frame: createFrame(way), samples: [] as number[] }));
+export async function timeWays(chosen: readonly Way[], createFrame: (way: Way) => Frame | Promise<Frame>) {
+  const frames = [];
+  for (const way of chosen) frames.push({ way, frame: await createFrame(way), samples: [] as number[] });
   for (let round = 0; round <= ROUNDS; round++) {
     for (const { frame, samples } of frames) {
       const start = performance.now();
@@ -90,7 +91,7 @@ export async function timeWays(chosen: readonly Way[], createFrame: (way: Way) =
     const error = isOverlay && reference ? largestDifference(pixels, reference) : undefined;
     if (isOverlay) reference ??= pixels;
     results.push({ way, ...summary(samples), ...work, error });
-    frame.destroy();
+    await frame.destroy();
   }
   return results;
 }
