@@ -32,6 +32,8 @@ export interface Options {
   from?: number;
   /** Shaders to mutate, besides generated ones. */
   samples?: readonly Shader[];
+  /** Ends the run early, with a report of what was tried. */
+  signal?: AbortSignal;
   progress?: (report: Report) => void;
 }
 
@@ -157,11 +159,11 @@ function orRefusal<Result>(work: () => Result) {
 }
 
 /** Every input must give an `UnfixedError`, or output that an outside validator accepts. The rest are finds. */
-export async function fuzz({ seed, count, from = 0, samples = [], progress }: Options): Promise<Report> {
+export async function fuzz({ seed, count, from = 0, samples = [], signal, progress }: Options): Promise<Report> {
   const report: Report = { inputs: 0, refused: 0, validated: { wgsl: 0, glsl: 0, spirv: 0 }, finds: [] };
   const end = from + count;
   let number = Math.floor(from / FAMILY_SIZE);
-  while (number * FAMILY_SIZE < end) {
+  while (number * FAMILY_SIZE < end && !signal?.aborted) {
     const batch = new Batch(report);
     for (const last = number + FAMILIES_IN_BATCH; number < last && number * FAMILY_SIZE < end; number++) {
       batch.add(family(seed, number, samples).filter(({ index }) => index >= from && index < end));

@@ -11,7 +11,8 @@ const usage = `Usage: npm run fuzz -- [options]
   --seed S    which inputs they are (1)
   --from I    the first input's index (0); with --count 1, tries one find again
   --piglit    also mutate piglit's compiler tests
-  --out DIR   where the smallest input of each kind of find goes (out/fuzz)`;
+  --out DIR   where the smallest input of each kind of find goes (out/fuzz)
+Ctrl-C ends the run and reports on what was tried.`;
 
 const { values } = parseArgs({
   options: {
@@ -67,11 +68,14 @@ function save(finds: Find[]) {
 // Most inputs are refused, and a deep stack trace would be most of what that costs.
 Error.stackTraceLimit = 4;
 const samples = values.piglit ? await piglitSamples() : [];
+const interruption = new AbortController();
+process.once("SIGINT", () => interruption.abort());
 const report = await fuzz({
   seed,
   count,
   from,
   samples,
+  signal: interruption.signal,
   progress: (soFar) => process.stderr.write(`\r${summary(soFar)}`),
 });
 await closeHosts();
