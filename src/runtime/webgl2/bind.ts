@@ -12,6 +12,8 @@ const NEVER_ADVANCES = 2 ** 31 - 1;
 
 /** Switches off what the caller may have left on, and no pipeline asks for. */
 export function bindDefaults({ gl, state, vertexArray }: Device): void {
+  // This comes first so that it is put back last, when the caller's program is current again.
+  state.isCapturing(false);
   for (const capability of [gl.DITHER, gl.SAMPLE_COVERAGE]) state.enable(capability)(false);
   state.clipControl?.(EXT.LOWER_LEFT, EXT.NEGATIVE_ONE_TO_ONE);
   vertexArray.bind();

@@ -1,4 +1,4 @@
-import type { Program, UniformValues } from "../../index.ts";
+import type { Program } from "../../index.ts";
 import { failField } from "../../internal.ts";
 import { createCounters, resetCounters } from "../overlap.ts";
 import {
@@ -9,9 +9,10 @@ import {
   type RenderPassDescriptor,
   type RenderPipelineDescriptor,
 } from "./api.ts";
+import { checkFields, lookUp } from "./arguments.ts";
 import { Device } from "./device.ts";
-import { checkFields, lookUp } from "./enums.ts";
 import { lostPass } from "./lost-pass.ts";
+import { perObject } from "./memo.ts";
 import { Pass } from "./pass.ts";
 import { Pipeline, type PipelineHost } from "./pipeline.ts";
 
@@ -21,7 +22,7 @@ class WrappedContext implements Context, PipelineHost {
   readonly gl: WebGL2RenderingContext;
   readonly options: ContextOptions;
   readonly counters = createCounters(methodNames);
-  readonly #uniforms = new WeakMap<Program, UniformValues>();
+  readonly uniformsOf = perObject((program: Program) => program.createUniforms());
   #device: Device | undefined;
   #pass: Pass | undefined;
   #isDestroyed = false;
@@ -49,10 +50,6 @@ class WrappedContext implements Context, PipelineHost {
 
   get features(): ReadonlySet<string> {
     return this.#device?.extensions.names ?? new Set();
-  }
-
-  uniformsOf(program: Program): UniformValues {
-    return this.#uniforms.get(program) ?? this.#uniforms.set(program, program.createUniforms()).get(program)!;
   }
 
   resetCounters(): void {

@@ -2,10 +2,10 @@ import type { Counters } from "../overlap.ts";
 import type { ContextOptions, Method } from "./api.ts";
 import { enableExtensions, type Extensions } from "./extensions.ts";
 import { GlState, type OwnVertexArray } from "./gl-state.ts";
-import { GlyphPages } from "./glyph-pages.ts";
+import { GlyphPages } from "./glyphs.ts";
 import { Pool } from "../pool.ts";
 import { askLimits, type Limits } from "./limits.ts";
-import { GlProgram, type GlslVariant } from "./programs.ts";
+import { codeOf, GlProgram, type GlslVariant } from "./programs.ts";
 import { Stream } from "./stream.ts";
 
 /** All that the runtime holds in one life of a context. A lost context takes it along, and a new one is made. */
@@ -29,7 +29,7 @@ export class Device {
   readonly knownFormats = new WeakMap<object, string>();
   /** Once set, every object here is dead, even after the context is restored. */
   isLost = false;
-  readonly #programs: Pool<object, GlProgram>;
+  readonly #programs: Pool<string, GlProgram>;
   readonly #vertexArrayObject: WebGLVertexArrayObject;
 
   constructor(gl: WebGL2RenderingContext, options: ContextOptions, counters: Counters<Method>) {
@@ -54,7 +54,7 @@ export class Device {
 
   /** With `captured`, a program that only gives those outputs of the variant's vertex stage. */
   program(variant: GlslVariant, captured?: string[]): GlProgram {
-    return this.#programs.get(captured ? variant.draw : variant, () => {
+    return this.#programs.get(captured ? `${captured.join()}${variant.vertex.code}` : codeOf(variant), () => {
       this.counters.pipelines++;
       return new GlProgram(this.gl, variant, captured);
     });

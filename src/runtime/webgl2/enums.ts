@@ -1,4 +1,3 @@
-import { didYouMean, failField } from "../../internal.ts";
 import type { Topology } from "../primitives.ts";
 
 // WebGL's enum for each of WebGPU's words.
@@ -76,20 +75,3 @@ export const indexFormats = {
 };
 
 export type IndexFormat = (typeof indexFormats)[keyof typeof indexFormats];
-
-/** Looks up a word that the caller gave in `field` of `file`. */
-export function lookUp<Value>(
-  table: Readonly<Record<string, Value>>,
-  word: string,
-  file: string,
-  field: string,
-): Value {
-  if (Object.hasOwn(table, word)) return table[word];
-  return failField(file, field, `WebGL2 has no "${word}" here.${didYouMean(String(word), Object.keys(table))}`);
-}
-
-/** Refuses a misspelt field, which would otherwise be passed over in silence. */
-export function checkFields(object: object, known: readonly string[], file: string, path = ""): void {
-  const unknown = Object.keys(object).find((field) => !known.includes(field));
-  if (unknown !== undefined) failField(file, path + unknown, `There is no such field.${didYouMean(unknown, known)}`);
-}

@@ -1,6 +1,7 @@
 import { failField } from "../../internal.ts";
 import type { RenderPipelineDescriptor } from "./api.ts";
-import { checkFields, comparisons, cullFaces, lookUp, stencilOperations } from "./enums.ts";
+import { checkFields, lookUp } from "./arguments.ts";
+import { comparisons, cullFaces, stencilOperations } from "./enums.ts";
 
 export interface StencilFace {
   readonly compare: GLenum;

@@ -1,5 +1,6 @@
 import { EXT, type Extensions } from "./extensions.ts";
-import { Journal, perKey, type Setter } from "./journal.ts";
+import { Journal, type Setter } from "./journal.ts";
+import { perKey } from "./memo.ts";
 
 type Four<Part> = [Part, Part, Part, Part];
 type Bind<Bound> = Setter<[Bound | null]>;
@@ -38,6 +39,7 @@ export class GlState {
   readonly program: Bind<WebGLProgram>;
   readonly vertexArray: Bind<WebGLVertexArrayObject>;
   readonly transformFeedback: Bind<WebGLTransformFeedback>;
+  readonly isCapturing: Setter<[boolean]>;
   readonly drawFramebuffer: Bind<WebGLFramebuffer>;
   readonly readFramebuffer: Bind<WebGLFramebuffer>;
   readonly buffer: (target: GLenum) => Bind<WebGLBuffer>;
@@ -79,6 +81,12 @@ export class GlState {
     this.vertexArray = this.#plain([gl.VERTEX_ARRAY_BINDING], (array) => gl.bindVertexArray(array));
     this.transformFeedback = this.#plain([gl.TRANSFORM_FEEDBACK_BINDING], (feedback) =>
       gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, feedback),
+    );
+    this.isCapturing = this.#journal.track(
+      (): [boolean] => [
+        !!gl.getParameter(gl.TRANSFORM_FEEDBACK_ACTIVE) && !gl.getParameter(gl.TRANSFORM_FEEDBACK_PAUSED),
+      ],
+      (on) => (on ? gl.resumeTransformFeedback() : gl.pauseTransformFeedback()),
     );
     this.drawFramebuffer = this.#plain([gl.DRAW_FRAMEBUFFER_BINDING], (framebuffer) =>
       gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer),

@@ -34,9 +34,3 @@ export class Journal {
     }
   }
 }
-
-/** Makes one of something for each key, on first use. */
-export function perKey<Key, Made>(make: (key: Key) => Made): (key: Key) => Made {
-  const made = new Map<Key, Made>();
-  return (key) => made.get(key) ?? made.set(key, make(key)).get(key)!;
-}

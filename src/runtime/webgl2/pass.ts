@@ -1,51 +1,21 @@
 import type { State, UniformValue } from "../../index.ts";
 import { failField } from "../../internal.ts";
 import { GLYPH_VERTEX_FLOATS } from "../atlas.ts";
-import { rasterInput, type Glyph, type Point, type Raster } from "../bitmap.ts";
+import type { Glyph, Point, Raster } from "../bitmap.ts";
 import { checkHint, intersect, type OverlapHint, type Rect } from "../overlap.ts";
 import type { IndexArray } from "../primitives.ts";
 import type { RenderPass, RenderPassDescriptor, RenderPipeline } from "./api.ts";
+import { bufferAt, checkCounts, checkRect, lookUp } from "./arguments.ts";
 import type { Device } from "./device.ts";
-import type { AttributeSource, BufferAt, Draw, IndexSource, Setup, Vector4, Viewport } from "./draw.ts";
-import { indexFormats, lookUp } from "./enums.ts";
+import type { BufferAt, Draw, IndexSource, Setup, Vector4, Viewport } from "./draw.ts";
+import { indexFormats } from "./enums.ts";
+import { glyphAttributes } from "./glyphs.ts";
 import { Inputs } from "./inputs.ts";
 import { checkLimits } from "./limits.ts";
 import { Pipeline } from "./pipeline.ts";
 import type { GlslVariant } from "./programs.ts";
 import { submit } from "./submit.ts";
 import { Target } from "./target.ts";
-import { feedOf, readVertexLayout } from "./vertex-layout.ts";
-
-const glyphFeeds = readVertexLayout([
-  {
-    arrayStride: 4 * GLYPH_VERTEX_FLOATS,
-    attributes: [
-      { name: "gl_Vertex", format: "float32x4" },
-      { name: "bitmapCoordinate", format: "float32x2", offset: 16 },
-    ],
-  },
-]);
-
-/** Checks a call's arguments, by their names. */
-function checkCounts(call: string, counts: Record<string, number>, least = 0): void {
-  for (const name in counts) {
-    if (Number.isInteger(counts[name]) && counts[name] >= least) continue;
-    failField(call, name, `${counts[name]} is not a whole number${least === 0 ? " from 0 up" : ""}.`);
-  }
-}
-
-function checkRect(call: string, ...[x, y, width, height]: Rect): Rect {
-  checkCounts(call, { x, y }, -Infinity);
-  checkCounts(call, { width, height });
-  return [x, y, width, height];
-}
-
-function bufferAt(call: string, buffer: WebGLBuffer | null, offset: number, alignment = 1): BufferAt | undefined {
-  checkCounts(call, { offset });
-  if (ArrayBuffer.isView(buffer) || Array.isArray(buffer)) failField(call, "buffer", "It must be a WebGLBuffer.");
-  if (offset % alignment !== 0) failField(call, "offset", `${offset} is not a multiple of ${alignment}.`);
-  return buffer ? { buffer, offset } : undefined;
-}
 
 /** The state in force, and what follows from it. */
 interface Lowered {
@@ -219,10 +189,7 @@ export class Pass implements RenderPass {
     const textures = batches.map((batch) => pages.textureFor(batch));
     batches.forEach((batch, i) => {
       const from = { buffer: vertices.buffer, offset: vertices.append(batch.vertices) };
-      const attributes = variant.attributes.map((attribute): AttributeSource => {
-        const feed = feedOf(attribute, glyphFeeds);
-        return feed ? { attribute, feed, from } : { attribute, value: rasterInput(raster, attribute.name) };
-      });
+      const attributes = glyphAttributes(variant.attributes, from, raster);
       const setup = { ...shared, attributes, textures: this.#inputs.textureUnits(variant, textures[i]) };
       const range = { indices: undefined, first: 0, count: batch.vertices.length / GLYPH_VERTEX_FLOATS, baseVertex: 0 };
       this.#draws!.push({ setup, blocks, hint: batch.hint, ...range, firstInstance: 0, instanceCount: 1 });

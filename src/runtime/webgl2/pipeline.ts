@@ -2,7 +2,7 @@ import { createProgram, type Program, type State, type UniformValues } from "../
 import { failField, rasterProgram } from "../../internal.ts";
 import { checkTopology, listTopology, type Topology } from "../primitives.ts";
 import type { ContextOptions, RenderPipeline, RenderPipelineDescriptor } from "./api.ts";
-import { checkFields } from "./enums.ts";
+import { checkFields } from "./arguments.ts";
 import { readFixedFunction, type FixedFunction } from "./fixed-function.ts";
 import type { GlslVariant } from "./programs.ts";
 import { readVertexLayout, type Feed } from "./vertex-layout.ts";

@@ -3,6 +3,7 @@ import { failField } from "../../internal.ts";
 import { textureTargets } from "./enums.ts";
 import { EXT } from "./extensions.ts";
 import type { GlState } from "./gl-state.ts";
+import { perObject } from "./memo.ts";
 
 export type GlslVariant = Variant<"glsl">;
 
@@ -20,8 +21,6 @@ export interface Resources {
   readonly textures: readonly TextureUse[];
 }
 
-const resources = new WeakMap<GlslVariant, Resources>();
-
 function listResources({ vertex, fragment, bindings }: GlslVariant): Resources {
   const at = (slot?: { group: number; binding: number }): Binding | undefined =>
     bindings.find(({ group, binding }) => group === slot?.group && binding === slot.binding);
@@ -38,9 +37,10 @@ function listResources({ vertex, fragment, bindings }: GlslVariant): Resources {
   };
 }
 
-export function resourcesOf(variant: GlslVariant): Resources {
-  return resources.get(variant) ?? resources.set(variant, listResources(variant)).get(variant)!;
-}
+export const resourcesOf = perObject(listResources);
+
+/** Variants that differ only in what hardware does have the same code, and share a program. */
+export const codeOf = perObject(({ vertex, fragment }: GlslVariant) => vertex.code + fragment.code);
 
 /** WebGL2 counts instances from 0 in every draw, so a uniform supplies the first. */
 function withFirstInstance(code: string): { code: string; uniform?: string } {

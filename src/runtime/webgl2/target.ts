@@ -2,11 +2,11 @@ import type { State } from "../../index.ts";
 import { failField } from "../../internal.ts";
 import type { Rect } from "../overlap.ts";
 import type { RenderPassDescriptor } from "./api.ts";
+import { checkFields } from "./arguments.ts";
 import type { Device } from "./device.ts";
-import { checkFields } from "./enums.ts";
 import { askFormat, bytesPerPixel, canStandFor, createTexture } from "./formats.ts";
 import type { FramebufferState } from "./gl-state.ts";
-import { perKey } from "./journal.ts";
+import { perKey } from "./memo.ts";
 
 function sizeOf(gl: WebGL2RenderingContext, { framebuffer, size }: RenderPassDescriptor): readonly [number, number] {
   if (!framebuffer) return [gl.drawingBufferWidth, gl.drawingBufferHeight];

@@ -1,7 +1,7 @@
 import type { Attribute } from "../../index.ts";
 import { failField } from "../../internal.ts";
 import type { VertexAttribute, VertexBufferLayout } from "./api.ts";
-import { checkFields, lookUp } from "./enums.ts";
+import { checkFields, lookUp } from "./arguments.ts";
 
 export interface VertexFormat {
   readonly size: number;

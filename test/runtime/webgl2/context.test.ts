@@ -51,6 +51,19 @@ test("a pipeline made ahead of time is not linked again", async () => {
   expect(counts).toEqual([1, 1, 1]);
 });
 
+test("states that hardware keeps share one program", async () => {
+  const { pipelines, copies } = await inPage(({ createKit }) => {
+    const { gpu, render, paint } = createKit();
+    render((pass) => {
+      for (const dstFactor of ["one", "src", "dst-alpha"]) {
+        paint(pass, [[0, 0, 8, 8]], [1], { blend: { color: { dstFactor }, alpha: { dstFactor } } });
+      }
+    });
+    return gpu.counters;
+  });
+  expect({ pipelines, copies }).toEqual({ pipelines: 1, copies: 0 });
+});
+
 describe("GL objects", () => {
   test("stay flat over 100,000 draws with changing state, and so does the heap", async () => {
     const drawFrames = (frames) =>

@@ -360,6 +360,29 @@ describe.each(renderers)("on %s", async (renderer) => {
       expect(row).toBe("1111333.");
     });
 
+    test("the shader may use the names that the bitmap pass adds", async () => {
+      const row = await inPage(({ render, use, texture, picture }) => {
+        const fragment = `uniform sampler2D bitmap; varying vec2 bitmapCoordinate;
+          void main() { gl_FragColor = texture2D(bitmap, bitmapCoordinate); }`;
+        const pixels = render((pass) => {
+          use(pass, { program: { fragment } });
+          pass.setTexture(
+            "bitmap",
+            texture(
+              2,
+              [17, 34].map((level) => Array(4).fill(level)),
+            ),
+          );
+          pass.drawBitmap(
+            { width: 8, height: 1, bits: [0xcc] },
+            { position: [0, 7], inputs: { bitmapCoordinate: [0.75] } },
+          );
+        });
+        return picture(pixels)[0];
+      });
+      expect(row).toBe("22..22..");
+    });
+
     test("one that fills several pages of the atlas is drawn whole", async () => {
       const picture = await inPage(({ render, use, picture }) => {
         const bits = new Uint8Array(129 * 1032).map(

@@ -139,6 +139,37 @@ describe.each(renderers)("on %s", async (renderer) => {
     },
   );
 
+  test("the caller's transform feedback goes on after a pass", async () => {
+    const result = await inPage(({ createKit }) => {
+      const { gl, gpu, paint, read } = createKit();
+      const program = gl.createProgram();
+      for (const stage of [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER]) {
+        const shader = gl.createShader(stage);
+        gl.shaderSource(shader, `void main() { ${stage === gl.VERTEX_SHADER ? "gl_Position = vec4(7);" : ""} }`);
+        gl.compileShader(shader);
+        gl.attachShader(program, shader);
+      }
+      gl.transformFeedbackVaryings(program, ["gl_Position"], gl.INTERLEAVED_ATTRIBS);
+      gl.linkProgram(program);
+      gl.useProgram(program);
+      gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, gl.createBuffer());
+      gl.bufferData(gl.TRANSFORM_FEEDBACK_BUFFER, 16, gl.STREAM_COPY);
+      gl.beginTransformFeedback(gl.POINTS);
+
+      const pass = gpu.beginRenderPass();
+      paint(pass, Array(5).fill([0, 0, 8, 8]), [1], { state: { logicOp: "xor" } });
+      pass.end();
+
+      const captured = new Float32Array(1);
+      gl.enable(gl.RASTERIZER_DISCARD);
+      gl.drawArrays(gl.POINTS, 0, 1);
+      gl.endTransformFeedback();
+      gl.getBufferSubData(gl.TRANSFORM_FEEDBACK_BUFFER, 0, captured);
+      return [captured[0], read()[0][0]];
+    });
+    expect(result).toEqual([7, 255]);
+  });
+
   test("a pass that fails leaves the state and the pixels as they were", async () => {
     const result = await inPage(({ gl, gpu, target, paint, refusal, read }) => {
       const to = target();

@@ -1,6 +1,28 @@
-import { ATLAS_SIZE, GlyphAtlas, type GlyphBatch } from "../atlas.ts";
+import type { Attribute } from "../../index.ts";
+import { ATLAS_SIZE, GLYPH_VERTEX_FLOATS, GlyphAtlas, type GlyphBatch } from "../atlas.ts";
+import { rasterInput, type Raster } from "../bitmap.ts";
+import type { AttributeSource, BufferAt } from "./draw.ts";
 import { createTexture } from "./formats.ts";
 import type { GlState } from "./gl-state.ts";
+import { feedOf, readVertexLayout } from "./vertex-layout.ts";
+
+const glyphFeeds = readVertexLayout([
+  {
+    arrayStride: 4 * GLYPH_VERTEX_FLOATS,
+    attributes: [
+      { name: "gl_Vertex", format: "float32x4" },
+      { name: "bitmapCoordinate", format: "float32x2", offset: 16 },
+    ],
+  },
+]);
+
+/** The glyphs' vertices feed the position and what lowering added. The fragment shader's own inputs are constant. */
+export function glyphAttributes(attributes: readonly Attribute[], from: BufferAt, raster: Raster): AttributeSource[] {
+  return attributes.map((attribute) => {
+    const feed = attribute.added || attribute.name === "gl_Vertex" ? feedOf(attribute, glyphFeeds) : undefined;
+    return feed ? { attribute, feed, from } : { attribute, value: rasterInput(raster, attribute.name) };
+  });
+}
 
 /** The glyph atlas, and a texture for each of its pages that a pass still draws from. */
 export class GlyphPages {
