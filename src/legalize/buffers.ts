@@ -1,14 +1,34 @@
-import { binary, call, reference, swizzle } from "../ir/expressions.ts";
+import { binary, call, index, part, reference, swizzle } from "../ir/expressions.ts";
 import type { Language, TargetLanguage } from "../ir/module.ts";
 import type { Assign, Block, Expression, FunctionDeclaration, Statement, Variable } from "../ir/nodes.ts";
 import type { Rewriter, Rule } from "../ir/rewrite.ts";
-import { declare, evaluate, returnValue, variable } from "../ir/statements.ts";
-import { voidType, type Type } from "../ir/types.ts";
-import { mapOperands, rootOf } from "../ir/walk.ts";
+import { assign, declare, evaluate, loop, returnValue, variable } from "../ir/statements.ts";
+import { partCount, u32, voidType, type Type } from "../ir/types.ts";
+import { mapOperands, operandsOf, rootOf } from "../ir/walk.ts";
 import { clampIndex } from "./arithmetic.ts";
 import { homesOf, type Home } from "./blocks.ts";
 import { RawPlace } from "./cells.ts";
-import { copyParts, isAggregate, isStep, mapIndices } from "./places.ts";
+import { isStep, mapIndices, unsigned } from "./places.ts";
+
+const isAggregate = ({ kind }: Type): boolean => kind === "array" || kind === "struct";
+
+/** Assigns a composite part by part, with a loop for an array. Both sides are evaluated many times. */
+function copyParts(target: Expression, source: Expression): Block {
+  const count = partCount(target.type);
+  if (target.type.kind !== "array") {
+    return Array.from({ length: count }, (_, i) => assign(part(target, i), part(source, i)));
+  }
+  const counter = variable("i", u32, "function");
+  const i = reference(counter);
+  return [
+    loop({
+      start: [declare(counter, unsigned(0))],
+      condition: binary("<", i, unsigned(count)),
+      body: [assign(index(target, i), index(source, i))],
+      continuing: [assign(i, unsigned(1), "+")],
+    }),
+  ];
+}
 
 /** Reads a place whole. Specialising it gives a function for each place, in which every index is a parameter. */
 function loader(type: Type): FunctionDeclaration {
@@ -41,6 +61,8 @@ export class BufferLayouts implements Rule {
   readonly #accessors = new Map<string, FunctionDeclaration>();
   /** A rule sees a statement only once each place in it has been rewritten as a load. This leads back. */
   readonly #loads = new WeakMap<Expression, [place: Expression, rewriter: Rewriter]>();
+  /** What the rewriter enters next on its way down a place. It is not loaded whole. */
+  #nextOperand: Expression | undefined;
 
   constructor(language: Language, target: TargetLanguage) {
     this.#target = target;
@@ -53,7 +75,10 @@ export class BufferLayouts implements Rule {
     const buffer = rootOf(place);
     if ((buffer?.space !== "uniform" && buffer?.space !== "storage") || !this.#homesOf(buffer)) return undefined;
     const home = this.#homeOf(place);
-    if (home && home.offset === undefined) {
+    // In SPIR-V an array or a struct has another type in a buffer than outside, so it crosses part by part.
+    const changesType = this.#target === "spirv" && isAggregate(node.type) && node !== this.#nextOperand;
+    if (home && home.offset === undefined && !changesType) {
+      this.#nextOperand = operandsOf(node)[0];
       // Other rules see each step of the way down to the member.
       return this.#isMember(node) ? home.place : undefined;
     }

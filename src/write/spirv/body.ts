@@ -57,9 +57,9 @@ export class Body {
   }
 
   /** An expression for what has already been evaluated, so that IR can spell out the rest. */
-  alias(type: Type, meaning: Id | Pointer): Expression {
+  alias(type: Type, value: Id): Expression {
     const name = variable("", type, "let");
-    this.locals.set(name, meaning);
+    this.locals.set(name, value);
     return reference(name);
   }
 

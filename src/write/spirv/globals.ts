@@ -1,6 +1,6 @@
 import { fail } from "../../base/error.ts";
 import { constant } from "../../ir/expressions.ts";
-import { layoutOf, type Layout } from "../../ir/layout.ts";
+import { layoutOf } from "../../ir/layout.ts";
 import type { Stage } from "../../ir/module.ts";
 import type { BuiltinIo, Expression, Value, Variable } from "../../ir/nodes.ts";
 import { Rewriter } from "../../ir/rewrite.ts";
@@ -18,17 +18,9 @@ export interface Pointer {
   readonly indices: readonly Id[];
   readonly storage: number;
   readonly type: Type;
-  /** Set on an array or a struct in a buffer. */
-  readonly layout: Layout | undefined;
 }
 
-export const pointerTo = (base: Id, storage: number, type: Type, layout?: Layout): Pointer => ({
-  base,
-  indices: [],
-  storage,
-  type,
-  layout,
-});
+export const pointerTo = (base: Id, storage: number, type: Type): Pointer => ({ base, indices: [], storage, type });
 
 const initialValues = new WeakMap<Variable, Value>();
 
@@ -89,7 +81,7 @@ function declareResource(assembly: Assembly, { name, type, space, resource }: Va
       isUniform ? spv.CapabilityUniformAndStorageBuffer16BitAccess : spv.CapabilityStorageBuffer16BitAccess,
     );
   }
-  return pointerTo(id, storage, type, layout);
+  return pointerTo(id, storage, type);
 }
 
 const builtinIo: Record<BuiltinIo, readonly [number: number, capability?: number]> = {

@@ -2,14 +2,12 @@ import { reference } from "../../ir/expressions.ts";
 import type { Expression, Reference } from "../../ir/nodes.ts";
 import { partType, u32, type Type } from "../../ir/types.ts";
 import { discarded } from "../../legalize/discard.ts";
-import { copyParts, isAggregate } from "../../legalize/places.ts";
 import type { Id } from "./assembly.ts";
 import type { Body } from "./body.ts";
 import { valueOf } from "./expressions.ts";
 import { declareGlobal, globalPointer, pointerTo, type Pointer } from "./globals.ts";
 import * as spv from "./spec.ts";
-import { writeBlock } from "./statements.ts";
-import { constantId, pointerTypeId, storedTypeId, typeId } from "./types.ts";
+import { constantId, pointerTypeId, typeId } from "./types.ts";
 
 // Places, and their loads and stores.
 
@@ -21,11 +19,12 @@ export function isInMemory(body: Body, node: Expression): boolean {
 }
 
 /** A part of a place. `position` matters only for a struct. */
-export function partOf({ base, indices, storage, type, layout }: Pointer, id: Id, position = 0): Pointer {
-  const part = partType(type, position);
-  const inner = layout && isAggregate(part) ? (layout.element ?? layout.members![position].layout) : undefined;
-  return { base, indices: [...indices, id], storage, type: part, layout: inner };
-}
+export const partOf = ({ base, indices, storage, type }: Pointer, id: Id, position = 0): Pointer => ({
+  base,
+  indices: [...indices, id],
+  storage,
+  type: partType(type, position),
+});
 
 /** Evaluates a place's indices. A value is first copied into memory, where SPIR-V can index it. */
 export function pointerOf(body: Body, node: Expression): Pointer {
@@ -53,26 +52,17 @@ export function spill(body: Body, type: Type, value: Id): Pointer {
   return pointer;
 }
 
-export function addressOf(body: Body, { base, indices, storage, type, layout }: Pointer): Id {
+/** Legalising has left no whole array or struct in a buffer to be addressed, so types here need no layout. */
+export function addressOf(body: Body, { base, indices, storage, type }: Pointer): Id {
   if (indices.length === 0) return base;
-  const pointee = layout ? storedTypeId(body.assembly, layout) : typeId(body.assembly, type);
-  return body.compute(spv.OpAccessChain, pointerTypeId(body.assembly, storage, pointee), [base, ...indices]);
+  const pointerType = pointerTypeId(body.assembly, storage, typeId(body.assembly, type));
+  return body.compute(spv.OpAccessChain, pointerType, [base, ...indices]);
 }
 
-/** An array or struct has another type in a buffer than outside, so it crosses part by part. */
-function copy(body: Body, target: Pointer, source: Pointer): void {
-  writeBlock(body, copyParts(body.alias(target.type, target), body.alias(source.type, source)));
-}
-
-export function load(body: Body, pointer: Pointer): Id {
-  if (!pointer.layout) return body.compute(spv.OpLoad, pointer.type, [addressOf(body, pointer)]);
-  const temporary = body.allocate(pointer.type);
-  copy(body, temporary, pointer);
-  return load(body, temporary);
-}
+export const load = (body: Body, pointer: Pointer): Id =>
+  body.compute(spv.OpLoad, pointer.type, [addressOf(body, pointer)]);
 
 export function store(body: Body, pointer: Pointer, value: Id): void {
-  if (pointer.layout) return copy(body, pointer, spill(body, pointer.type, value));
   const write = (): void => body.perform(spv.OpStore, [addressOf(body, pointer), value]);
   if (pointer.storage === spv.StorageBuffer) unlessDiscarded(body, write);
   else write();

@@ -72,32 +72,30 @@ function declareStruct(assembly: Assembly, type: StructType, members: readonly I
   return id;
 }
 
-/** The type of a place in a buffer. Arrays and structs carry their layout, so they differ from those outside. */
+/** Declares the type of a buffer's contents. Arrays and structs carry their layout, so they differ from those outside. */
 export function storedTypeId(assembly: Assembly, layout: Layout): Id {
   const { type, element, members, stride } = layout;
   if (type.kind !== "array" && type.kind !== "struct") return typeId(assembly, type);
-  return assembly.once(layout, () => {
-    if (type.kind === "array") {
-      const id = declareArray(assembly, storedTypeId(assembly, element!), type.length);
-      assembly.decorate(id, spv.DecorationArrayStride, stride);
-      return id;
-    }
-    const id = declareStruct(
-      assembly,
-      type,
-      members!.map((member) => storedTypeId(assembly, member.layout)),
-    );
-    members!.forEach(({ offset, layout: inner }, i) => {
-      const decorate = (...words: number[]): void =>
-        encode(assembly.decorations, spv.OpMemberDecorate, [id, i, ...words]);
-      decorate(spv.DecorationOffset, offset);
-      while (inner.type.kind === "array") inner = inner.element!;
-      if (inner.type.kind !== "matrix") return;
-      decorate(inner.rowMajor ? spv.DecorationRowMajor : spv.DecorationColMajor);
-      decorate(spv.DecorationMatrixStride, inner.stride);
-    });
+  if (type.kind === "array") {
+    const id = declareArray(assembly, storedTypeId(assembly, element!), type.length);
+    assembly.decorate(id, spv.DecorationArrayStride, stride);
     return id;
+  }
+  const id = declareStruct(
+    assembly,
+    type,
+    members!.map((member) => storedTypeId(assembly, member.layout)),
+  );
+  members!.forEach(({ offset, layout: inner }, i) => {
+    const decorate = (...words: number[]): void =>
+      encode(assembly.decorations, spv.OpMemberDecorate, [id, i, ...words]);
+    decorate(spv.DecorationOffset, offset);
+    while (inner.type.kind === "array") inner = inner.element!;
+    if (inner.type.kind !== "matrix") return;
+    decorate(inner.rowMajor ? spv.DecorationRowMajor : spv.DecorationColMajor);
+    decorate(spv.DecorationMatrixStride, inner.stride);
   });
+  return id;
 }
 
 const dimensions = { "1d": 0, "2d": 1, external: 1, "3d": 2, cube: 3, attachment: 6 };

@@ -82,6 +82,7 @@ describe("on Vulkan", () => {
       @group(0) @binding(0) var<storage, read_write> items: array<Item>;
       @group(1) @binding(0) var<storage, read_write> c: Counters;
       @fragment fn main() -> @location(0) vec4f {
+        _ = &items; _ = &c;
         var item = items[0];
         item.id = arrayLength(&items);
         item.turns[1][0].y = 50;
