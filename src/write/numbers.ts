@@ -5,6 +5,7 @@ const LARGEST_FLOAT = 3.4028234663852886e38;
 
 /** The fewest digits that read back as this `f32`. */
 function shortest(value: number): number {
+  if (Number.isInteger(value) && Math.abs(value) < 2 ** 24) return value;
   for (let digits = 6; digits < 9; digits++) {
     const rounded = Number(value.toPrecision(digits));
     if (Math.fround(rounded) === value) return rounded;

@@ -4,7 +4,6 @@ import { Helpers } from "../ir/helpers.ts";
 import type { Module } from "../ir/module.ts";
 import type {
   Binary,
-  BinaryOperator,
   Block,
   BuiltinCall,
   Cast,
@@ -25,27 +24,7 @@ import { armsOf, splitChain } from "./chains.ts";
 import { Declarations } from "./declarations.ts";
 import { Names, type NameRules } from "./names.ts";
 import { isConstant } from "./numbers.ts";
-
-/** How loosely an expression binds. One that is looser than its place allows gets parentheses. */
-export const Level = { primary: 0, unary: 1, product: 2, sum: 3, comparison: 4, any: 5 } as const;
-
-type Binding = readonly [level: number, left: number, right: number];
-
-const product: Binding = [Level.product, Level.product, Level.unary];
-const sum: Binding = [Level.sum, Level.sum, Level.product];
-const comparison: Binding = [Level.comparison, Level.sum, Level.sum];
-const bitwise: Binding = [Level.any, Level.unary, Level.unary];
-const logical: Binding = [Level.any, Level.comparison, Level.comparison];
-
-/** WGSL's rules, under which bitwise and logical operators do not mix. They are safe and clear in GLSL too. */
-// prettier-ignore
-const bindings: Record<BinaryOperator, Binding> = {
-  "*": product, "/": product, "%": product, "+": sum, "-": sum,
-  "==": comparison, "!=": comparison, "<": comparison, "<=": comparison, ">": comparison, ">=": comparison,
-  "&": bitwise, "|": bitwise, "^": bitwise, "<<": bitwise, ">>": bitwise, "&&": logical, "||": logical,
-};
-
-export const grouped = (text: string, level: number, limit: number): string => (level > limit ? `(${text})` : text);
+import { bindings, grouped, Level } from "./precedence.ts";
 
 const isJump = ({ kind }: Statement): boolean => kind === "return" || kind === "break" || kind === "continue";
 
@@ -90,6 +69,7 @@ export abstract class Printer {
   protected abstract float(scalar: Scalar, value: number, written?: number): string;
   /** An element of this type, given the text of the indexing. */
   protected abstract element(text: string, type: Type): string;
+  protected abstract reference(variable: Variable, limit: number): string;
   protected abstract bitcast(node: Cast): string;
   protected abstract builtin(node: BuiltinCall, limit: number): string;
   protected abstract texture(node: TextureCall): string;
@@ -210,10 +190,6 @@ export abstract class Printer {
       case "texture":
         return this.texture(node);
     }
-  }
-
-  protected reference(variable: Variable, _limit: number): string {
-    return this.variable(variable);
   }
 
   protected call(callee: FunctionDeclaration, args: readonly Expression[]): string {

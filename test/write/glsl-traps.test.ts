@@ -197,3 +197,14 @@ it("computes f16 as f32 on WebGL2", () =>
     ],
     { declarations: "enable f16;" },
   ));
+
+it("uses one uniform for a GLSL sampler, whether or not a lookup needs its sampler half", () =>
+  expectCases(
+    "webgl2",
+    [["vec4(textureSize(image, 0), texture(image, vec2(0.9)).r, texelFetch(image, ivec2(0), 0).g)", [2, 1, 1, 1]]],
+    {
+      language: "glsl",
+      declarations: "uniform sampler2D image;",
+      textures: { image: { width: 2, height: 1, data: [0, 255, 0, 0, 255, 0, 0, 0] } },
+    },
+  ));

@@ -33,7 +33,8 @@ import {
 import { zeroValue } from "../../ir/values.ts";
 import { hasEffects } from "../../ir/walk.ts";
 import { floatText, isConstant, isZeroValue, nonFiniteBits } from "../numbers.ts";
-import { grouped, Level, Printer } from "../printer.ts";
+import { grouped, Level } from "../precedence.ts";
+import { Printer } from "../printer.ts";
 import { isDoWhile, withoutContinuing } from "./loops.ts";
 import { legalAssignment, legalBinary, legalBitcast, legalBuiltin, maySkip } from "./operations.ts";
 import { polyfills } from "./polyfills.ts";
@@ -223,6 +224,10 @@ export class GlslPrinter extends Printer {
   protected override construct(type: Type, parts: readonly string[]): string {
     const wrapper = type.kind === "array" && type.element.kind === "array" && this.#elementType(type);
     return super.construct(type, wrapper ? parts.map((part) => `${wrapper}(${part})`) : parts);
+  }
+
+  protected reference(variable: Variable): string {
+    return this.variable(variable);
   }
 
   protected override unary(node: Unary, limit: number): string {

@@ -17,7 +17,8 @@ import type {
 import { assign, breakOut, ifElse } from "../../ir/statements.ts";
 import { typeName, voidType, type PlainType, type Scalar, type StructType, type Type } from "../../ir/types.ts";
 import { floatText, isConstant, isZeroValue, nonFiniteBits } from "../numbers.ts";
-import { grouped, isInline, Level, Printer } from "../printer.ts";
+import { grouped, Level } from "../precedence.ts";
+import { isInline, Printer } from "../printer.ts";
 import { atRunTime, isRefusedOperand, legalAssignment, legalBuiltin, nonFinite } from "./operations.ts";
 import { legalTexture, textureFunction } from "./textures.ts";
 import { memberNames, nameRules } from "./words.ts";
@@ -134,7 +135,7 @@ export class WgslPrinter extends Printer {
     return !isShort && isZeroValue(value) ? `${this.type(type)}()` : super.constant(type, value);
   }
 
-  protected override reference(variable: Variable, limit: number): string {
+  protected reference(variable: Variable, limit: number): string {
     const name = this.variable(variable);
     return variable.reference ? grouped(`*${name}`, Level.unary, limit) : name;
   }

@@ -2,7 +2,7 @@ import { binary, builtin, constant, convert, literal, part, texture } from "../.
 import type { Helpers } from "../../ir/helpers.ts";
 import type { Expression, TextureCall, TextureOperands } from "../../ir/nodes.ts";
 import { f32, i32, type TextureType } from "../../ir/types.ts";
-import { operandsOf, textureOperandOrder } from "../../ir/walk.ts";
+import { textureOperandOrder } from "../../ir/walk.ts";
 import { nearestCubeTexel, nearestTexel, pastTexelCentre, sizeOf } from "./integer-textures.ts";
 
 const simpleNames = {
@@ -26,14 +26,27 @@ function functionName({ operation, operands }: TextureCall): string {
 
 /** The function and arguments for a call that `legalTexture` leaves alone. */
 export function textureFunction(node: TextureCall): [name: string, args: readonly Expression[]] {
-  const { sampled, dimension } = typeOf(node.operands);
-  const { compare, offset } = node.operands;
-  let { level, component } = node.operands;
-  if (node.operation === "gather") component = sampled === "depth" ? undefined : constant(i32, component?.value ?? 0);
-  if (compare ?? dimension === "external") level = undefined;
-  else if (level && sampled === "depth") level = convert(level, "i32");
-  const operands = { ...node.operands, component, level, offset: offset && constant(offset.type, offset.value!) };
-  return [functionName(node), operandsOf({ ...node, operands })];
+  const { operation, operands } = node;
+  const { sampled, dimension } = typeOf(operands);
+  const { compare, level, offset, component } = operands;
+  const hasDepths = sampled === "depth";
+  const takesLevel = level && !compare && dimension !== "external";
+  const args = [
+    operation === "gather" && !hasDepths ? constant(i32, component?.value ?? 0) : undefined,
+    operands.texture,
+    operands.sampler,
+    operands.coordinates,
+    operands.layer,
+    compare,
+    operands.bias,
+    takesLevel ? (hasDepths ? convert(level, "i32") : level) : undefined,
+    operands.gradientX,
+    operands.gradientY,
+    offset && constant(offset.type, offset.value!),
+    operands.sample,
+    operands.texel,
+  ];
+  return [functionName(node), args.filter((arg) => arg !== undefined)];
 }
 
 /** Calls a function that applies `formula`, which may then use each operand many times. */
