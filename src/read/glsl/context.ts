@@ -67,7 +67,7 @@ export class Context extends Cursor {
 
   /** What the scopes know a function by. GLSL 1.10 keeps functions apart from variables. */
   functionKey(name: Word): Word {
-    return this.has("after110") ? name : this.#vocabulary.intern(`${name.text}()`, "name");
+    return this.has("after110") ? name : this.#vocabulary.intern(`${name.text}()`);
   }
 
   declare(name: Word, meaning: Meaning, at: number): void {

@@ -1,6 +1,6 @@
 import { limits } from "../../base/limits.ts";
 import { builtin, constant, literal, reference } from "../../ir/expressions.ts";
-import type { Block, Expression, UnaryOperator } from "../../ir/nodes.ts";
+import type { Block, Expression } from "../../ir/nodes.ts";
 import { assign, declare, ifElse, variable } from "../../ir/statements.ts";
 import { bool, f32, i32, isPlain, u32, voidType } from "../../ir/types.ts";
 import { hasEffects, someNode } from "../../ir/walk.ts";
@@ -170,7 +170,7 @@ function readUnary(c: Context, isUsed: boolean): Expression {
   c.blamed = at;
   if (isStep) return step(c, operand, kind, isUsed || !endsOperand(c.word) ? "new" : "nothing");
   c.root = undefined;
-  return applyUnary(c, kind as UnaryOperator, operand);
+  return applyUnary(c, kind, operand);
 }
 
 function readPostfix(c: Context, isUsed: boolean): Expression {

@@ -82,11 +82,10 @@ for (const [name, feature] of listed(qualifierWords)) keywords.set(name, { kind:
 const reserved = new Map(listed(reservedWords));
 
 /** Gives each name that is a keyword in this dialect its kind. */
-export function markKeywords({ vocabulary, features, dialect }: Preprocessed): void {
+export function markKeywords({ names, features, dialect }: Preprocessed): void {
   const isEs300 = features.has("es300");
-  for (const word of vocabulary.words.values()) {
-    const { text, kind } = word;
-    if (kind !== "name") continue;
+  for (const word of names) {
+    const { text } = word;
     const keyword = keywords.get(text);
     const reservedWith = reserved.get(text);
     if (isEs300 && (text === "attribute" || text === "varying")) word.kind = "reserved";

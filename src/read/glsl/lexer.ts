@@ -1,5 +1,6 @@
 import { fail } from "../../base/error.ts";
 import type { Source, Span } from "../../base/source.ts";
+import { extendHash } from "../interner.ts";
 import { end, newline, punctuators, word, type Vocabulary, type Word } from "./words.ts";
 
 const TAB = 9;
@@ -92,14 +93,14 @@ export class Lexer {
     if (isLetter(code) || code === UNDERSCORE) {
       let hash = code;
       for (let part; next < length && isNamePart((part = text.charCodeAt(next))); next++) {
-        hash = (hash * 31 + part) & 0xffffff;
+        hash = extendHash(hash, part);
       }
       this.#next = next;
-      return this.#vocabulary.nameAt(text, start, next, hash);
+      return this.#vocabulary.at(text, start, next, hash);
     }
     if (isDigit(code) || (code === DOT && isDigit(text.charCodeAt(next)))) {
       this.#next = this.#skipNumber(start);
-      return this.#vocabulary.intern(text.slice(start, this.#next), "number");
+      return this.#vocabulary.intern(text.slice(start, this.#next));
     }
     let found = isLineEnd(code) ? newline : punctuators.longer![code];
     while (next < length && found?.longer?.[text.charCodeAt(next)]) found = found.longer[text.charCodeAt(next++)];

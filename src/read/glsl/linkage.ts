@@ -23,6 +23,7 @@ export class Linkage {
   readonly functions = new Map<string, UserFunction>();
   readonly globals = new Map<string, VariableSymbol>();
   readonly initialValues = new Map<string, Expression>();
+  readonly portQualifiers = new Map<string, string>();
   readonly builtins = new Map<string, VariableSymbol>();
   readonly globalUses: Uses = { callees: new Set(), builtins: new Set() };
   readonly inputs: Port[] = [];

@@ -87,7 +87,7 @@ export class Expander {
   }
 
   #number(value: number): Word {
-    return this.#host.vocabulary.intern(String(value), "number");
+    return this.#host.vocabulary.intern(String(value));
   }
 
   #readUnexpanded(): Word {

@@ -3,11 +3,12 @@ import { limits } from "../../base/limits.ts";
 import type { Source, Span } from "../../base/source.ts";
 import type { ReaderInput } from "../../ir/module.ts";
 import { checkSourceLength, checkTokenCount, Nesting } from "../guards.ts";
+import { Interner } from "../interner.ts";
 import { DirectiveExpression } from "./conditions.ts";
 import { dialectOf, extensions, featuresOf, hasGlMacro, type Dialect, type Feature } from "./dialect.ts";
 import { Lexer } from "./lexer.ts";
 import { changingMacro, Expander, wordsOf, type MacroHost } from "./macros.ts";
-import { end, newline, quoted, Vocabulary, type Macro, type Word } from "./words.ts";
+import { end, newline, nameOrNumber, quoted, type Macro, type Vocabulary, type Word } from "./words.ts";
 
 /** A shader object after preprocessing. The three lists have an entry for each token, and the last is `end`. */
 export interface Preprocessed {
@@ -17,6 +18,8 @@ export interface Preprocessed {
   readonly dialect: Dialect;
   readonly features: ReadonlySet<Feature>;
   readonly vocabulary: Vocabulary;
+  /** Each name in the vocabulary. */
+  readonly names: readonly Word[];
   /** Whether it has `#pragma STDGL invariant(all)`. */
   readonly isAllInvariant: boolean;
 }
@@ -47,7 +50,7 @@ function restOfDirective(lexer: Lexer): Word[] {
 
 /** The dialect that the text's `#version` names, if it has one. */
 export function declaredDialect(source: Source): Dialect | undefined {
-  const lexer = new Lexer(source, new Vocabulary());
+  const lexer = new Lexer(source, new Interner(nameOrNumber));
   let first = lexer.read();
   while (first === newline) first = lexer.read();
   if (first.kind !== "#" || lexer.read().text !== "version") return undefined;
@@ -63,7 +66,7 @@ const isPredefined = ({ text, macro }: Word): boolean =>
   text.startsWith("GL_") || text === "__VERSION__" || text === "defined" || macro === changingMacro;
 
 class Preprocessor implements MacroHost {
-  readonly vocabulary = new Vocabulary((name) => this.#predefine(name));
+  readonly vocabulary: Vocabulary = new Interner((text) => this.#newWord(text));
   readonly here = (): Span => this.#file.lexer.span;
   readonly #input: ReaderInput;
   readonly #dialect: Dialect;
@@ -72,6 +75,7 @@ class Preprocessor implements MacroHost {
   readonly #nesting = new Nesting(this.here);
   readonly #conditionals: Conditional[] = [];
   readonly #includers: OpenFile[] = [];
+  readonly #names: Word[] = [];
   readonly #readOnce = new Set<string>();
   #file!: OpenFile;
   #sourceLength = 0;
@@ -89,7 +93,7 @@ class Preprocessor implements MacroHost {
     for (const [name, value] of Object.entries(input.defines ?? {})) {
       if (value === false) continue;
       const body = wordsOf(value === true ? "1" : String(value), `defines.${name}`, this.vocabulary);
-      this.vocabulary.intern(name, "name").macro = objectMacro(body);
+      this.vocabulary.intern(name).macro = objectMacro(body);
     }
   }
 
@@ -106,7 +110,16 @@ class Preprocessor implements MacroHost {
       offsets.push(origin ? origin.offset : lexer.offset);
     }
     const [dialect, features, isAllInvariant] = [this.#dialect, this.#features, this.#isAllInvariant];
-    return { words, sources, offsets, dialect, features, vocabulary: this.vocabulary, isAllInvariant };
+    return {
+      words,
+      sources,
+      offsets,
+      dialect,
+      features,
+      vocabulary: this.vocabulary,
+      names: this.#names,
+      isAllInvariant,
+    };
   }
 
   readFile(): Word {
@@ -137,12 +150,16 @@ class Preprocessor implements MacroHost {
     return file.line;
   }
 
-  #predefine(name: Word): void {
-    const { text } = name;
-    const define = (value: number): Macro => objectMacro([this.vocabulary.intern(String(value), "number")]);
+  /** A predefined macro is made when its name is first met. */
+  #newWord(text: string): Word {
+    const name = nameOrNumber(text);
+    if (name.kind !== "name") return name;
+    this.#names.push(name);
+    const define = (value: number): Macro => objectMacro([this.vocabulary.intern(String(value))]);
     if (text === "__LINE__" || text === "__FILE__") name.macro = changingMacro;
     else if (text === "__VERSION__") name.macro = define(this.#dialect.version);
     else if (text.startsWith("GL_") && hasGlMacro(this.#dialect, text)) name.macro = define(1);
+    return name;
   }
 
   #open(source: Source): void {

@@ -6,7 +6,7 @@ import { areEqualConstants } from "./formulas.ts";
 import { splitVariable } from "./handles.ts";
 import { glslName } from "./keywords.ts";
 import { handleCount } from "./opaque-types.ts";
-import { addPort, directionOf, matchLength } from "./ports.ts";
+import { addPort, directionOf, matchLength, type Direction } from "./ports.ts";
 import { allowOnly, type Qualifiers } from "./qualifiers.ts";
 import { isUnsized, symbolFor, variableOf, variableSymbol, type Storage, type VariableSymbol } from "./symbols.ts";
 import type { Word } from "./words.ts";
@@ -108,27 +108,36 @@ function initializeGlobal(c: Context, symbol: VariableSymbol, value: Expression)
   }
 }
 
+const createPrivate = (c: Context, { name, type }: Declarator, storage: Storage): VariableSymbol =>
+  symbolFor(variable(name.text, type, "private", { at: c.here() }), storage);
+
+function declarePort(c: Context, declarator: Declarator, direction: Direction): VariableSymbol {
+  const { name, type, qualifiers } = declarator;
+  const spelling = [qualifiers.invariant, qualifiers.sampling, qualifiers.interpolation ?? "smooth"].join();
+  if ((c.linkage.portQualifiers.get(name.text) ?? spelling) !== spelling) {
+    c.fail(`Another shader object gives "${name.text}" other qualifiers.`);
+  }
+  c.linkage.portQualifiers.set(name.text, spelling);
+  return sharedGlobal(c, name.text, type, direction, () => {
+    const created = createPrivate(c, declarator, direction);
+    created.port = addPort(c, name.text, created.node, direction, qualifiers);
+    return created;
+  });
+}
+
 function declareGlobal(c: Context, declarator: Declarator): VariableSymbol {
   const { name, type, qualifiers, value } = declarator;
   const { storage = "plain" } = qualifiers;
-  const createPrivate = (as: Storage): VariableSymbol =>
-    symbolFor(variable(name.text, type, "private", { at: c.here() }), as);
   let symbol: VariableSymbol;
   if (storage === "plain") {
     allowOnly(c, qualifiers, "A global variable", plainQualifiers);
-    symbol = sharedGlobal(c, name.text, type, storage, () => createPrivate(storage));
+    symbol = sharedGlobal(c, name.text, type, storage, () => createPrivate(c, declarator, storage));
   } else if (storage === "uniform") {
     allowOnly(c, qualifiers, "A uniform", ["storage", "precision", "location", "set", "binding"]);
     if (value) c.need("conversions", "A uniform's initial value");
     symbol = sharedGlobal(c, name.text, type, storage, () => createUniform(c, declarator));
   } else {
-    const direction = directionOf(c, storage);
-
-    symbol = sharedGlobal(c, name.text, type, direction, () => {
-      const created = createPrivate(direction);
-      created.port = addPort(c, name.text, created.node, direction, qualifiers);
-      return created;
-    });
+    symbol = declarePort(c, declarator, directionOf(c, storage));
   }
   if (value) initializeGlobal(c, symbol, value);
   return symbol;

@@ -1,5 +1,6 @@
 import type { Expression } from "../../ir/nodes.ts";
 import type { Type } from "../../ir/types.ts";
+import type { Interner } from "../interner.ts";
 
 export interface Macro {
   /** Each with its position. Absent for an object-like macro. */
@@ -66,37 +67,7 @@ export const punctuators = word("", "invalid");
 export const quoted = ({ text, kind }: Word): string =>
   text ? `"${text.slice(0, 80)}"` : `the end of the ${kind === "end" ? "text" : "line"}`;
 
-const RECENT_NAMES = 512;
-
 /** The names and numbers of one shader object. */
-export class Vocabulary {
-  readonly words = new Map<string, Word>();
-  readonly #recent = new Array<Word | undefined>(RECENT_NAMES);
-  readonly #predefine: (name: Word) => void;
+export type Vocabulary = Interner<Word>;
 
-  /** `predefine` sees each name once, when it is first met. */
-  constructor(predefine: (name: Word) => void = () => {}) {
-    this.#predefine = predefine;
-  }
-
-  /** Interns a part of `text`. A name that was met lately is found by its `hash`, without making a string. */
-  nameAt(text: string, start: number, stop: number, hash: number): Word {
-    const slot = hash & (RECENT_NAMES - 1);
-    const recent = this.#recent[slot];
-    if (recent !== undefined && recent.text.length === stop - start) {
-      let i = start;
-      while (i < stop && text.charCodeAt(i) === recent.text.charCodeAt(i - start)) i++;
-      if (i === stop) return recent;
-    }
-    return (this.#recent[slot] = this.intern(text.slice(start, stop), "name"));
-  }
-
-  intern(text: string, kind: "name" | "number"): Word {
-    let found = this.words.get(text);
-    if (!found) {
-      this.words.set(text, (found = word(text, kind)));
-      if (kind === "name") this.#predefine(found);
-    }
-    return found;
-  }
-}
+export const nameOrNumber = (text: string): Word => word(text, text[0] <= "9" ? "number" : "name");

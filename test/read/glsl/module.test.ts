@@ -136,6 +136,7 @@ describe("shader objects", () => {
   it.each([
     ["uniform float a;", "uniform int a;", "declared differently"],
     ["float a = 1.0;", "float a = 2.0;", "another value"],
+    ["#version 120\ncentroid varying float a;", "varying float a;", "other qualifiers"],
     ["", "void main() {}", "already defined"],
     ["float a;", "float b = a;", "not declared"],
   ])("do not link with %j and %j", (first, second, message) => {
