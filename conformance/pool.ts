@@ -9,6 +9,12 @@ export interface Batch {
 /** Many times what a batch takes on a busy machine. */
 const secondsPerBatch = 90;
 
+/** Asks first, so that the process takes its browser with it. One that is stuck in a driver cannot answer. */
+function stop(child: ChildProcess) {
+  child.kill("SIGTERM");
+  setTimeout(() => child.kill("SIGKILL"), 10_000).unref();
+}
+
 /** A process that runs batches. A shader can hang a software driver or crash it, and then only this is lost. */
 class Worker {
   #child?: ChildProcess;
@@ -17,7 +23,7 @@ class Worker {
   run(batch: Batch): Promise<Outcome[] | string> {
     const child = (this.#child ??= fork(new URL("worker.ts", import.meta.url)));
     return new Promise((resolve) => {
-      const timer = setTimeout(() => child.kill("SIGKILL"), secondsPerBatch * 1000);
+      const timer = setTimeout(() => stop(child), secondsPerBatch * 1000);
       const onExit = (code: number | null, signal: string | null) => {
         this.#child = undefined;
         settle(child.killed ? `It ran for more than ${secondsPerBatch} s.` : `The process ended (${signal ?? code}).`);

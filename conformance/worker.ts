@@ -6,4 +6,5 @@ import { suites } from "./suites/index.ts";
 process.on("message", async ({ suite, cases }: Batch) => {
   process.send!(await suites.find(({ name }) => name === suite)!.run(cases));
 });
+process.on("SIGTERM", () => process.exit(1));
 process.on("disconnect", () => closeHosts().finally(() => process.exit()));
