@@ -1,11 +1,9 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
-import { sourceAliases } from "./test/support/aliases.ts";
+import { viteAliases } from "./test/support/aliases.ts";
 
 export default defineConfig({
-  resolve: {
-    alias: Object.entries(sourceAliases).map(([name, path]) => ({ find: new RegExp(`^${name}$`), replacement: path })),
-  },
+  resolve: { alias: viteAliases },
   test: {
     root: fileURLToPath(new URL(".", import.meta.url)),
     include: ["test/**/*.test.ts"],

@@ -11,6 +11,7 @@ const compiler = {
   size: async () => (await import("./sizes.ts")).sizes(),
   scaling: async () => (await import("./scaling.ts")).scaling(),
   fill: async () => (await import("./fill.ts")).fill(),
+  refusals: async () => (await import("./refusals.ts")).refusals(),
 };
 const benchmarks = { ...compiler };
 

@@ -11,6 +11,7 @@ export { didYouMean } from "./base/nearest.ts";
 export { layerCode } from "./blend/layer.ts";
 export { checkState } from "./state/check.ts";
 export { formatInfo } from "./state/formats.ts";
+export { maxTargets } from "./state/names.ts";
 
 /**
  * The user's fragment stage, with the same bindings, behind a vertex stage for bitmaps. Its attributes are

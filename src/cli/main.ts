@@ -22,10 +22,7 @@ const commands = new Map<string, (given: Given, paths: string[]) => void>([
       printLowered(lowerRequest(new Files(), request, paths), request.paths.out);
     },
   ],
-  [
-    "explain",
-    (given, paths) => process.stdout.write(explain(lowerRequest(new Files(), requestOf(given), paths).variant)),
-  ],
+  ["explain", (given, paths) => process.stdout.write(explain(lowerRequest(new Files(), requestOf(given), paths)))],
   ["build", build],
 ]);
 

@@ -68,7 +68,6 @@ const writeMaskOf = (text: string): number =>
     : numberOf(text);
 
 const asIs = (text: string): string => text;
-const lowerCase = (text: string): string => text.toLowerCase();
 
 type Part = "state" | "target" | "mode" | "options";
 
@@ -130,15 +129,15 @@ export const flagGroups: Record<string, Record<string, Flag>> = {
     "polygon-stipple": sets("state", "polygonStipple", "ROW,...", "32 rows of 32 bits, such as 0xAAAAAAAA", (text) => numbersOf(text, 32)),
   },
   Output: {
-    to: sets("options", "target", "wgsl|glsl|spirv", "the language to write (default wgsl)", lowerCase),
+    to: sets("options", "target", "wgsl|glsl|spirv", "the language to write (default wgsl)"),
     out: { value: "FILE", help: "write here; a pair adds .vert and .frag to the name", apply: ({ paths }, path) => (paths.out = path) },
     bake: switches("options", "bake", "write the state's numbers into the code, not uniforms"),
     "no-native": switches("options", "native", "leave no blending to hardware", false),
     features: appends("options", "features", "NAME,...", "the device's features or extensions", (text) => text.split(",")),
-    destination: sets("options", "destination", "HOW", "texture, framebuffer-fetch or input-attachment", lowerCase),
-    topology: sets("options", "topology", "TOPOLOGY", "as in WebGPU (default triangle-list)", lowerCase),
+    destination: sets("options", "destination", "HOW", "texture, framebuffer-fetch or input-attachment"),
+    topology: sets("options", "topology", "TOPOLOGY", "as in WebGPU (default triangle-list)"),
     "sample-count": sets("options", "sampleCount", "COUNT", "of the targets (default 1)", numberOf),
-    multisample: sets("options", "multisample", "exact|resolved", "how to read a multisampled destination", lowerCase),
+    multisample: sets("options", "multisample", "exact|resolved", "how to read a multisampled destination"),
     "flip-y": switches("options", "flipY", "keep the source API's row order in memory"),
     "point-size-output": sets("options", "pointSizeOutput", "NAME", "the WGSL output that holds a point's size"),
   },

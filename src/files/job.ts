@@ -7,14 +7,12 @@ import {
   type State,
   type Variant,
 } from "../index.ts";
-import { checkState, failField } from "../internal.ts";
+import { checkState, failField, maxTargets } from "../internal.ts";
 import { FLAGS_FILE, type Request } from "./flags.ts";
 import { JsonFile } from "./json.ts";
 import { displayName, type Files } from "./text.ts";
 
 type Stage = "vertex" | "fragment";
-
-const MOST_TARGETS = 8;
 
 const nameHints: [Stage, RegExp][] = [
   ["vertex", /(^|[._-])(vert|vertex|vs|vsh|vp|glslv)(\.|$)/i],
@@ -53,11 +51,8 @@ export function programOf(
 export const readJson = (files: Files, path: string): JsonFile => new JsonFile(displayName(path), files.text(path));
 
 function stateOf({ state, target, mode, targetCount }: Request, base: State | undefined): State {
-  if (
-    targetCount !== undefined &&
-    !(Number.isInteger(targetCount) && targetCount >= 0 && targetCount <= MOST_TARGETS)
-  ) {
-    failField(FLAGS_FILE, "--targets", `Expected a whole number from 0 to ${MOST_TARGETS}.`);
+  if (targetCount !== undefined && !(Number.isInteger(targetCount) && targetCount >= 0 && targetCount <= maxTargets)) {
+    failField(FLAGS_FILE, "--targets", `Expected a whole number from 0 to ${maxTargets}.`);
   }
   const targets = Array.from({ length: targetCount ?? base?.targets.length ?? 1 }, (_, i) => {
     if (base?.targets[i] === null) return null;
@@ -67,13 +62,8 @@ function stateOf({ state, target, mode, targetCount }: Request, base: State | un
   return { ...base, ...state, targets } as State;
 }
 
-export interface Lowered {
-  readonly variant: Variant;
-  readonly options: LowerOptions;
-}
-
 /** Lowers what flags ask for. A fault in a state file is reported at its line. */
-export function lowerRequest(files: Files, request: Request, unsorted: readonly string[]): Lowered {
+export function lowerRequest(files: Files, request: Request, unsorted: readonly string[]): Variant {
   const program = programOf(files, request.paths, unsorted, request.stage);
   const json = request.paths.state === undefined ? undefined : readJson(files, request.paths.state);
   const state = stateOf(
@@ -89,5 +79,5 @@ export function lowerRequest(files: Files, request: Request, unsorted: readonly 
     ...request.options,
   };
   const lower = (): Variant => program.lower(state, options);
-  return { variant: json ? json.locating("state", "", lower) : lower(), options };
+  return json ? json.locating("state", "", lower) : lower();
 }

@@ -1,5 +1,17 @@
 import { checkStorage, targetFields } from "./check-target.ts";
-import { boolean, expected, integer, list, number, oneOf, record, string, type Check, type Fields } from "./fields.ts";
+import {
+  boolean,
+  expected,
+  integer,
+  list,
+  number,
+  oneOf,
+  record,
+  string,
+  untouched,
+  type Check,
+  type Fields,
+} from "./fields.ts";
 import { maxAlphaBits, maxClipPlanes, maxColorPairs, maxTargets, stippleRows } from "./names.ts";
 import { vocabularies } from "./spelling.ts";
 import type { AlphaTest, Bitmap, ColorPair, PointSize, State, Target, Vector4 } from "./state.ts";
@@ -42,8 +54,6 @@ const stateFields: Fields<State> = {
   clipPlanes: list(vector4, maxClipPlanes),
   polygonStipple: list((value, path) => word(value, path) >>> 0, stippleRows, true),
 };
-
-const untouched: Check<unknown> = (value) => value;
 
 /** By the keys of the passes. A program gives the same list each time. */
 const checkers = new WeakMap<readonly string[], Check<State>>();

@@ -1,4 +1,4 @@
-import { failField } from "../base/error.ts";
+import { failField, UnfixedError } from "../base/error.ts";
 import { didYouMean, nearest } from "../base/nearest.ts";
 import { fold, spellingsOf, type Vocabulary } from "./spelling.ts";
 
@@ -39,7 +39,7 @@ export const integer =
       : expected(`a whole number from ${low} to ${high}`, value, path);
 
 export const oneOf =
-  <Name extends string>(vocabulary: Vocabulary<Name>): Check<Name> =>
+  <const Name extends string>(vocabulary: Vocabulary<Name>): Check<Name> =>
   (value, path) => {
     if (vocabulary.names.includes(value as Name)) return value as Name;
     if (typeof value !== "string") return expected(`the name of a ${vocabulary.noun}`, value, path);
@@ -81,4 +81,22 @@ export function record<T>(fields: Fields<T>, required: readonly (keyof T & strin
     });
     return copy as T;
   };
+}
+
+/** A value that the checks do not look into. */
+export const untouched = <T>(value: unknown): T => value as T;
+
+export const ofType =
+  <T>(type: "object" | "function"): Check<T> =>
+  (value, path) =>
+    typeof value === type && value ? (value as T) : expected(`${type === "object" ? "an" : "a"} ${type}`, value, path);
+
+/** Runs a check on options instead of state, and says so in its diagnostic. */
+export function checkOptions<T>(check: Check<T>, value: unknown, path = ""): T {
+  try {
+    return check(value, path);
+  } catch (error) {
+    if (!(error instanceof UnfixedError)) throw error;
+    throw new UnfixedError(error.diagnostics.map((diagnostic) => ({ ...diagnostic, file: "options" })));
+  }
 }

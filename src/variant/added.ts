@@ -8,12 +8,13 @@ import { structType, type Member, type Type } from "../ir/types.ts";
 import type { State } from "../state/state.ts";
 import type { BindingPlacement, DrawInfo, Variant } from "./api.ts";
 import type { BindingRole } from "./reflection.ts";
-import { SlotSet } from "./resources.ts";
+import { SlotSet, type Resources } from "./resources.ts";
 import { scalarSlots, writeScalars } from "./scalars.ts";
 
 export type UniformSource = (state: State, draw: DrawInfo) => number | ArrayLike<number>;
 
 export interface AddedResource {
+  readonly name: string;
   readonly variable: Variable;
   readonly role: BindingRole;
   readonly index: number | undefined;
@@ -27,15 +28,17 @@ export class AddedResources {
   readonly resources: AddedResource[] = [];
   readonly #slots: SlotSet;
   readonly #placement: BindingPlacement;
+  readonly #usersNames: Resources["names"];
   readonly #group: number;
   /** The block's struct grows as passes ask for uniforms, and is complete before any writer sees it. */
   readonly #members: Member[] = [];
   readonly #sources: { readonly key: string; readonly field: string; readonly numbers: UniformSource }[] = [];
   #block: Expression | undefined;
 
-  constructor(users: SlotSet, placement: BindingPlacement = {}) {
+  constructor({ slots: users, names }: Resources, placement: BindingPlacement = {}) {
     this.#slots = new SlotSet(users);
     this.#placement = placement;
+    this.#usersNames = names;
     this.#group = placement.group ?? Math.min(users.lastGroup + 1, LAST_GROUP);
     for (const [name, slot] of Object.entries(placement.slots ?? {})) {
       if (this.#slots.has(slot)) {
@@ -56,12 +59,15 @@ export class AddedResources {
 
   /** The resource of this name, made on first use. */
   resource(name: string, type: Type, role: BindingRole, index?: number): Expression {
-    let added = this.resources.find((other) => other.variable.name === name);
+    let added = this.resources.find((other) => other.name === name);
     if (!added) {
       const space: Space = role === "uniforms" ? "uniform" : role.endsWith("buffer") ? "storage" : "handle";
       const rules = space === "uniform" ? "std140" : "wgsl";
       const resource: Resource = { ...this.#slotFor(name), rules, attachment: index };
-      this.resources.push((added = { variable: variable(name, type, space, { resource }), role, index }));
+      // In GLSL a name means one thing across both stages.
+      let unique = name;
+      while (this.#usersNames.has(unique)) unique = `unfixed_${unique}`;
+      this.resources.push((added = { name, variable: variable(unique, type, space, { resource }), role, index }));
     }
     return reference(added.variable);
   }

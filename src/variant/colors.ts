@@ -1,11 +1,10 @@
 import { fail } from "../base/error.ts";
 import { typeName } from "../ir/types.ts";
+import { maxTargets } from "../state/names.ts";
 import type { NumericClass } from "../state/plan.ts";
 import { locationsOf, type Leaf } from "./leaves.ts";
 import type { LinkedStage } from "./link.ts";
 import type { Output, ScalarName } from "./reflection.ts";
-
-const MOST_TARGETS = 8;
 
 export const classScalars = { float: "f32", uint: "u32", sint: "i32" } as const;
 
@@ -27,14 +26,14 @@ export function colorsOf(fragment: LinkedStage | undefined): Colors {
   const leaves = outputs.filter(({ io }) => io.blendSource !== 1);
   const first: (Leaf | undefined)[] = [];
   locationsOf(leaves).forEach((location, i) => {
-    if (location >= MOST_TARGETS)
-      fail(leaves[i].at, `"${leaves[i].name}" is past the last of ${MOST_TARGETS} colour outputs.`);
+    if (location >= maxTargets)
+      fail(leaves[i].at, `"${leaves[i].name}" is past the last of ${maxTargets} colour outputs.`);
     if (first[location])
       fail(leaves[i].at, `"${leaves[i].name}" and "${first[location].name}" have the same location.`);
     first[location] = leaves[i];
   });
   const broadcast = !!first[0]?.port.broadcast;
-  const classes = Array.from({ length: MOST_TARGETS }, (_, i) => first[broadcast ? 0 : i]).map(
+  const classes = Array.from({ length: maxTargets }, (_, i) => first[broadcast ? 0 : i]).map(
     (leaf) => leaf && classOf(leaf),
   );
   return { first, second: outputs.find(({ io }) => io.blendSource === 1), broadcast, classes };

@@ -1,6 +1,6 @@
 import type { Reader, Stage, Writer } from "../ir/module.ts";
+import { checkOptions, list, ofType, record, untouched } from "../state/fields.ts";
 import type { Program, ProgramOptions } from "./api.ts";
-import { anything, checkFields, list, ofType } from "./fields.ts";
 import { passSetOf } from "./pass-set.ts";
 import type { Pass } from "./pass.ts";
 import { LinkedProgram } from "./program.ts";
@@ -8,7 +8,14 @@ import { readStages } from "./sources.ts";
 
 export type CreateProgram = <Options extends ProgramOptions>(options: Options) => Program<keyof Options & Stage>;
 
-const programFields = { vertex: anything, fragment: anything, passes: list, include: ofType("function") };
+const MOST_PASSES = 256;
+
+const programOptions = record<ProgramOptions>({
+  vertex: untouched,
+  fragment: untouched,
+  passes: list<Pass>(untouched, MOST_PASSES),
+  include: ofType("function"),
+});
 
 export function compilerOf(
   readers: readonly Reader[],
@@ -16,8 +23,8 @@ export function compilerOf(
   builtIn: readonly Pass[],
 ): CreateProgram {
   const plain = passSetOf(builtIn);
-  return ((options: ProgramOptions): Program => {
-    checkFields(options, programFields);
+  return ((given: ProgramOptions): Program => {
+    const options = checkOptions(programOptions, given);
     const passes = options.passes ? passSetOf(builtIn, options.passes) : plain;
     return new LinkedProgram({ readers, writers, passes }, readStages(options, readers));
   }) as CreateProgram;

@@ -71,7 +71,7 @@ function prepare(host: LoweringHost, state: State, settings: Settings, capture: 
     passes,
     orientation: orientationOf(linked.language, settings.target, settings.flipY),
     varyings: new Varyings(linked, { flatShading: state.flatShading, lacksLinear, perSample }),
-    added: new AddedResources(linked.resources.slots, settings.bindings),
+    added: new AddedResources(linked.resources, settings.bindings),
     readText: host.textReader(settings),
     capture,
     perSample,
@@ -82,11 +82,13 @@ function addedBindings(
   { resources }: AddedResources,
   builders: Record<Stage, StageBuilder<string> | undefined>,
 ): Binding[] {
-  return resources.flatMap(({ variable, role, index }) => {
+  return resources.flatMap(({ name, variable, role, index }) => {
     const stages = (["vertex", "fragment"] as const).filter((stage) => builders[stage]?.body.reads.has(variable));
-    return stages.length > 0 ? [{ ...describeBinding(variable, stages, false), added: true, role, index }] : [];
+    return stages.length > 0 ? [{ ...describeBinding(variable, stages, false), name, added: true, role, index }] : [];
   });
 }
+
+const isUniformBlock = ({ role }: Pick<Binding, "role">): boolean => role === "uniforms";
 
 /** The planner speaks for the targets and alpha to coverage; this speaks for the rest of the state. */
 function passDecisions(
@@ -114,9 +116,7 @@ export function lower(host: LoweringHost, state: State, settings: Settings, capt
   const vertexEntry = vertex?.build();
 
   const bindings = addedBindings(added, { vertex, fragment });
-  const block = added.resources.find(
-    ({ role, variable }) => role === "uniforms" && bindings.some(({ name }) => name === variable.name),
-  );
+  const block = bindings.some(isUniformBlock) ? added.resources.find(isUniformBlock) : undefined;
   const draw = drawChangesOf(lowering, vertex);
   const variant = {
     vertex: vertexEntry && host.write(linked.vertex!.module, vertexEntry, settings),

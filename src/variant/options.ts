@@ -1,42 +1,74 @@
 import { failField } from "../base/error.ts";
+import type { Slot } from "../ir/module.ts";
+import {
+  boolean,
+  checkOptions,
+  expected,
+  integer,
+  list,
+  ofType,
+  oneOf,
+  record,
+  string,
+  untouched,
+  type Check,
+} from "../state/fields.ts";
 import { defaultFeatures } from "../state/plan.ts";
-import type { LowerOptions } from "./api.ts";
-import { anything, checkFields, list, ofType, oneOf, wholeNumber, type FieldCheck } from "./fields.ts";
+import type { BindingPlacement, LowerOptions } from "./api.ts";
 
-type Defaulted = "native" | "destination" | "topology" | "sampleCount" | "multisample" | "bake" | "flipY";
+const defaults = {
+  native: true,
+  destination: "texture",
+  topology: "triangle-list",
+  sampleCount: 1,
+  multisample: "exact",
+  bake: false,
+  flipY: false,
+} as const;
+
+type Defaulted = keyof typeof defaults;
 
 /** The options of `lower`, with their defaults, in one form and order. */
 export interface Settings extends Omit<LowerOptions, Defaulted>, Required<Pick<LowerOptions, Defaulted>> {
   readonly features: readonly string[];
 }
 
-const slotFields = { group: wholeNumber, binding: wholeNumber };
+/** More features or buffers than any device has. */
+const LONGEST_LIST = 1024;
 
-const slots: FieldCheck = (value, field) => {
-  for (const [name, slot] of Object.entries(value as Record<string, object>)) {
-    checkFields(slot, slotFields, `${field}.${name}`);
-    if (!("group" in slot && "binding" in slot)) return `The slot for "${name}" needs a group and a binding.`;
-  }
-  return undefined;
+const slotFields = { group: integer(0, 255), binding: integer(0, 65_535) };
+const slot = record<Slot>(slotFields, ["group", "binding"]);
+
+const slots: Check<Record<string, Slot>> = (value, path) => {
+  const entries = Object.entries(ofType<object>("object")(value, path));
+  return Object.fromEntries(entries.map(([name, given]) => [name, slot(given, `${path}.${name}`)]));
 };
 
-const optionFields: Record<keyof LowerOptions, FieldCheck> = {
-  target: anything,
-  native: ofType("boolean"),
-  features: list,
-  destination: oneOf(["texture", "framebuffer-fetch", "input-attachment"]),
-  topology: oneOf(["point-list", "line-list", "line-strip", "triangle-list", "triangle-strip"]),
-  sampleCount: oneOf([1, 2, 4, 8, 16]),
-  multisample: oneOf(["exact", "resolved"]),
-  buffers: list,
-  indexFormat: oneOf(["uint16", "uint32"]),
-  bake: ofType("boolean"),
-  flipY: ofType("boolean"),
-  pointSizeOutput: ofType("string"),
-  bindings: (value, field) => checkFields(value, { ...slotFields, slots }, field),
-};
+const sampleCount: Check<number> = (value, path) =>
+  [1, 2, 4, 8, 16].includes(value as number) ? (value as number) : expected("1, 2, 4, 8 or 16", value, path);
 
-const checkTarget = oneOf(["wgsl", "glsl", "spirv"]);
+const lowerOptions = record<LowerOptions>(
+  {
+    target: oneOf({ noun: "target", names: ["wgsl", "glsl", "spirv"] }),
+    native: boolean,
+    features: list(string, LONGEST_LIST),
+    destination: oneOf({ noun: "kind of destination", names: ["texture", "framebuffer-fetch", "input-attachment"] }),
+    topology: oneOf({
+      noun: "topology",
+      names: ["point-list", "line-list", "line-strip", "triangle-list", "triangle-strip"],
+    }),
+    sampleCount,
+    multisample: oneOf({ noun: "way to read samples", names: ["exact", "resolved"] }),
+    buffers: list<GPUVertexBufferLayout>(untouched, LONGEST_LIST),
+    indexFormat: oneOf({ noun: "format for indices", names: ["uint16", "uint32"] }),
+    bake: boolean,
+    flipY: boolean,
+    pointSizeOutput: string,
+    bindings: record<BindingPlacement>({ ...slotFields, slots }),
+  },
+  ["target"],
+);
+
 const destinationTargets = { texture: undefined, "framebuffer-fetch": "glsl", "input-attachment": "spirv" };
 
 /** Makes `features` a list, since an iterator can be read only once. */
@@ -46,29 +78,14 @@ export function withFeatureList(options: LowerOptions): LowerOptions {
   return isOtherIterable ? { ...options, features: [...features] } : options;
 }
 
-export function settingsOf(options: LowerOptions): Settings {
-  checkFields(options, optionFields);
-  const { target, buffers, indexFormat, pointSizeOutput, bindings } = options;
-  const problem = checkTarget(target, "target");
-  if (problem) failField("options", "target", problem);
+export function settingsOf(given: LowerOptions): Settings {
+  const options = checkOptions(lowerOptions, given);
+  const settings = { ...defaults, features: [] as string[], ...options } as Settings & { features: string[] };
+  settings.features = [...(options.features ?? defaultFeatures)].sort();
 
-  const destination = options.destination ?? "texture";
+  const { destination, target } = settings;
   if ((destinationTargets[destination] ?? target) !== target) {
     failField("options", "destination", `"${destination}" needs the target "${destinationTargets[destination]}".`);
   }
-  return {
-    target,
-    native: options.native ?? true,
-    features: [...(options.features ?? defaultFeatures)].sort(),
-    destination,
-    topology: options.topology ?? "triangle-list",
-    sampleCount: options.sampleCount ?? 1,
-    multisample: options.multisample ?? "exact",
-    bake: options.bake ?? false,
-    flipY: options.flipY ?? false,
-    buffers,
-    indexFormat,
-    pointSizeOutput,
-    bindings,
-  };
+  return settings;
 }

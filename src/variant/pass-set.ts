@@ -1,7 +1,6 @@
 import { failField } from "../base/error.ts";
 import type { State } from "../state/state.ts";
 import type { DynamicParts } from "./cache.ts";
-import { oneOf } from "./fields.ts";
 import { phases, type Pass } from "./pass.ts";
 import { configOf } from "./stage-builder.ts";
 
@@ -25,8 +24,8 @@ function checkPasses(builtIn: readonly Pass[], own: readonly Pass[]): void {
     if (typeof pass?.name !== "string") failField("options", `passes[${i}]`, "Expected a pass, as `definePass` makes.");
     if (names.has(pass.name))
       failField("options", `passes[${i}].name`, `The state already has the key "${pass.name}".`);
-    const problem = oneOf(phases)(pass.phase, "phase");
-    if (problem) failField("options", `passes[${i}].phase`, problem);
+    if (!phases.includes(pass.phase))
+      failField("options", `passes[${i}].phase`, `Expected one of ${phases.join(", ")}.`);
     names.add(pass.name);
   });
 }

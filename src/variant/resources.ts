@@ -15,6 +15,8 @@ export interface Resources {
   /** The loose uniforms of all stages, in the order of their block's members. */
   readonly loose: readonly Variable[];
   readonly slots: SlotSet;
+  /** The name of every resource, in either stage. */
+  readonly names: { has(name: string): boolean };
 }
 
 export const LOOSE_BLOCK = "uniforms";
@@ -158,5 +160,5 @@ export function linkResources(modules: readonly Module[]): Resources {
     return [block, ...bound];
   };
   const declared = Object.fromEntries(modules.map((module) => [module.stage, bindAll(module)]));
-  return { replacements, declared, loose, slots };
+  return { replacements, declared, loose, slots, names: slotsByName };
 }

@@ -2,8 +2,8 @@ import { fail, failField } from "../base/error.ts";
 import { limits } from "../base/limits.ts";
 import type { Source } from "../base/source.ts";
 import type { Language, Module, Reader, ReaderInput, Stage } from "../ir/module.ts";
+import { checkOptions, ofType, oneOf, record, string } from "../state/fields.ts";
 import type { ProgramOptions, StageSource } from "./api.ts";
-import { checkFields, oneOf, ofType } from "./fields.ts";
 
 export type Modules = Partial<Record<Stage, Module>>;
 
@@ -28,20 +28,20 @@ export function detectLanguage(text: string): Language {
   return sawFunction ? "wgsl" : "glsl";
 }
 
-const stageFields = {
-  code: ofType("string"),
-  language: oneOf(["glsl", "wgsl"]),
-  entryPoint: ofType("string"),
-  fileName: ofType("string"),
-  defines: ofType("object"),
-  constants: ofType("object"),
-};
+const stageObject = record<StageSource>(
+  {
+    code: string,
+    language: oneOf({ noun: "language", names: ["glsl", "wgsl"] }),
+    entryPoint: string,
+    fileName: string,
+    defines: ofType("object"),
+    constants: ofType("object"),
+  },
+  ["code"],
+);
 
-function stageSource(input: string | StageSource, field: string): StageSource {
-  if (typeof input === "string") return { code: input };
-  checkFields(input, stageFields, field);
-  return input.code === undefined ? failField("options", `${field}.code`, "The shader's text is missing.") : input;
-}
+const stageSource = (input: string | StageSource, field: string): StageSource =>
+  typeof input === "string" ? { code: input } : checkOptions(stageObject, input, field);
 
 export function readerFor(readers: readonly Reader[], language: Language, source: Source): Reader {
   const reader = readers.find((candidate) => candidate.language === language);

@@ -109,7 +109,7 @@ describe("a flag", () => {
   ])("gives the state that it names: %s", (text, fields, options = {}) => {
     const { path } = folderWith({ "a.vert": vertex, "a.frag": fragment });
     const request = requestOf(`${text} bake`.split(" ").map((flag) => flag.split("=")));
-    const { variant } = lowerRequest(new Files(), request, [`${path}/a.vert`, `${path}/a.frag`]);
+    const variant = lowerRequest(new Files(), request, [`${path}/a.vert`, `${path}/a.frag`]);
     const direct = createProgram({ vertex, fragment }).lower(
       { ...target({}), ...fields },
       { target: "wgsl", bake: true, ...options },
@@ -180,7 +180,7 @@ describe("an error", () => {
     ["a.frag --blend ovrlay", /^unfixed: error: .*Did you mean "overlay"/],
     ["a.frag --alpha-tst less:1", /--alpha-tst: There is no such flag. Did you mean "alpha-test"/],
     ["a.frag --alpha-test less:half", /--alpha-test: "half" is not a number/],
-    ["a.frag --to hlsl", /target: Expected one of wgsl, glsl, spirv/],
+    ["a.frag --to hlsl", /target: "hlsl" is not a target/],
   ])("in %s names its place and writes nothing", async (args, message) => {
     const folder = folderWith(files);
     expect(await folder.run(`lower ${args} --out old.wgsl`)).toEqual({

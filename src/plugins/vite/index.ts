@@ -42,7 +42,7 @@ export function unfixed(): Plugin {
           given.map(([name, value]) => [name, pathFlags.includes(name) ? beside(path, value) : value]),
         );
         request.options.bake = true;
-        return { code: moduleText(lowerRequest(files, request, [path]).variant), moduleType: "js" };
+        return { code: moduleText(lowerRequest(files, request, [path])), moduleType: "js" };
       } catch (error) {
         if (!(error instanceof UnfixedError)) throw error;
         const [{ file, line, column }] = error.diagnostics;
