@@ -9,7 +9,7 @@ import {
 } from "../../ir/builtins.ts";
 import { builtin, splat } from "../../ir/expressions.ts";
 import type { Expression } from "../../ir/nodes.ts";
-import type { Scalar } from "../../ir/types.ts";
+import type { Scalar, Type } from "../../ir/types.ts";
 import { partsOf, zipValues } from "../../ir/values.ts";
 import { rootOf } from "../../ir/walk.ts";
 import { checkArgumentCount, type CallSite } from "./calls.ts";
@@ -99,6 +99,10 @@ function callBuiltin(p: Parser, name: BuiltinName, signature: Builtin, site: Cal
   if (parameters[0] === "A") noteUse(p, rootOf(args[0])!, name !== "atomicLoad");
   return checkConstant(p, builtin(name, args, p.span(at)), at);
 }
+
+/** WGSL cannot name the struct that `atomicCompareExchangeWeak` gives, so output must never need a declaration of it. */
+export const isExchangeResult = (p: Parser, type: Type): boolean =>
+  type.kind === "struct" && !p.structs.has(type) && type.members[1].name === "exchanged";
 
 export const builtinFunctions = new Map<string, BuiltinFunction>([...spelledOut, ...textureFunctions]);
 for (const [name, signature] of builtins) {

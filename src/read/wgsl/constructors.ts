@@ -12,10 +12,11 @@ import {
   type Scalar,
   type Type,
 } from "../../ir/types.ts";
+import { isExchangeResult } from "./builtins.ts";
 import { checkArgumentCount, valuesOf, type CallSite } from "./calls.ts";
 import { commonScalar, leafScalar, toScalar, toType } from "./conversion.ts";
 import { checkConstant } from "./operators.ts";
-import type { Parser } from "./parser.ts";
+import { Unsupported, type Parser } from "./parser.ts";
 import { forbidTraits, UNCOPYABLE } from "./traits.ts";
 import { checkedArray } from "./types.ts";
 
@@ -79,5 +80,6 @@ export function constructArray(p: Parser, site: CallSite): Expression {
   const args = valuesOf(p, site);
   if (args.length === 0) p.fail(site.at, '"array" needs its element type, or at least one element.');
   const element = toScalar(p, args[0], sharedScalar(args), site.starts[0]).type;
+  if (isExchangeResult(p, element)) throw new Unsupported(site.at, "An array cannot hold the result of an exchange.");
   return constructValue(p, checkedArray(p, element, args.length, site.at), site);
 }

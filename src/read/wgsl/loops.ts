@@ -1,11 +1,12 @@
-import { constant, reference, zero } from "../../ir/expressions.ts";
+import { constant, member, reference, zero } from "../../ir/expressions.ts";
 import type { Block, Expression, Loop, Statement, Variable } from "../../ir/nodes.ts";
 import { Rewriter } from "../../ir/rewrite.ts";
 import { assign, declare, Exit, loop, statementExits, variable } from "../../ir/statements.ts";
 import { bool } from "../../ir/types.ts";
 import { mapOperands } from "../../ir/walk.ts";
+import { isExchangeResult } from "./builtins.ts";
 import { parseValueOf } from "./expressions.ts";
-import type { Parser } from "./parser.ts";
+import { Unsupported, type Parser } from "./parser.ts";
 import {
   closeBlock,
   openBlock,
@@ -92,6 +93,9 @@ function hoist(p: Parser, node: Loop, at: number): Loop {
   const standIn = (local: Variable): Expression => {
     if (declarations.get(local))
       p.fail(at, `A "continue" skips the declaration of "${local.name}", which is used here.`);
+    if (local.space !== "let" && isExchangeResult(p, local.type)) {
+      throw new Unsupported(at, `Declare "${local.name}" with "let" to use it here.`);
+    }
     if (local.value !== undefined) return constant(local.type, local.value);
     if (!hoisted.has(local))
       hoisted.set(local, local.space === "let" ? variable(local.name, local.type, "function") : local);
@@ -111,7 +115,9 @@ function hoist(p: Parser, node: Loop, at: number): Loop {
     const outer = statement.kind === "declare" && hoisted.get(statement.variable);
     if (!outer) return [statement];
     if (outer === statement.variable) return [assign(reference(outer), statement.value ?? zero(outer.type))];
-    return [statement, assign(reference(outer), reference(statement.variable))];
+    const [to, from] = [reference(outer), reference(statement.variable)];
+    if (!isExchangeResult(p, outer.type)) return [statement, assign(to, from)];
+    return [statement, ...[0, 1].map((i) => assign(member(to, i), member(from, i)))];
   });
   return loop({ start: [...hoisted.values()].map((outer) => declare(outer)), body, continuing, breakIf });
 }

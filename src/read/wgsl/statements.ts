@@ -1,7 +1,7 @@
 import { literal } from "../../ir/expressions.ts";
 import type { Binary, BinaryOperator, Block, Case, Expression, Statement } from "../../ir/nodes.ts";
 import { assign, breakOut, continueLoop, discard, evaluate, ifElse, returnValue } from "../../ir/statements.ts";
-import { bool, i32, typeName, u32, voidType, type PlainType, type Type } from "../../ir/types.ts";
+import { bool, i32, typeName, u32, voidType, type Type } from "../../ir/types.ts";
 import { rootOf } from "../../ir/walk.ts";
 import { allowed, parseAttributes } from "./attributes.ts";
 import { parseCall, startsCall } from "./calls.ts";
@@ -157,7 +157,7 @@ function parseAssignment(p: Parser): Statement {
   if ((text === "+" || text === "-") && p.nextTag === text && offsets[at + 1] === offsets[at] + 1) {
     if (target.type !== i32 && target.type !== u32) p.fail(at, `"${text}${text}" needs an i32 or a u32.`);
     p.position += 2;
-    return assign(target, literal(target.type as PlainType, 1), text);
+    return assign(target, literal(target.type, 1), text);
   }
   const operator: BinaryOperator = compoundAssignments.get(text) ?? p.expected("an assignment");
   p.position++;

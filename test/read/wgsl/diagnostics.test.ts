@@ -199,6 +199,10 @@ describe("valid WGSL that is not read", () => {
     ["enable subgroups; fn f() -> f32 { return §subgroupAdd(1.0); }", "not supported"],
     ["var<§immediate> a: f32; fn f() -> f32 { return a; }", "Use a uniform buffer"],
     ["@group(0) @binding(0) var<storage> a: array<§f32, 300000>; fn f() -> f32 { return a[0]; }", "more than"],
+    [
+      "@group(0) @binding(0) var<storage, read_write> n: atomic<u32>; fn f() -> u32 { return §array(atomicCompareExchangeWeak(&n, 0, 1))[0].old_value; }",
+      "result of an exchange",
+    ],
   ])("is an error only where the stage reaches it: %s", (marked, message) => {
     expect(read(inModule(marked.replace("§", ""))).name).toBe("main");
     expectRefusal(`${marked} @fragment fn main() { _ = f(); }`, message);

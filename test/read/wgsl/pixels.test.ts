@@ -140,7 +140,7 @@ const cases: Record<string, Case> = {
     declarations: "@group(0) @binding(0) var<storage, read_write> n: atomic<i32>;",
     buffers: { n: new Int32Array([5]) },
     body: `let missed = atomicCompareExchangeWeak(&n, 4, 9); var tries = 0;
-      while !atomicCompareExchangeWeak(&n, 5, -7).exchanged && tries < 100 { tries++; }
+      loop { let r = atomicCompareExchangeWeak(&n, 5, -7); continuing { tries++; break if r.exchanged || tries > 99; } }
       return vec4f(f32(missed.old_value), f32(missed.exchanged), f32(atomicLoad(&n)), 0);`,
     expected: [5, 0, -7, 0],
     webGpuOnly: true,
