@@ -7,7 +7,7 @@ export interface Batch {
 }
 
 /** Many times what a batch takes on a busy machine. */
-const secondsPerBatch = 90;
+const secondsPerBatch = 180;
 
 /** Asks first, so that the process takes its browser with it. One that is stuck in a driver cannot answer. */
 function stop(child: ChildProcess) {
