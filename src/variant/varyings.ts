@@ -1,4 +1,4 @@
-import { construct, reference, swizzle } from "../ir/expressions.ts";
+import { bitcast, construct, reference, swizzle } from "../ir/expressions.ts";
 import type { Expression, Io, Variable } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
 import { plainType, typeName, type PlainType } from "../ir/types.ts";
@@ -129,8 +129,9 @@ export class Varyings {
     return wire;
   }
 
+  /** Flat values travel as bits, so all 32-bit types share their wires. */
   #component({ scalar }: PlainType, like: Io): [Wire, number] {
-    const type = plainType(scalar, 4);
+    const type = plainType(like.interpolation === "flat" && scalar !== "f16" ? "u32" : scalar, 4);
     const { interpolation, sampling } = this.#wireIo(like);
     let wire = this.wires.find(
       ({ input, filled }) =>
@@ -167,11 +168,14 @@ export function receive({ type, route }: Carried): Expression {
   if ("input" in route) return reference(route.input);
   return construct(
     type,
-    route.map(([wire, lane]) => swizzle(reference(wire.input), [lane])),
+    route.map(([wire, lane]) => bitcast(swizzle(reference(wire.input), [lane]), plainType(type.scalar))),
   );
 }
 
 export function send({ route }: Carried, value: Expression, body: Body): void {
   if ("output" in route) return body.assign(reference(route.output), value);
-  route.forEach(([wire, lane], i) => body.assign(swizzle(reference(wire.output), [lane]), swizzle(value, [i])));
+  route.forEach(([wire, lane], i) => {
+    const component = swizzle(reference(wire.output), [lane]);
+    body.assign(component, bitcast(swizzle(value, [i]), component.type as PlainType));
+  });
 }

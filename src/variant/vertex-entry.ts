@@ -116,7 +116,8 @@ export class VertexEntry extends StageBuilder<OutputName> implements VertexBuild
   }
 
   #emitBuiltins(): void {
-    const invariant = this.#stage.builtinOutputs.get("position")?.invariant;
+    // A capturing stage runs in several pipelines, which must cover the same pixels.
+    const invariant = !!this.lowering.capture || this.#stage.builtinOutputs.get("position")?.invariant;
     this.emit("position", { builtin: "position", invariant }, toNode(this.#targetPosition(this.output("position")!)));
 
     const size = this.values.get("pointSize");

@@ -22,16 +22,16 @@ describe.each(everyApi)("linking on %s", (api) => {
   });
 
   it("packs more varyings than there are locations", async () => {
-    const shared = (way: string) => `${way} vec3 v[15]; ${way} float f[6]; flat ${way} int n;`;
+    const shared = (way: string) => `${way} vec3 v[15]; ${way} float f[6]; flat ${way} int n; flat ${way} float rest;`;
     const vertex = vertexOf(
       shared("out"),
-      "for (int i = 0; i < 15; i++) { v[i] = vec3(i, 2 * i, 1); f[i % 6] = float(i); } n = 9;",
+      "for (int i = 0; i < 15; i++) { v[i] = vec3(i, 2 * i, 1); f[i % 6] = float(i); } n = -9; rest = 18.5;",
     );
     const fragment = glsl(
       `${shared("in")} out vec4 c;`,
-      "for (int i = 0; i < 15; i++) c.xyz += v[i]; c.w = f[5] + float(n);",
+      "for (int i = 0; i < 15; i++) c.xyz += v[i]; c.w = f[5] + float(n) + rest;",
     );
-    expectNear(await shadeWith(vertex, fragment), [105, 210, 15, 20], 1e-3);
+    expectNear(await shadeWith(vertex, fragment), [105, 210, 15, 20.5], 1e-3);
   });
 
   it("interpolates a noperspective varying linearly", async () => {
