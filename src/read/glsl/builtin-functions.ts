@@ -124,6 +124,13 @@ const dot: Apply = (c, args) => {
   return args.length === 2 && a.type === f32 && b.type === f32 ? binary("*", a, b) : fromTable(c, "dot", args);
 };
 
+/** Drivers compute log(x + sqrt(x * x + 1)), which cancels to nothing for a large negative x. */
+const asinh: Apply = (c, args) =>
+  fromTable(c, "asinh", args) &&
+  spellOut(c, "signedAsinh", [convert(args[0], "f32")], (x) =>
+    binary("*", builtin("sign", [x]), builtin("asinh", [builtin("abs", [x])])),
+  );
+
 const ftransform: Apply = (c, args) =>
   args.length === 0
     ? binary("*", useBuiltinVariable(c, "gl_ModelViewProjectionMatrix"), useBuiltinVariable(c, "gl_Vertex"))
@@ -133,6 +140,7 @@ const ftransform: Apply = (c, args) =>
 const particular: Record<string, Apply> = {
   atan: (c, args) => fromTable(c, args.length === 2 ? "atan2" : "atan", args),
   round: (c, args) => fromTable(c, "round", args),
+  asinh,
   mix,
   dot,
   outerProduct,

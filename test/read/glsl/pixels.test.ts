@@ -153,6 +153,7 @@ const values: Case[] = [
     "return vec4(clamp(one, 3, 2) > 0, 1 / 0 * 0, (1 << 32) * 0, one / 0 * 0);",
     [1, 0, 0, 0],
   ],
+  ["asinh of a large negative", "return vec4(round(asinh(vec2(-1e10, 1e10) * one)), 0, 0);", [-24, 24, 0, 0]],
   ["a global's value", "return vec4(scaled);", [3, 3, 3, 3]],
   [
     "WGSL's words",
