@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { createProgram } from "../../src/index.ts";
 import { expectCases } from "../legalize/cases.ts";
 import { apis, shade } from "../support/draw.ts";
+import { validateGlsl } from "../support/validators.ts";
 
 const state = { targets: [{ format: "rgba8unorm" as const }] };
 
@@ -74,4 +75,10 @@ it("gives a lone GLSL stage the names that link it to the user's other stage", (
     void main() { uv = position.xy; id = 1; gl_Position = position; }`;
   const { code } = createProgram({ vertex }).lower(state, { target: "glsl" }).vertex;
   expect(code).toContain("layout(location = 0) in vec4 position;\ninvariant centroid out vec2 uv;\nflat out int id;");
+});
+
+it("renames a member called length, which glslang refuses", async () => {
+  const fragment = "uniform float length; void main() { gl_FragColor = vec4(length); }";
+  const { code } = createProgram({ fragment }).lower(state, { target: "glsl" }).fragment;
+  expect(await validateGlsl([{ stage: "fragment", code }])).toEqual([""]);
 });

@@ -7,7 +7,7 @@ const keywords =
   attribute varying coherent volatile restrict readonly writeonly resource atomic_uint noperspective patch sample
   subroutine common partition active asm class union enum typedef template this goto inline noinline public static
   extern external interface long short double half fixed unsigned superp input output filter sizeof cast namespace using
-  buffer shared packed precise sampler samplerShadow yuvCscStandardEXT`);
+  buffer shared packed precise sampler samplerShadow yuvCscStandardEXT length`);
 
 /** GLSL ES cannot overload or hide a built-in function, even one that the output does not use. */
 const predeclared = new Set([
