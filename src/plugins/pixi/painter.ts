@@ -1,0 +1,164 @@
+import { Bounds, State, Texture, type Geometry, type Matrix, type Shader } from "pixi.js";
+import { scheduleLevels } from "../../runtime/levels.ts";
+import { Pieces, VERTEX_FLOATS, type Piece, type Space } from "./pieces.ts";
+import type { Renderer } from "./renderer.ts";
+import { Scratch } from "./scratch.ts";
+import { createShader } from "./shaders.ts";
+import { patch, shapesOf, type Box, type Drawable } from "./shapes.ts";
+import { backdropFor, boundSurface, copyRegion, interruptPass, type Surface } from "./surface.ts";
+
+export interface Blended {
+  readonly drawable: Drawable;
+  readonly mode: string;
+}
+
+/** Something that only Pixi can draw. It is drawn apart, and the picture is blended. */
+export interface Layer {
+  readonly mode: string;
+  /** The layer covers only the pixels that get some colour. Otherwise it covers its filter's whole area. */
+  readonly cutOut: boolean;
+  /** Draws all but the last step, at which any filter round the whole layer is still open. */
+  draw(): void;
+  finish?(): void;
+}
+
+/** Pieces of one level that need the same shader and texture. */
+type Draw = readonly Piece[];
+
+const WHITE = [1, 1, 1, 1];
+
+function currentSpace({ globalUniforms }: Renderer): Space {
+  const { uProjectionMatrix, uWorldTransformMatrix, uWorldColorAlpha } = globalUniforms.uniformGroup.uniforms;
+  const toClip = (uProjectionMatrix as Matrix).clone().append(uWorldTransformMatrix as Matrix);
+  return { toClip, tint: uWorldColorAlpha as Float32Array };
+}
+
+/** No two pieces of a level overlap, so their order is free. */
+function groupIntoDraws(pieces: readonly Piece[]): Draw[] {
+  const draws = new Map<string, Piece[]>();
+  for (const piece of pieces) {
+    const key = `${piece.shape.source.uid} ${piece.shape.topology} ${piece.mode}`;
+    if (!draws.has(key)) draws.set(key, []);
+    draws.get(key)!.push(piece);
+  }
+  return [...draws.values()];
+}
+
+/** Blends in a shader, with one copy of the target for each level of shapes that do not overlap. */
+export class Painter {
+  readonly scratch = new Scratch();
+  readonly #renderer: Renderer;
+  readonly #pieces = new Pieces();
+  readonly #shaders = new Map<string, Shader>();
+  readonly #state = Object.assign(State.for2d(), { blendMode: "none" });
+  #openLayers = 0;
+
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
+  }
+
+  drawShapes(items: readonly Blended[]): void {
+    const space = currentSpace(this.#renderer);
+    const surface = boundSurface(this.#renderer);
+    this.#pieces.clear();
+    for (const { drawable, mode } of items) {
+      for (const shape of shapesOf(drawable, this.#renderer)) this.#pieces.add(shape, mode, space, surface);
+    }
+    this.#drawPieces(surface);
+  }
+
+  drawLayer(layer: Layer): void {
+    const surface = boundSurface(this.#renderer);
+    const { renderTarget, projectionMatrix } = this.#renderer.renderTarget;
+    const { format, resolution } = renderTarget.colorTexture;
+    const [, , width, height] = surface.viewport;
+    const options = { format, width, height, resolution, antialias: surface.multisampled };
+    const texture = this.scratch.texture(`layer ${this.#openLayers}`, options);
+
+    let filtered: Box | undefined;
+    interruptPass(this.#renderer, () => (filtered = this.#fill(texture, layer)));
+    const whole = { minX: 0, minY: 0, maxX: texture.width, maxY: texture.height };
+    const shape = patch(texture, filtered ?? whole, layer.cutOut || !filtered);
+    this.#pieces.clear();
+    this.#pieces.add(shape, layer.mode, { toClip: projectionMatrix, tint: WHITE }, surface);
+    this.#drawPieces(surface);
+  }
+
+  destroy(): void {
+    for (const shader of this.#shaders.values()) shader.destroy();
+    this.scratch.clear();
+  }
+
+  /** The texture stands in for the target, with the same coordinates. Gives the area of the layer's filter, if any. */
+  #fill(texture: Texture, layer: Layer): Box | undefined {
+    const { renderTarget, globalUniforms } = this.#renderer;
+    const origin = globalUniforms.globalUniformData.offset;
+    renderTarget.push({ target: texture, clear: true });
+    globalUniforms.push({});
+    this.#openLayers++;
+    try {
+      layer.draw();
+      // An open filter makes its bounds the offset.
+      const { offset } = globalUniforms.globalUniformData;
+      const area = offset !== origin && offset instanceof Bounds ? offset.clone() : undefined;
+      layer.finish?.();
+      if (!area) return undefined;
+      const [x, y] = [origin.x, origin.y];
+      return { minX: area.minX - x, minY: area.minY - y, maxX: area.maxX - x, maxY: area.maxY - y };
+    } finally {
+      this.#openLayers--;
+      renderTarget.finishRenderPass();
+      renderTarget.pop();
+      globalUniforms.pop();
+    }
+  }
+
+  #drawPieces(surface: Surface): void {
+    const { list, bounds } = this.#pieces;
+    if (list.length === 0) return;
+    const levels = scheduleLevels(bounds, surface.viewport).map(({ items, region }) => ({
+      region,
+      draws: groupIntoDraws(Array.from(items, (item) => list[item])),
+    }));
+    const geometry = this.#upload(levels.flatMap(({ draws }) => draws.flat()));
+    const backdrop = backdropFor(this.#renderer, this.scratch, surface);
+
+    let start = 0;
+    for (const { region, draws } of levels) {
+      copyRegion(this.#renderer, backdrop, region);
+      for (const draw of draws) start += this.#draw(draw, { geometry, start, backdrop, surface });
+    }
+  }
+
+  #upload(inOrder: readonly Piece[]): Geometry {
+    return this.scratch.geometry(this.#pieces.vertexCount, (vertices) => {
+      let written = 0;
+      for (const piece of inOrder) {
+        vertices.set(this.#pieces.verticesOf(piece), written);
+        written += (piece.end - piece.start) * VERTEX_FLOATS;
+      }
+    });
+  }
+
+  /** Gives the number of vertices drawn. */
+  #draw(draw: Draw, at: { geometry: Geometry; start: number; backdrop: Texture; surface: Surface }): number {
+    const { geometry, start, backdrop, surface } = at;
+    const { source, topology } = draw[0].shape;
+    const size = draw.reduce((sum, piece) => sum + piece.end - piece.start, 0);
+    const shader = this.#shaderFor(draw[0], surface);
+    Object.assign(shader.resources, { uTexture: source, uSampler: source.style, uBackdrop: backdrop.source });
+    this.#renderer.encoder.draw({ geometry, shader, state: this.#state, topology, start, size });
+    // A shader must not hold a texture that may be destroyed.
+    const empty = Texture.EMPTY.source;
+    Object.assign(shader.resources, { uTexture: empty, uSampler: empty.style, uBackdrop: empty });
+    return size;
+  }
+
+  #shaderFor({ mode, shape }: Piece, { language, format, opaque }: Surface): Shader {
+    const straight = shape.source.alphaMode === "no-premultiply-alpha";
+    const options = { mode, format, opaque, straight, cutOut: shape.cutOut ?? false };
+    const key = Object.values(options).join();
+    if (!this.#shaders.has(key)) this.#shaders.set(key, createShader(language, options));
+    return this.#shaders.get(key)!;
+  }
+}
