@@ -41,7 +41,7 @@ export function drawChangesOf(lowering: Lowering, vertex: VertexEntry | undefine
 }
 
 /** What the caller must do about those changes, in words. */
-export function callerDecisions(draw: DrawChanges, { settings }: Lowering): Decision[] {
+export function callerDecisions(draw: DrawChanges, { settings, linked }: Lowering): Decision[] {
   const copies = "The shader reads a copy of the target, so a draw is exact only if its primitives do not overlap.";
   const attachment = "The shader reads an input attachment, so primitives that overlap need a barrier between them.";
   const duties: [unknown, string, string][] = [
@@ -58,5 +58,10 @@ export function callerDecisions(draw: DrawChanges, { settings }: Lowering): Deci
     ],
     [draw.swapFrontFace, "flipY", "The picture is mirrored in memory: swap the front face."],
   ];
+  for (const stage of settings.target === "wgsl" ? (["vertex", "fragment"] as const) : []) {
+    for (const { name } of linked[stage]?.usage.singleLevel ?? []) {
+      duties.push([true, stage, `WGSL makes a lookup in "${name}" at level 0 only: bind a texture with one level.`]);
+    }
+  }
   return duties.filter(([applies]) => applies).map(([, field, reason]) => ({ field, where: "caller", reason }));
 }

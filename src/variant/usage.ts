@@ -1,5 +1,5 @@
 import type { Module } from "../ir/module.ts";
-import type { Expression, Variable } from "../ir/nodes.ts";
+import type { Expression, TextureOperands, Variable } from "../ir/nodes.ts";
 import { Rewriter } from "../ir/rewrite.ts";
 import type { TextureType } from "../ir/types.ts";
 import { zeroValue, scalarsOf } from "../ir/values.ts";
@@ -12,11 +12,19 @@ export interface Usage {
   /** Textures that may be filtered, and samplers that must not filter. */
   readonly filtered: Set<Variable>;
   readonly unfiltered: Set<Variable>;
+  /** Textures with a lookup that WGSL can make at their first level only. */
+  readonly singleLevel: Set<Variable>;
   hasVerticalDerivative: boolean;
 }
 
 export const isVerticalDerivative = (node: Expression): boolean =>
   node.kind === "builtin" && node.name.startsWith("dpdy");
+
+function needsSingleLevel({ texture, compare, bias, level, gradientX }: TextureOperands): boolean {
+  const { sampled, dimension } = texture.type as TextureType;
+  const leavesFirstLevel = level ? level.value !== 0 : !compare || !!(bias ?? gradientX);
+  return leavesFirstLevel && (!!compare || (dimension === "cube" && (sampled === "i32" || sampled === "u32")));
+}
 
 /** Puts the linked resources in place and notes what is used, in one walk. */
 export function bindModule(module: Module, replacements: ReadonlyMap<Variable, Expression>): [Module, Usage] {
@@ -24,6 +32,7 @@ export function bindModule(module: Module, replacements: ReadonlyMap<Variable, E
     variables: new Set(),
     filtered: new Set(),
     unfiltered: new Set(),
+    singleLevel: new Set(),
     hasVerticalDerivative: false,
   };
 
@@ -39,6 +48,7 @@ export function bindModule(module: Module, replacements: ReadonlyMap<Variable, E
       const { texture, sampler } = node.operands;
       usage.filtered.add(rootOf(texture)!);
       if ((texture.type as TextureType).sampled !== "f32") usage.unfiltered.add(rootOf(sampler)!);
+      if (node.operation === "sample" && needsSingleLevel(node.operands)) usage.singleLevel.add(rootOf(texture)!);
     } else if (node.kind === "call") {
       for (const arg of node.args) if (arg.type.kind === "texture") usage.filtered.add(rootOf(arg)!);
     } else if (isVerticalDerivative(node)) {

@@ -66,6 +66,16 @@ describe("reflection", () => {
   });
 });
 
+it("tells the caller of a lookup that WGSL makes at level 0 only", () => {
+  const fieldsOf = (lookup: string, target: string) => {
+    const fragment = `#version 330\nuniform sampler2DShadow map; out float lit; void main() { lit = ${lookup}; }`;
+    return brief(createProgram({ fragment }).lower({ targets: [] }, { target }).decisions, "field", "where");
+  };
+  expect(fieldsOf("textureLod(map, vec3(0), 2.0)", "wgsl")).toEqual(["fragment caller"]);
+  expect(fieldsOf("textureLod(map, vec3(0), 2.0)", "glsl")).toEqual([]);
+  expect(fieldsOf("textureLod(map, vec3(0), 0.0) + texture(map, vec3(0))", "wgsl")).toEqual([]);
+});
+
 describe("added bindings", () => {
   const slotsOf = (from, bindings?) =>
     brief(
