@@ -115,7 +115,7 @@ export class Pass implements RenderPass {
   }
 
   setTexture(name: string, texture: WebGLTexture, sampler: WebGLSampler | null = null): void {
-    if (!(texture instanceof WebGLTexture)) failField("setTexture", name, "It must be a WebGLTexture.");
+    if (!texture || typeof texture !== "object") failField("setTexture", name, "It must be a WebGLTexture.");
     this.#inputs.textures.set(name, { texture, sampler });
     this.#setup = undefined;
   }
