@@ -157,7 +157,7 @@ function drawScene(gpu: Device, { draws }: Scene, backdrop: Image) {
 
 /** Replays through `unfixed/webgpu` on Dawn. */
 export async function open({ native }: { native: boolean }): Promise<Backend & { gpu: Device }> {
-  const gpu = wrapDevice(await getDevice(), { native });
+  const gpu = wrapDevice(await getDevice(), { native, maxPipelines: 1024 });
   return {
     gpu,
     drawPixels: (group) => drawPixels(gpu, group),

@@ -20,13 +20,15 @@ export class Scratch {
   readonly #device: GPUDevice;
   readonly #capacity: number;
   readonly #pool: Pool<string, ScratchTexture | GPUBuffer>;
+  /** The latest buffer for each purpose. */
+  readonly #storage = new Map<string, GPUBuffer>();
   /** The blocks that no command buffer holds. */
   readonly #blocks: Block[] = [];
 
   constructor(device: GPUDevice, capacity: number) {
     this.#device = device;
     this.#capacity = capacity;
-    this.#pool = new Pool(capacity, (value) => ("texture" in value ? value.texture : value).destroy());
+    this.#pool = new Pool(capacity, (value) => this.#drop(value));
   }
 
   get bytes(): number {
@@ -49,13 +51,21 @@ export class Scratch {
     return this.#pool.get([purpose, format, width, height, sampleCount].join(), create, bytes) as ScratchTexture;
   }
 
-  /** Sizes are rounded up to a few for each doubling, but not past `limit`, so that similar needs share a buffer. */
-  storage(purpose: string, bytes: number, limit = Infinity): GPUBuffer {
-    const step = 2 ** Math.max(Math.floor(Math.log2(bytes)) - 1, 8);
-    const size = Math.min(Math.ceil(bytes / step) * step, limit);
+  /** A purpose keeps its buffer until that is too small or is dropped. It grows in steps, but never past `limit`. */
+  storage(purpose: string, bytes: number, limit = this.#device.limits.maxStorageBufferBindingSize): GPUBuffer {
+    const step = 2 ** Math.max(Math.floor(Math.log2(bytes)) - 2, 8);
+    const present = this.#storage.get(purpose)?.size ?? 0;
+    const size = present >= bytes ? present : Math.min(Math.ceil(bytes / step) * step, limit - (limit % 4));
     const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const descriptor = { label: `unfixed ${purpose}`, size, usage: STORAGE | COPY_SRC | COPY_DST };
-    return this.#pool.get(`${purpose},${size}`, () => this.#device.createBuffer(descriptor), size) as GPUBuffer;
+    const buffer = this.#pool.get(`${purpose},${size}`, () => this.#device.createBuffer(descriptor), size) as GPUBuffer;
+    this.#storage.set(purpose, buffer);
+    return buffer;
+  }
+
+  #drop(value: ScratchTexture | GPUBuffer): void {
+    ("texture" in value ? value.texture : value).destroy();
+    for (const [purpose, buffer] of this.#storage) if (buffer === value) this.#storage.delete(purpose);
   }
 
   takeBlock(size: number): Block {

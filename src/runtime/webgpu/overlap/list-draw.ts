@@ -31,11 +31,9 @@ export class ListDraw {
     this.#writer = writer;
   }
 
-  /** The nodes that fit in the memory which the lengths leave. */
+  /** The nodes that the pool holds. */
   get capacity(): number {
-    return Math.floor(
-      (this.#writer.submission.runtime.listMemory - lengthBytes(this.reach)) / this.pipelines.nodeBytes,
-    );
+    return this.#writer.submission.runtime.listMemory / this.pipelines.nodeBytes;
   }
 
   get measurementBytes(): number {
@@ -101,10 +99,10 @@ export class ListDraw {
       0,
       0,
     );
-    const lengths = runtime.scratch.storage("list lengths", lengthBytes(this.reach), lengthBytes(this.reach));
+    const lengths = runtime.scratch.storage("list lengths", lengthBytes(this.reach));
     const forCounting = [arena.add(bytesOf(numbers)), { buffer: lengths, offset: 0 }];
     if (!allotment) return forCounting;
-    const nodes = runtime.scratch.storage("list nodes", allotment.nodes * nodeBytes, this.capacity * nodeBytes);
+    const nodes = runtime.scratch.storage("list nodes", allotment.nodes * nodeBytes, runtime.listMemory);
     return [...forCounting, arena.add(bytesOf(allotment.starts)), { buffer: nodes, offset: 0 }];
   }
 

@@ -104,7 +104,8 @@ export const lists: OverlapMethod<LoweredDraw> = {
     return (
       new Primitives(draw).count >= SMALLEST_DRAW &&
       !isEmpty(reach) &&
-      2 * lengthBytes(reach) <= submission.runtime.listMemory &&
+      submission.runtime.listMemory > 0 &&
+      lengthBytes(reach) <= submission.runtime.device.limits.maxStorageBufferBindingSize &&
       submission.canWait &&
       listPipelines(submission.runtime, draw) !== undefined
     );
