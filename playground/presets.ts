@@ -80,7 +80,7 @@ const preset = (shaders: Omit<Preset, "settings">, settings: Partial<Settings>):
 export const presets: Record<string, Preset> = {
   "Blend mode": preset(textured, { blend: "overlay" }),
   "Logic op": preset(textured, { logicOp: "xor", writeMask: "rgb" }),
-  "Alpha test": preset(textured, { alphaCompare: "greater", alphaReference: 0.6, alphaToOne: true }),
+  "Alpha test": preset(textured, { alphaCompare: "greater", alphaReference: 0.9 }),
   "Two-sided colour": preset(lit, { geometry: "ribbon", twoSidedColor: true }),
   "Point size": preset(sprites, { geometry: "points", pointMin: 10, pointMax: 44, blend: "screen" }),
   Bitmap: preset({ ...textured, fragment: plainColor }, { geometry: "bitmap", blend: "difference" }),
