@@ -64,6 +64,7 @@ const allTargets = [...new Set(targetShares)];
 
 const FAMILIES_IN_BATCH = 200;
 const FAMILY_TIME_LIMIT_MS = 10_000;
+const HANG_CPU_US = 1_000_000;
 
 const watched = { script: new Script("work()"), context: createContext() };
 
@@ -88,14 +89,20 @@ class Batch {
   }
 
   add(inputs: readonly Input[]) {
+    this.#report.inputs += inputs.length;
     let next = 0;
     while (next < inputs.length) {
+      const before = process.cpuUsage();
       try {
         withTimeLimit(() => {
           while (next < inputs.length) this.#lower(inputs[next++]);
         });
       } catch (error) {
-        this.#report.finds.push({ input: inputs[next - 1], kind: "crash or hang", log: (error as Error).stack! });
+        const { code, stack } = error as NodeJS.ErrnoException;
+        // On a busy machine, time runs out with little work done. That input is tried again.
+        const wasStarved = code === "ERR_SCRIPT_EXECUTION_TIMEOUT" && process.cpuUsage(before).user < HANG_CPU_US;
+        if (wasStarved) next = Math.max(next - 1, 0);
+        else this.#report.finds.push({ input: inputs[next - 1], kind: "crash or hang", log: stack! });
       }
     }
   }
@@ -103,11 +110,11 @@ class Batch {
   #lower(input: Input) {
     const random = new Random(input.index);
     const { stage, code, language, isGenerated } = input;
-    this.#report.inputs++;
     const program = orRefusal(() => createProgram({ [stage]: { code, language } }));
     if (program instanceof UnfixedError) {
       this.#report.refused++;
-      if (isGenerated) this.#refusedGenerated.set(input, program.message);
+      // An index that is sure to be out of range is refused even where glslangValidator does not see that it is.
+      if (isGenerated && !program.message.includes("is outside")) this.#refusedGenerated.set(input, program.message);
       return;
     }
     for (const target of isGenerated ? allTargets : [random.pick(targetShares)]) {

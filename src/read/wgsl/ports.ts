@@ -11,6 +11,8 @@ import type { Parser } from "./parser.ts";
 export type Side = `${Stage} ${"input" | "output"}`;
 
 const MOST_CLIP_DISTANCES = 8;
+/** Far more than any device has. */
+const LAST_LOCATION = 255;
 
 /** Without a type, it is an array of `f32`. */
 const builtinValues: Readonly<Record<Side, Record<string, [BuiltinIo, Type?]>>> = {
@@ -63,6 +65,7 @@ function ioOf(p: Parser, side: Side, attributes: Attributes, type: Type, at: num
     return { builtin: builtinOf(p, side, builtin, type), invariant };
   }
   if (!isPlain(type) || type.scalar === "bool") p.fail(at, `A ${side} cannot be ${typeName(type)}.`);
+  if (location!.value > LAST_LOCATION) p.fail(location!.at, `A location must be at most ${LAST_LOCATION}.`);
   if (blendSource) {
     p.requireExtension("dual_source_blending", blendSource.at);
     if (side !== "fragment output" || location!.value > 0 || blendSource.value > 1) {

@@ -81,10 +81,17 @@ const texelFormats = words("8unorm 8snorm 8uint 8sint 16unorm 16snorm 16uint 16s
   .flatMap((encoding) => ["r", "rg", "rgba"].map((channels) => channels + encoding))
   .concat(words("bgra8unorm rgb10a2uint rgb10a2unorm rg11b10ufloat"));
 
+/** Reads a predeclared word such as `uniform` or `read`, which a declaration of the same name hides. */
+function parseEnumerant<Word extends string>(p: Parser, options: readonly Word[], what: string): Word {
+  const at = p.position;
+  const word = p.oneOf(options, what);
+  return p.find(at) ? p.fail(at, `"${word}" is declared as something else, so it is not ${what}.`) : word;
+}
+
 function parseStorageFormat(p: Parser): Pick<TextureShape, "sampled" | "storage"> {
-  const format = p.oneOf(texelFormats, "a texel format");
+  const format = parseEnumerant(p, texelFormats, "a texel format");
   p.expect(",");
-  const access = p.oneOf(["read", "write", "read_write"], "an access mode");
+  const access = parseEnumerant(p, ["read", "write", "read_write"], "an access mode");
   const sampled = format.endsWith("uint") ? "u32" : format.endsWith("sint") ? "i32" : "f32";
   return { sampled, storage: { format, access } };
 }
@@ -122,7 +129,11 @@ function parseArray(p: Parser): Type {
 
 export function parseAddressSpace(p: Parser): PointerType["space"] {
   const at = p.position;
-  const space = p.oneOf(["function", "private", "uniform", "storage", "workgroup", "immediate"], "an address space");
+  const space = parseEnumerant(
+    p,
+    ["function", "private", "uniform", "storage", "workgroup", "immediate"],
+    "an address space",
+  );
   if (space === "workgroup") throw new Unsupported(at, "Only a compute shader can use workgroup memory.");
   if (space === "immediate") throw new Unsupported(at, "Immediate data is not supported. Use a uniform buffer.");
   return space;
@@ -132,7 +143,7 @@ export function parseAddressSpace(p: Parser): PointerType["space"] {
 export function parseWritable(p: Parser, space: PointerType["space"]): boolean {
   if (!hasAnother(p)) return space === "function" || space === "private";
   if (space !== "storage") p.fail(p.position, "Only the storage address space takes an access mode.");
-  return p.oneOf(["read", "read_write"], "an access mode of a buffer") === "read_write";
+  return parseEnumerant(p, ["read", "read_write"], "an access mode of a buffer") === "read_write";
 }
 
 /** Refuses a type that a variable in the address space cannot have. */

@@ -144,6 +144,7 @@ const invalid: [string, (text: string) => string, [string, string][]][] = [
         "two names",
       ],
       ["var<private> x: i32; fn f(a: ptr<private, i32>) { x = *a; } fn g() { §f(&x); }", "two names"],
+      ["override uniform = 1; @group(0) @binding(0) var<§uniform> a: f32;", "declared as something else"],
       ["var §a: f32;", "needs an address space"],
       ["var<uniform> §a: f32;", "needs a @group"],
       ["@group(0) @binding(0) var<uniform> §a: bool;", "cannot hold a bool"],
@@ -192,6 +193,10 @@ describe.each(invalid)("invalid %s", (_, wrap, cases) => {
     const text = expectRefusal(wrap(marked), message);
     expect(await validateWgsl(text), "Dawn refuses it too").not.toBe("");
   });
+});
+
+it("refuses a location that no device has", () => {
+  expectRefusal("@fragment fn main(@§location(2147483647) a: f32) {}", "at most 255");
 });
 
 describe("valid WGSL that is not read", () => {
