@@ -44,7 +44,10 @@ export class Rewriter {
     let node = this.#functions.get(original);
     if (node) return node;
     const body = this.block(original.body);
-    node = body === original.body ? original : { ...original, body };
+    node =
+      body === original.body
+        ? original
+        : { name: original.name, parameters: original.parameters, result: original.result, body, at: original.at };
     for (const rule of this.#functionRules) node = rule.function!(node) ?? node;
     this.#functions.set(original, node);
     return node;

@@ -131,8 +131,10 @@ function hardwareState(share: Share): GPUColorTargetState {
   const format = share.merge.attachment.name as GPUTextureFormat;
   const blend = factorsOf(share) as GPUBlendState | undefined;
   // Copies, since the caller may change them and the tables' entries are shared.
-  const state = { format, writeMask: share.mask };
-  return blend ? { ...state, blend: { color: { ...blend.color }, alpha: { ...blend.alpha } } } : state;
+  const writeMask = share.mask;
+  return blend
+    ? { format, writeMask, blend: { color: { ...blend.color }, alpha: { ...blend.alpha } } }
+    : { format, writeMask };
 }
 
 type Decide = (field: string, where: Decision["where"], reason: string) => void;

@@ -2,6 +2,7 @@ import { layoutOf, roundUp } from "../ir/layout.ts";
 import type { Stage } from "../ir/module.ts";
 import type { Variable } from "../ir/nodes.ts";
 import type { TextureType } from "../ir/types.ts";
+import type { AddedResource } from "./added.ts";
 import type { Linked } from "./link.ts";
 import type { Binding, BindingKind } from "./reflection.ts";
 import { slotKey } from "./resources.ts";
@@ -36,14 +37,33 @@ function entryOf({ type, space, resource }: Variable, filters: boolean): [Bindin
 }
 
 /** `filters` says whether a texture or a sampler takes part in filtering. */
-export function describeBinding(variable: Variable, stages: readonly Stage[], filters: boolean): Binding {
+export function describeBinding(
+  variable: Variable,
+  stages: readonly Stage[],
+  filters: boolean,
+  added?: AddedResource,
+): Binding {
   const { group = 0, binding = 0, rules = "wgsl", samplerOf, declaredAs } = variable.resource!;
   const [kind, entry] = entryOf(variable, filters);
   const visibility = stages.reduce((bits, stage) => bits | visibilities[stage], 0);
   // GLSL blocks, and members that a writer turns into vectors, end on a 16-byte boundary.
   const size = entry.buffer && roundUp(layoutOf(variable.type, rules).size, kind === "uniform-buffer" ? 16 : 1);
   const layout = { binding, visibility, ...entry };
-  return { name: variable.name, kind, group, binding, added: false, stages, layout, size, samplerOf, declaredAs };
+  const name = added?.name ?? variable.name;
+  return {
+    name,
+    kind,
+    group,
+    binding,
+    added: !!added,
+    stages,
+    layout,
+    size,
+    samplerOf,
+    declaredAs,
+    role: added?.role,
+    index: added?.index,
+  };
 }
 
 /** The user's resources that some stage uses, in the order of declaration. */

@@ -2,7 +2,7 @@ import type { EntryPoint, Module, Stage, StageCode } from "../ir/module.ts";
 import { planTargets, type Decision, type Plan } from "../state/plan.ts";
 import type { State } from "../state/state.ts";
 import { AddedResources } from "./added.ts";
-import type { Reflection, Variant } from "./api.ts";
+import type { DrawInfo, Reflection, Variant } from "./api.ts";
 import { describeBinding } from "./bindings.ts";
 import type { Colors } from "./colors.ts";
 import { contextOf } from "./context.ts";
@@ -29,6 +29,8 @@ export interface LoweringHost extends Reflection {
   textReader(settings: Settings): TextReader;
   write(module: Module, entry: EntryPoint, settings: Settings): StageCode;
 }
+
+const bothStages = ["vertex", "fragment"] as const;
 
 const LINEAR_EXTENSION = "NV_shader_noperspective_interpolation";
 
@@ -82,23 +84,25 @@ function addedBindings(
   { resources }: AddedResources,
   builders: Record<Stage, StageBuilder<string> | undefined>,
 ): Binding[] {
-  return resources.flatMap(({ name, variable, role, index }) => {
-    const stages = (["vertex", "fragment"] as const).filter((stage) => builders[stage]?.body.reads.has(variable));
-    return stages.length > 0 ? [{ ...describeBinding(variable, stages, false), name, added: true, role, index }] : [];
-  });
+  const bindings: Binding[] = [];
+  for (const added of resources) {
+    const stages = bothStages.filter((stage) => builders[stage]?.body.reads.has(added.variable));
+    if (stages.length > 0) bindings.push(describeBinding(added.variable, stages, false, added));
+  }
+  return bindings;
 }
 
-const isUniformBlock = ({ role }: Pick<Binding, "role">): boolean => role === "uniforms";
+/** The planner speaks for these. */
+const plannedKeys = ["targets", "alphaToCoverage"];
 
-/** The planner speaks for the targets and alpha to coverage; this speaks for the rest of the state. */
-function passDecisions(
-  { passes, context }: Lowering,
-  builders: readonly (StageBuilder<string> | undefined)[],
-): Decision[] {
-  const named = passes.filter(
-    ({ pass, config }) =>
-      config !== pass.fallback && !context.plan.decisions.some(({ field }) => field.startsWith(pass.name)),
-  );
+const flatShading: Decision = {
+  field: "flatShading",
+  where: "hardware",
+  reason: "The legacy colours are flat varyings.",
+};
+
+function passDecisions({ passes }: Lowering, builders: readonly (StageBuilder<string> | undefined)[]): Decision[] {
+  const named = passes.filter(({ pass, config }) => config !== pass.fallback && !plannedKeys.includes(pass.name));
   return named.map(({ pass: { name, reason = "No device has it." } }) =>
     builders.some((builder) => builder?.changedBy.has(name))
       ? { field: name, where: "shader", reason }
@@ -116,7 +120,8 @@ export function lower(host: LoweringHost, state: State, settings: Settings, capt
   const vertexEntry = vertex?.build();
 
   const bindings = addedBindings(added, { vertex, fragment });
-  const block = bindings.some(isUniformBlock) ? added.resources.find(isUniformBlock) : undefined;
+  const block = bindings.find(({ role }) => role === "uniforms");
+  const uniforms = block && added.uniforms;
   const draw = drawChangesOf(lowering, vertex);
   const variant = {
     vertex: vertexEntry && host.write(linked.vertex!.module, vertexEntry, settings),
@@ -126,16 +131,22 @@ export function lower(host: LoweringHost, state: State, settings: Settings, capt
     decisions: [
       ...context.plan.decisions,
       ...passDecisions(lowering, [vertex, fragment]),
+      ...(state.flatShading ? [flatShading] : []),
       ...callerDecisions(draw, lowering),
     ],
     attributes: vertex?.attributes ?? [],
     varyings: lowering.varyings.describe(),
     outputs: host.outputs,
     bindings: [...host.bindings, ...bindings],
-    get uniforms() {
-      return block ? [...host.uniforms, ...describeAddedUniforms(block.variable)] : host.uniforms;
+    uniformSize: block?.size ?? 0,
+    writeUniforms(buffer: ArrayBuffer, numbers: State, info: DrawInfo = {}): void {
+      if (uniforms) host.checkNumbers(numbers);
+      uniforms?.write(buffer, numbers, info);
     },
-    ...added.uniformWriter(block !== undefined, host.checkNumbers),
+    // Few callers ask, and a large shader has many.
+    get uniforms() {
+      return uniforms ? [...host.uniforms, ...describeAddedUniforms(block, uniforms.layout)] : host.uniforms;
+    },
   };
   return variant as Variant;
 }

@@ -80,8 +80,8 @@ export function withFeatureList(options: LowerOptions): LowerOptions {
 
 export function settingsOf(given: LowerOptions): Settings {
   const options = checkOptions(lowerOptions, given);
-  const settings = { ...defaults, features: [] as string[], ...options } as Settings & { features: string[] };
-  settings.features = [...(options.features ?? defaultFeatures)].sort();
+  const features = [...(options.features ?? defaultFeatures)].sort();
+  const settings: Settings = Object.assign({ features }, defaults, options, { features });
 
   const { destination, target } = settings;
   if ((destinationTargets[destination] ?? target) !== target) {

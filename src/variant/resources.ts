@@ -138,10 +138,8 @@ export function linkResources(modules: readonly Module[]): Resources {
     if (resource.type.kind === "texture") textureNames.set(resource.name, name);
     const samplerOf = textureNames.get(resource.resource?.samplerOf ?? "") ?? resource.resource?.samplerOf;
     if (!linksByName && name === resource.name) return resource;
-    const bound = variable(name, resource.type, resource.space, {
-      ...resource,
-      resource: { ...resource.resource, ...slot, samplerOf },
-    });
+    const placement = Object.assign({}, resource.resource, slot, { samplerOf });
+    const bound = variable(name, resource.type, resource.space, { resource: placement, at: resource.at });
     replacements.set(resource, reference(bound));
     return bound;
   };
@@ -154,7 +152,7 @@ export function linkResources(modules: readonly Module[]): Resources {
 
     const members = loose.map(({ name, type }) => ({ name, type: own.get(name)?.type ?? type }));
     const block = variable(uniqueName(LOOSE_BLOCK, looseSlot), structType("Uniforms", members), "uniform", {
-      resource: { ...looseSlot, rules: "std140", loose: true },
+      resource: { rules: "std140", loose: true, ...looseSlot },
     });
     members.forEach(({ name }, i) => own.has(name) && replacements.set(own.get(name)!, member(reference(block), i)));
     return [block, ...bound];

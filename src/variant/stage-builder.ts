@@ -6,7 +6,7 @@ import type { BuiltinIo, Expression, Io, Variable } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
 import { arrayType, i32, textureType, typeName, vec2f, type Type } from "../ir/types.ts";
 import type { State } from "../state/state.ts";
-import { checkedNumbers } from "./added.ts";
+import { checkedNumbers } from "./added-uniforms.ts";
 import { ArithmeticBuilder, toNode, toType, toValue } from "./arithmetic.ts";
 import { Body } from "./body.ts";
 import type { ActivePass, Lowering } from "./lowering.ts";

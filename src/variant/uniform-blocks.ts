@@ -4,7 +4,7 @@ import type { Value, Variable } from "../ir/nodes.ts";
 import { partCount, typeName, type MatrixType, type PlainType, type StructType } from "../ir/types.ts";
 import { partsOf, scalarsOf } from "../ir/values.ts";
 import type { Linked } from "./link.ts";
-import type { ScalarName, Uniform } from "./reflection.ts";
+import type { Binding, ScalarName, Uniform } from "./reflection.ts";
 import { slotKey } from "./resources.ts";
 
 /** A named part of a uniform buffer. */
@@ -94,9 +94,8 @@ export function describeUniforms(blocks: readonly UniformBlock[]): Uniform[] {
 }
 
 /** The members of the block that lowering added. */
-export function describeAddedUniforms({ name, type, resource }: Variable): Uniform[] {
+export function describeAddedUniforms({ name, group, binding }: Binding, layout: Layout): Uniform[] {
   const uniforms: Uniform[] = [];
-  const { group = 0, binding = 0 } = resource!;
-  describe({ name, offset: 0, layout: layoutOf(type, "std140") }, { group, binding, added: true }, uniforms);
+  describe({ name, offset: 0, layout }, { group, binding, added: true }, uniforms);
   return uniforms;
 }

@@ -57,7 +57,12 @@ function declaredVaryings({
     : connections.map(({ input, from, used }) => ({ name: from, leaf: input, used }));
   const locations = locationsOf(entries.map(({ leaf }) => leaf));
   const fit = entries.length <= 16;
-  return entries.map((entry, i) => ({ ...entry, location: fit ? locations[i] : entry.leaf.io.location }));
+  return entries.map(({ name, leaf, used }, i) => ({
+    name,
+    leaf,
+    location: fit ? locations[i] : leaf.io.location,
+    used,
+  }));
 }
 
 export interface Interpolation {

@@ -82,3 +82,12 @@ it("renames a member called length, which glslang refuses", async () => {
   const { code } = createProgram({ fragment }).lower(state, { target: "glsl" }).fragment;
   expect(await validateGlsl([{ stage: "fragment", code }])).toEqual([""]);
 });
+
+it.each([
+  ["override vec4f = 1.0; @fragment fn main() -> @location(0) f32 { return vec4f; }", /hides a built-in name/],
+  ["override clamp = 1.0; @fragment fn main() -> @location(0) vec4f { return vec4(clamp); }", /hides a built-in/],
+  ["struct S { int a[65536]; }; void main() { S s; gl_FragColor = vec4(s.a[1]); }", /at most 65535 elements/],
+])("refuses what WebGPU would: %s", (fragment, message) => {
+  const state = { targets: [{ format: "rgba8unorm" }], alphaTest: { compare: "less", reference: 0.5 } };
+  expect(() => createProgram({ fragment }).lower(state, { target: "wgsl" })).toThrow(message);
+});

@@ -91,7 +91,7 @@ function createUniform(c: Context, { name: { text }, type, qualifiers }: Declara
   const node = splitVariable(c, text, type, loose, (name, handle, details) => {
     const hasBinding = binding !== undefined && !details.samplerOf && (count === 0 || !qualifiers.layout?.has("set"));
     const slot = hasBinding ? slotOf(qualifiers, count++) : group === undefined ? {} : { group };
-    return add(variable(name, handle, "handle", { at, resource: { ...details, ...slot } }));
+    return add(variable(name, handle, "handle", { at, resource: Object.assign({}, details, slot) }));
   });
   return variableSymbol(text, node, "uniform");
 }

@@ -36,7 +36,11 @@ function keep(module: Module): KeptModule {
     write(entry, features) {
       const printer = new WgslPrinter(kept);
       const directives = enableDirectives(entry, features);
-      const main = printEntryPoint(printer, module.stage, entryPoint, { ...entry, body: legalized.entry(entry.body) });
+      const main = printEntryPoint(printer, module.stage, entryPoint, {
+        inputs: entry.inputs,
+        outputs: entry.outputs,
+        body: legalized.entry(entry.body),
+      });
       if (printer.usesF16) {
         if (!isWgsl && !kept.usesF16 && !features.has("shader-f16")) {
           fail(undefined, 'f16 needs "shader-f16" in "features".');

@@ -1,5 +1,5 @@
 import { fail } from "../../base/error.ts";
-import { isDerivative } from "../../ir/builtins.ts";
+import { builtins, isDerivative, type BuiltinName } from "../../ir/builtins.ts";
 import { binary, bitcast, constant, reference, unary } from "../../ir/expressions.ts";
 import type {
   Block,
@@ -15,7 +15,15 @@ import type {
   Variable,
 } from "../../ir/nodes.ts";
 import { assign, breakOut, ifElse } from "../../ir/statements.ts";
-import { typeName, voidType, type PlainType, type Scalar, type StructType, type Type } from "../../ir/types.ts";
+import {
+  scalarCount,
+  typeName,
+  voidType,
+  type PlainType,
+  type Scalar,
+  type StructType,
+  type Type,
+} from "../../ir/types.ts";
 import { floatText, isConstant, isZeroValue, nonFiniteBits } from "../numbers.ts";
 import { grouped, Level } from "../precedence.ts";
 import { isInline, Printer } from "../printer.ts";
@@ -28,6 +36,18 @@ const suffixes: Partial<Record<Scalar, string>> = { f32: "f", f16: "h", i32: "i"
 /** `a < b, c > d` would parse as a template. */
 const mayOpenTemplate = (node: Expression): boolean =>
   node.kind === "binary" && (node.operator === "<" || node.operator === "&&" || node.operator === "||");
+
+/** Browsers allow no longer array outside a storage buffer. */
+const LONGEST_ARRAY = 65_535;
+
+function checkArrays(type: Type, variable: Variable): void {
+  if (type.kind === "struct" && scalarCount(type) > LONGEST_ARRAY)
+    type.members.forEach((member) => checkArrays(member.type, variable));
+  if (type.kind !== "array") return;
+  if (type.length > LONGEST_ARRAY)
+    fail(variable.at, `In WGSL, "${variable.name}" can have at most ${LONGEST_ARRAY} elements.`);
+  checkArrays(type.element, variable);
+}
 
 export class WgslPrinter extends Printer {
   usesDerivatives: boolean;
@@ -91,12 +111,21 @@ export class WgslPrinter extends Printer {
   /** A pipeline sets an override by its id, or else by its name. */
   override globalName(variable: Variable): string {
     const keepsName = variable.space === "override" && variable.overrideId === undefined;
-    return keepsName ? this.names.claim(variable.name) : super.globalName(variable);
+    if (!keepsName) return super.globalName(variable);
+    // A function's name is refused only where the function is needed.
+    if (nameRules.predeclared.has(variable.name) && !builtins.has(variable.name as BuiltinName)) {
+      fail(
+        variable.at,
+        `The override "${variable.name}" hides a built-in name. Give it an @id, or a value in "constants".`,
+      );
+    }
+    return this.names.claim(variable.name);
   }
 
   protected declareGlobal(variable: Variable, name: string): string {
     const { type, initial, at } = variable;
     if (type.kind === "texture" && type.dimension === "attachment") fail(at, "WGSL has no input attachments.");
+    if (variable.space !== "storage") checkArrays(type, variable);
     const head = `${globalKeyword(variable)} ${name}: ${this.type(type)}`;
     if (!initial) return `${head};`;
     if (initial.value === undefined || isConstant(initial)) return `${head} = ${this.expression(initial)};`;
@@ -105,6 +134,7 @@ export class WgslPrinter extends Printer {
   }
 
   protected declareLocal(variable: Variable, value: Expression, isConstant: boolean): string {
+    checkArrays(variable.type, variable);
     // Literals default to the IR's types in a `let` or a `var`, but would stay abstract in a `const`.
     const type = isConstant ? `: ${this.type(variable.type)}` : "";
     const initial = this.expression(value);
