@@ -1,7 +1,8 @@
 import { failField } from "../../internal.ts";
+import type { BufferRange } from "./arena.ts";
 import type { BoundGroup, LoweredDraw, Setup } from "./commands.ts";
 import type { DrawResources } from "./draw-resources.ts";
-import { isDynamic } from "./layouts.ts";
+import { isDynamic, type GroupLayout } from "./layouts.ts";
 import { idOf } from "./ids.ts";
 import type { Runtime } from "./runtime.ts";
 import type { GroupPlan } from "./shading.ts";
@@ -21,8 +22,11 @@ function isComplete(bound: BoundGroup | undefined, plan: GroupPlan): boolean {
   );
 }
 
-const asBufferBinding = (resource: GPUBindingResource): GPUBufferBinding =>
-  "buffer" in resource ? resource : { buffer: resource as GPUBuffer };
+function sameResource(a: GPUBindingResource, b: GPUBindingResource): boolean {
+  return (
+    a === b || ("buffer" in a && "buffer" in b && a.buffer === b.buffer && a.offset === b.offset && a.size === b.size)
+  );
+}
 
 function keyOf(resource: GPUBindingResource): string {
   return "buffer" in resource ? `${idOf(resource.buffer)}+${resource.offset}:${resource.size}` : `${idOf(resource)}`;
@@ -32,6 +36,8 @@ function keyOf(resource: GPUBindingResource): string {
 export class BindGroups {
   readonly #runtime: Runtime;
   readonly #resources: DrawResources;
+  /** From draw to draw, mostly only offsets change. */
+  readonly #last = new Map<GroupLayout, { resources: readonly GPUBindingResource[]; handle: GPUBindGroup }>();
 
   constructor(runtime: Runtime, resources: DrawResources) {
     this.#runtime = runtime;
@@ -50,24 +56,33 @@ export class BindGroups {
   #compose(draw: LoweredDraw, plan: GroupPlan, group: number): BoundGroup {
     const { layout, own, bindings } = plan;
     const bound = draw.setup.groups[group];
+    const callers = suits(bound, plan) ? own!.entries.length : 0;
     const offsets: number[] = [];
-    let key = `${idOf(layout)}`;
-
-    const entries = layout.entries.map((entry, i): GPUBindGroupEntry => {
-      const binding = bindings[i];
-      const isCallers = i < (own?.entries.length ?? 0) && suits(bound, plan) && !bound.replaced?.includes(binding!);
-      let resource = isCallers ? callersResource(bound, group, entry) : this.#supply(draw, plan, group, i);
-      if (isDynamic(entry)) {
-        const { buffer, offset = 0, size } = asBufferBinding(resource);
-        offsets.push(isCallers ? (bound.offsets?.[offsets.length] ?? 0) : offset);
-        if (!isCallers) resource = { buffer, offset: 0, size };
+    const resources = layout.entries.map((entry, i): GPUBindingResource => {
+      if (i < callers && !bound!.replaced?.includes(bindings[i]!)) {
+        if (isDynamic(entry)) offsets.push(bound!.offsets?.[offsets.length] ?? 0);
+        return callersResource(bound!, group, entry);
       }
-      key += ` ${keyOf(resource)}`;
-      return { binding: entry.binding, resource };
+      const resource = this.#supply(draw, plan, group, i);
+      if (!isDynamic(entry)) return resource;
+      const { buffer, offset, size } = resource as BufferRange;
+      offsets.push(offset);
+      return { buffer, offset: 0, size };
     });
+    return { handle: this.#groupOf(layout, resources), offsets };
+  }
+
+  #groupOf(layout: GroupLayout, resources: readonly GPUBindingResource[]): GPUBindGroup {
+    const last = this.#last.get(layout);
+    if (last?.resources.every((resource, i) => sameResource(resource, resources[i]))) return last.handle;
 
     const { device, bindGroups } = this.#runtime;
-    return { handle: bindGroups.get(key, () => device.createBindGroup({ layout: layout.handle, entries })), offsets };
+    const handle = bindGroups.get(`${idOf(layout)} ${resources.map(keyOf).join()}`, () => {
+      const entries = layout.entries.map(({ binding }, i) => ({ binding, resource: resources[i] }));
+      return device.createBindGroup({ layout: layout.handle, entries });
+    });
+    this.#last.set(layout, { resources, handle });
+    return handle;
   }
 
   #supply(draw: LoweredDraw, { bindings }: GroupPlan, group: number, position: number): GPUBindingResource {

@@ -50,16 +50,20 @@ export class Binder {
     this.#last = draw;
 
     const pass = this.#pass;
+    // In Node converting arguments is much of a call's cost, so defaults are left out.
+    const isSimple = instances === 1 && firstInstance === 0 && baseVertex === 0;
     if (indices && !shading?.pullsIndices) {
       this.#bindIndices(indices);
       if (indirect) pass.drawIndexedIndirect(indirect.buffer, indirect.offset);
+      else if (isSimple && first === 0) pass.drawIndexed(count);
       else pass.drawIndexed(count, instances, first, baseVertex, firstInstance);
     } else if (indirect) {
       pass.drawIndirect(indirect.buffer, indirect.offset);
     } else {
       const scale = shading?.variant.draw.verticesPerVertex ?? 1;
       const skipped = indices ? pulledOffset(indices) / indexBytes[indices.format] : 0;
-      pass.draw(count * scale, instances, (skipped + first) * scale, firstInstance);
+      if (isSimple && skipped + first === 0) pass.draw(count * scale);
+      else pass.draw(count * scale, instances, (skipped + first) * scale, firstInstance);
     }
   }
 

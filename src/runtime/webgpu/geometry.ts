@@ -1,5 +1,5 @@
 import { failField } from "../../internal.ts";
-import { assemble, cornerCount, listTopology, type IndexArray } from "../primitives.ts";
+import { assemble, cornerCount, type IndexArray } from "../primitives.ts";
 import type { Arena } from "./arena.ts";
 import { readsDestination, type Draw, type IndexRange, type LoweredDraw } from "./commands.ts";
 import { knownIndexData } from "./index-data.ts";
@@ -13,11 +13,8 @@ const indexArrays = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Arra
 const NO_READ_BACK =
   "They can be read back only if every resource of this submission and the next comes from the wrapped device, and no canvas is drawn to unless it is buffered.";
 
-function needsAssembly({ setup, shading, indices }: LoweredDraw): boolean {
-  const { topology } = setup.selection!.pipeline;
-  const drawnAsGiven = topology === shading.fixed.primitive.topology || topology === listTopology(topology);
-  return !drawnAsGiven || shading.variant.draw.indexOrder !== undefined || indices?.format === "uint8";
-}
+const needsAssembly = ({ shading, indices }: LoweredDraw): boolean =>
+  shading.fixed.assembles || indices?.format === "uint8";
 
 function needsCounts(draw: LoweredDraw): boolean {
   const isCutUp = readsDestination(draw) && !draw.hint?.none;

@@ -7,6 +7,34 @@ import { Pipeline } from "./pipeline.ts";
 import { Selection, TRANSPARENT_BLACK, type Color } from "./selection.ts";
 import { snapshot } from "./snapshot.ts";
 
+/** A spread is slower, and this runs for nearly every draw. */
+function copyOf(setup: Setup): Setup {
+  const {
+    selection,
+    plainPipeline,
+    groups,
+    vertexBuffers,
+    viewport,
+    scissor,
+    stencilReference,
+    blendConstant,
+    named,
+    constants,
+  } = setup;
+  return {
+    selection,
+    plainPipeline,
+    groups,
+    vertexBuffers,
+    viewport,
+    scissor,
+    stencilReference,
+    blendConstant,
+    named,
+    constants,
+  };
+}
+
 function withItem<T>(list: readonly T[], index: number, item: T): T[] {
   const copy = list.slice();
   copy[index] = item;
@@ -25,7 +53,7 @@ export class PassSetup {
   }
 
   #change(): Setup {
-    if (this.#taken) this.#setup = { ...this.#setup };
+    if (this.#taken) this.#setup = copyOf(this.#setup);
     this.#taken = false;
     return this.#setup;
   }

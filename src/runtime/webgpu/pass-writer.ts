@@ -64,7 +64,8 @@ export class PassWriter implements Suppliers {
     }
   }
 
-  end(): void {
+  endWith(commands: readonly Command[]): void {
+    this.#stretch = this.#stretch.concat(commands);
     this.#encodeStretch(true);
   }
 

@@ -6,6 +6,7 @@ import type { IndexFormat, RenderPassEncoder } from "./api.ts";
 import type { BufferRange } from "./arena.ts";
 import { Attachments } from "./attachments.ts";
 import { BITMAP_KEY, readsDestination, type Command, type Draw, type IndexRange } from "./commands.ts";
+import { isUnsettled } from "./geometry.ts";
 import { PassSetup } from "./pass-setup.ts";
 import type { Recording } from "./recording.ts";
 import { bytesOf, snapshot } from "./snapshot.ts";
@@ -16,6 +17,9 @@ const NO_UNIFORMS: readonly BufferRange[] = [];
 export class Pass extends PassSetup implements RenderPassEncoder {
   readonly attachments: Attachments;
   readonly commands: Command[] = [];
+  /** Whether every draw can be encoded as it was given. */
+  isPlain = true;
+  drawCount = 0;
   readonly #recording: Recording;
   #indices?: IndexRange;
   #hint?: OverlapHint;
@@ -90,7 +94,7 @@ export class Pass extends PassSetup implements RenderPassEncoder {
         firstInstance: 0,
         baseVertex: 0,
       };
-      this.#record({ setup, shading, uniforms, indices: undefined, ...range, indirect: undefined, hint });
+      this.#recordDraw({ setup, shading, uniforms, indices: undefined, ...range, indirect: undefined, hint });
     });
     return position;
   }
@@ -153,7 +157,7 @@ export class Pass extends PassSetup implements RenderPassEncoder {
     // A hint is about draws that read the destination. It speaks for another only if it was given just for it.
     const hint = this.#hintIsFresh || shading?.destinations.length ? this.#hint : undefined;
     this.#hintIsFresh = false;
-    this.#record({
+    this.#recordDraw({
       setup,
       shading,
       uniforms,
@@ -170,8 +174,14 @@ export class Pass extends PassSetup implements RenderPassEncoder {
 
   #record(command: Command): void {
     if (this.#ended) failField("pass", "", "The pass has ended.");
-    if (readsDestination(command as Draw)) this.#checkSplit(command as Draw);
     this.commands.push(command);
+  }
+
+  #recordDraw(draw: Draw): void {
+    if (readsDestination(draw)) this.#checkSplit(draw);
+    this.#record(draw);
+    this.isPlain &&= !readsDestination(draw) && !isUnsettled(draw);
+    this.drawCount++;
   }
 
   #checkSplit({ shading }: Draw): void {

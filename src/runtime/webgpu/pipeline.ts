@@ -157,9 +157,10 @@ export class Pipeline implements RenderPipeline {
         frontFace: (given.frontFace === "cw") !== draw.swapFrontFace ? "cw" : "ccw",
         cullMode: draw.cullMode ?? given.cullMode,
       };
+      const assembles = draw.indexOrder !== undefined || (!strip && this.topology !== listTopology(this.topology));
       const { layouts, data } = this;
       const fixed = { label, primitive, depthStencil, multisample, inputs, layouts, bindings: data.bindings };
-      return new Shading(this.#runtime, variant, { ...fixed, targets: variant.targets });
+      return new Shading(this.#runtime, variant, { ...fixed, assembles, targets: variant.targets });
     });
   }
 

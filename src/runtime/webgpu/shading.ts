@@ -16,6 +16,8 @@ export interface GroupPlan {
 /** The parts of a pipeline that do not come from the variant. */
 export interface FixedState extends Pick<GPURenderPipelineDescriptor, "label" | "depthStencil" | "multisample"> {
   readonly primitive: GPUPrimitiveState;
+  /** Whether the caller's primitives must first be made into another list. */
+  readonly assembles: boolean;
   readonly inputs: VertexInputs;
   readonly targets: readonly (GPUColorTargetState | null)[];
   readonly layouts: readonly GroupLayout[];

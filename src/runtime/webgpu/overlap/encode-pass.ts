@@ -1,5 +1,5 @@
 import { failField } from "../../../internal.ts";
-import { isCall, readsDestination, type Command, type Draw, type LoweredDraw } from "../commands.ts";
+import { isCall, readsDestination, type Command, type Draw } from "../commands.ts";
 import { isUnsettled, settle } from "../geometry.ts";
 import { PassWriter } from "../pass-writer.ts";
 import type { Pass } from "../pass.ts";
@@ -49,27 +49,19 @@ function* encodeWithSplits(commands: readonly Command[], writer: PassWriter): Wa
   }
 }
 
-export function* encodePass(submission: Submission, { commands, attachments }: Pass): Waiting<void> {
-  for (let i = commands.findIndex(needsSettling); i >= 0 && i < commands.length; i++) {
-    const command = commands[i];
-    if (needsSettling(command)) commands[i] = yield* settle(submission, command);
-  }
-
+export function* encodePass(submission: Submission, pass: Pass): Waiting<void> {
+  const { attachments, commands } = pass;
   const writer = new PassWriter(submission, attachments);
-  if (commands.some((command) => !isCall(command) && readsDestination(command))) {
-    yield* encodeWithSplits(commands, writer);
-  } else {
-    encodeWhole(commands, writer);
+  if (pass.isPlain) {
+    writer.endWith(commands);
+    submission.runtime.counters.methods.hardware += pass.drawCount;
+    return;
   }
-  writer.end();
-}
 
-const needsSettling = (command: Command): command is LoweredDraw => !isCall(command) && isUnsettled(command);
-
-function encodeWhole(commands: readonly Command[], writer: PassWriter): void {
-  const { methods } = writer.submission.runtime.counters;
+  const settled: Command[] = [];
   for (const command of commands) {
-    writer.add(command);
-    if (!isCall(command)) methods.hardware++;
+    settled.push(!isCall(command) && isUnsettled(command) ? yield* settle(submission, command) : command);
   }
+  yield* encodeWithSplits(settled, writer);
+  writer.endWith([]);
 }
