@@ -18,6 +18,7 @@ const pairs = ["glsl", "wgsl"].flatMap((reader) =>
 export const bundles: Record<string, { code: string; limit: number }> = {
   "every reader and writer": { code: `export { createProgram } from "unfixed";`, limit: 80 },
   ...Object.fromEntries(pairs),
+  "the PixiJS plugin": { code: `export * from "unfixed/pixi";`, limit: 20 },
 };
 
 /** In kilobytes, minified and gzipped. */
@@ -30,6 +31,7 @@ export async function bundledSize(contents: string): Promise<number> {
     format: "esm",
     write: false,
     alias: sourceAliases,
+    external: ["pixi.js"],
   });
   return gzipSync(outputFiles[0].contents, { level: 9 }).length / 1000;
 }

@@ -1,4 +1,13 @@
-import { Bounds, State, Texture, type Geometry, type Matrix, type Shader } from "pixi.js";
+import {
+  Bounds,
+  color32BitToUniform,
+  State,
+  Texture,
+  type Geometry,
+  type Instruction,
+  type InstructionPipe,
+  type Shader,
+} from "pixi.js";
 import { scheduleLevels } from "../../runtime/levels.ts";
 import { Pieces, VERTEX_FLOATS, type Piece, type Space } from "./pieces.ts";
 import type { Renderer } from "./renderer.ts";
@@ -17,9 +26,8 @@ export interface Layer {
   readonly mode: string;
   /** The layer covers only the pixels that get some colour. Otherwise it covers its filter's whole area. */
   readonly cutOut: boolean;
-  /** Draws all but the last step, at which any filter round the whole layer is still open. */
-  draw(): void;
-  finish?(): void;
+  /** If a filter is round the whole layer, the last of these closes it. */
+  readonly instructions: readonly Instruction[];
 }
 
 /** Pieces of one level that need the same shader and texture. */
@@ -28,9 +36,11 @@ type Draw = readonly Piece[];
 const WHITE = [1, 1, 1, 1];
 
 function currentSpace({ globalUniforms }: Renderer): Space {
-  const { uProjectionMatrix, uWorldTransformMatrix, uWorldColorAlpha } = globalUniforms.uniformGroup.uniforms;
-  const toClip = (uProjectionMatrix as Matrix).clone().append(uWorldTransformMatrix as Matrix);
-  return { toClip, tint: uWorldColorAlpha as Float32Array };
+  const { projectionMatrix, worldTransformMatrix, worldColor, offset } = globalUniforms.globalUniformData;
+  const toClip = worldTransformMatrix.clone().translate(-offset.x, -offset.y).prepend(projectionMatrix);
+  const tint = new Float32Array(4);
+  color32BitToUniform(worldColor, tint, 0);
+  return { toClip, tint };
 }
 
 /** No two pieces of a level overlap, so their order is free. */
@@ -55,6 +65,11 @@ export class Painter {
 
   constructor(renderer: Renderer) {
     this.#renderer = renderer;
+  }
+
+  execute(instruction: Instruction): void {
+    const pipes = this.#renderer.renderPipes as unknown as Record<string, InstructionPipe<Instruction>>;
+    pipes[instruction.renderPipeId].execute!(instruction);
   }
 
   drawShapes(items: readonly Blended[]): void {
@@ -90,18 +105,18 @@ export class Painter {
   }
 
   /** The texture stands in for the target, with the same coordinates. Gives the area of the layer's filter, if any. */
-  #fill(texture: Texture, layer: Layer): Box | undefined {
+  #fill(texture: Texture, { instructions }: Layer): Box | undefined {
     const { renderTarget, globalUniforms } = this.#renderer;
     const origin = globalUniforms.globalUniformData.offset;
     renderTarget.push({ target: texture, clear: true });
     globalUniforms.push({});
     this.#openLayers++;
     try {
-      layer.draw();
+      for (const instruction of instructions.slice(0, -1)) this.execute(instruction);
       // An open filter makes its bounds the offset.
       const { offset } = globalUniforms.globalUniformData;
       const area = offset !== origin && offset instanceof Bounds ? offset.clone() : undefined;
-      layer.finish?.();
+      this.execute(instructions.at(-1)!);
       if (!area) return undefined;
       const [x, y] = [origin.x, origin.y];
       return { minX: area.minX - x, minY: area.minY - y, maxX: area.maxX - x, maxY: area.maxY - y };

@@ -118,7 +118,7 @@ export class Pieces {
       if (y > maxY) maxY = y;
     }
     // A triangle takes a pixel only if it reaches a sample, so that sprites that only touch do not overlap.
-    const inset = piece.shape.topology === "triangle-list" ? (surface.multisampled ? 1 / 8 : 1 / 2) - SNAP : -1;
+    const inset = piece.shape.topology === "triangle-list" ? (surface.multisampled ? 1 / 16 : 1 / 2) - SNAP : -1;
     const [clipX, clipY, clipWidth, clipHeight] = surface.viewport;
     const left = Math.max(Math.floor(minX + inset), clipX);
     const top = Math.max(Math.floor(minY + inset), clipY);

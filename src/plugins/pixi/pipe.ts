@@ -1,35 +1,18 @@
 import {
   BlendModePipe,
   ExtensionType,
-  VERSION,
   type BLEND_MODES,
-  type Instruction,
-  type InstructionPipe,
   type InstructionSet,
   type Renderable,
   type RenderGroup,
   type RenderOptions,
 } from "pixi.js";
-import { failField } from "../../base/error.ts";
+import { checkHooks } from "./hooks.ts";
 import { isShaderMode } from "./modes.ts";
 import { Painter } from "./painter.ts";
 import type { Renderer } from "./renderer.ts";
-import { rewrite, type Host, type Step } from "./rewrite.ts";
-
-/** The methods that the plugin cannot work without, by what has them. */
-function checkHooks(renderer: Renderer): void {
-  const hooks: [name: string, owner: object | undefined, methods: string[]][] = [
-    ["BlendModePipe", BlendModePipe.prototype, ["setBlendMode", "buildEnd"]],
-    ["renderer.renderTarget", renderer.renderTarget, ["getBindState", "copyToTexture", "getGpuRenderTarget"]],
-    ["renderer.globalUniforms", renderer.globalUniforms, ["push", "pop"]],
-    ["renderer.encoder", renderer.encoder, ["draw"]],
-  ];
-  for (const [name, owner, methods] of hooks) {
-    const missing = methods.find((method) => !owner || typeof Reflect.get(owner, method) !== "function");
-    if (!missing) continue;
-    failField("pixi.js", "", `unfixed/pixi needs ${name}.${missing}(), which PixiJS ${VERSION} does not have.`);
-  }
-}
+import { rewrite, type Host } from "./rewrite.ts";
+import type { Step } from "./steps.ts";
 
 /** What is known of a render group. */
 interface Built {
@@ -47,7 +30,6 @@ export class BlendPipe extends BlendModePipe {
     name: "blendMode",
   } as unknown as typeof BlendModePipe.extension;
 
-  readonly #renderer: Renderer;
   readonly #painter: Painter;
   readonly #groups = new WeakMap<InstructionSet, Built>();
   /** The group that each render in progress began with. A callback can start a render inside another. */
@@ -56,7 +38,6 @@ export class BlendPipe extends BlendModePipe {
   constructor(renderer: Renderer) {
     checkHooks(renderer);
     super(renderer);
-    this.#renderer = renderer;
     this.#painter = new Painter(renderer);
     renderer.runners.postrender.add(this);
     renderer.runners.contextChange.add(this);
@@ -90,7 +71,7 @@ export class BlendPipe extends BlendModePipe {
   }
 
   execute(step: Step): void {
-    step.run();
+    step.run(this.#painter);
   }
 
   postrender(): void {
@@ -124,10 +105,7 @@ export class BlendPipe extends BlendModePipe {
   }
 
   #hostFor(built: Built | undefined): Host {
-    const pipes = this.#renderer.renderPipes as unknown as Record<string, InstructionPipe<Instruction>>;
     return {
-      painter: this.#painter,
-      execute: (instruction) => pipes[instruction.renderPipeId].execute!(instruction),
       watch: (read) => {
         const value = read();
         built?.changes.push(() => read() !== value);

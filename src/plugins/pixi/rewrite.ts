@@ -10,20 +10,12 @@ import {
   type Texture,
 } from "pixi.js";
 import { isShaderMode } from "./modes.ts";
-import type { Blended, Layer, Painter } from "./painter.ts";
 import { modeOf, type Scope } from "./scope.ts";
 import { hasShapes, type Drawable, type Element } from "./shapes.ts";
+import { LayerStep, NormalStep, ShapesStep } from "./steps.ts";
 
-/** An instruction of ours. */
-export interface Step extends Instruction {
-  run(): void;
-  /** What a step of shapes draws, which the next shapes may join. */
-  readonly items?: Blended[];
-}
-
+/** What the rewriting of one render group must remember. */
 export interface Host {
-  readonly painter: Painter;
-  execute(instruction: Instruction): void;
   /** Gives a value whose change Pixi does not rebuild for, and has the group rebuilt when it changes. */
   watch<Value>(read: () => Value): Value;
   /** Says what a render group inside this one inherits. */
@@ -58,27 +50,9 @@ function rangeAt(instructions: readonly Instruction[], start: number): Instructi
   return instructions.slice(start, end);
 }
 
-const step = (run: () => void, items?: Blended[]): Step => ({
-  renderPipeId: "blendMode",
-  canBundle: false,
-  run,
-  items,
-});
-
 /** The hardware's screen is exact on premultiplied colours. */
 function needsShader(mode: string, pixiMode: string): boolean {
   return isShaderMode(mode) && !(mode === "screen" && pixiMode === "screen");
-}
-
-function withNormal<Key extends string>(object: Record<Key, string> | undefined, key: Key, draw: () => void): void {
-  if (!object) return draw();
-  const mode = object[key];
-  object[key] = "normal";
-  try {
-    draw();
-  } finally {
-    object[key] = mode;
-  }
 }
 
 function elementMode({ renderable, blendMode }: Element, scope: Scope): string {
@@ -96,11 +70,13 @@ interface Stretch {
 
 function stretchesOf(batch: Batch, scope: Scope, byObject: boolean): Stretch[] {
   const stretches: Stretch[] = [];
+  const belongTogether = (a: Element, b: Element): boolean =>
+    a.texture.source.alphaMode === b.texture.source.alphaMode && (!byObject || a.renderable === b.renderable);
   let start = batch.start;
   for (const element of batch.elements as Element[]) {
     const mode = elementMode(element, scope);
     let last = stretches.at(-1);
-    if (last?.mode !== mode || (byObject && last.elements[0].renderable !== element.renderable)) {
+    if (last?.mode !== mode || !belongTogether(last.elements[0], element)) {
       stretches.push((last = { mode, elements: [], start, size: 0 }));
     }
     last.elements.push(element);
@@ -135,29 +111,22 @@ class Rewriter {
   }
 
   #addShapes(drawable: Drawable, mode: string): void {
-    let items = (this.output.at(-1) as Step | undefined)?.items;
-    if (!items) {
-      const fresh: Blended[] = (items = []);
-      this.output.push(step(() => this.#host.painter.drawShapes(fresh), fresh));
-    }
-    items.push({ drawable, mode });
-  }
-
-  #addLayer(layer: Layer): void {
-    this.output.push(step(() => this.#host.painter.drawLayer(layer)));
+    const last = this.output.at(-1);
+    if (last instanceof ShapesStep) last.items.push({ drawable, mode });
+    else this.output.push(new ShapesStep([{ drawable, mode }]));
   }
 
   #addView(view: Container & Instruction & { texture?: Texture }): void {
     const mode = modeOf(view, this.#scope);
     const source = view.texture?.source;
     const pixiMode = source ? getAdjustedBlendModeBlend(view.groupBlendMode, source) : view.groupBlendMode;
-    const draw = (): void => withNormal(view, "groupBlendMode", () => this.#host.execute(view));
+    const plain = new NormalStep(view, () => view, "groupBlendMode");
     if (!needsShader(mode, pixiMode)) {
-      this.output.push(mode !== view.groupBlendMode && isShaderMode(view.groupBlendMode) ? step(draw) : view);
+      this.output.push(mode !== view.groupBlendMode && isShaderMode(view.groupBlendMode) ? plain : view);
     } else if (this.#host.watch(() => !view.destroyed && hasShapes(view))) {
       this.#addShapes(view, mode);
     } else {
-      this.#addLayer({ mode, cutOut: true, draw });
+      this.output.push(new LayerStep({ mode, cutOut: true, instructions: [plain] }));
     }
   }
 
@@ -177,7 +146,7 @@ class Rewriter {
       if (!needsShader(mode, batch.blendMode)) {
         this.output.push(mode !== given && isShaderMode(given) ? plain : part(batch.blendMode));
       } else if (hasOwnShader) {
-        this.#addLayer({ mode, cutOut: true, draw: () => this.#host.execute(plain) });
+        this.output.push(new LayerStep({ mode, cutOut: true, instructions: [plain] }));
       } else {
         for (const element of elements) this.#addShapes(element, mode);
       }
@@ -203,13 +172,10 @@ class Rewriter {
 
     const range = rangeAt(instructions, at);
     const scope = { root, mode: "normal", pixiMode: root.groupBlendMode };
-    const steps = [opening, ...rewrite(range.slice(1, -1), scope, this.#host)];
-    this.#addLayer({
-      mode,
-      cutOut: !opening.filterEffect,
-      draw: () => steps.forEach((instruction) => this.#host.execute(instruction)),
-      finish: () => withNormal(lastFilter(), "blendMode", () => this.#host.execute(range.at(-1)!)),
-    });
+    const inside = rewrite(range.slice(1, -1), scope, this.#host);
+    const closing = new NormalStep(range.at(-1)!, lastFilter, "blendMode");
+    const cutOut = !opening.filterEffect;
+    this.output.push(new LayerStep({ mode, cutOut, instructions: [opening, ...inside, closing] }));
     return range.length;
   }
 }
