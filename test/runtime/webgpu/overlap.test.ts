@@ -196,6 +196,14 @@ describe("lists", () => {
     await expectListsInOrder({ ...triangles(nand), vertex: code, fragment: code }, {}, 4);
   });
 
+  test("merge integer targets", async () => {
+    const fragment = `#version 330
+      flat in vec4 paint;
+      out ivec4 color;
+      void main() { color = ivec4(200.0 * paint) - 100; }`;
+    await expectListsInOrder({ ...triangles({ targets: [{ format: "rgba8sint" }], logicOp: "nand" }), fragment });
+  });
+
   test("keep within a viewport", async () => {
     await expectListsInOrder({ ...triangles(nand), viewport: [5, 3, 13, 18] });
   });

@@ -54,7 +54,7 @@ export const listBuffers = [
   { name: "list nodes", type: "storage" },
 ] as const;
 
-/** Measuring needs only the first of them. */
+/** Measuring needs only the chunk and the lengths. */
 export const MEASURING_BUFFERS = 2;
 
 const counting = ({ group, binding }: Slot): string => `${chunk}

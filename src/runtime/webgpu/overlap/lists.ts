@@ -1,8 +1,8 @@
 import { isEmpty } from "../../overlap.ts";
 import type { Draw, LoweredDraw } from "../commands.ts";
 import { Primitives } from "../geometry.ts";
-import type { Waiting } from "../timeline.ts";
 import type { PassWriter } from "../pass-writer.ts";
+import type { Waiting } from "../timeline.ts";
 import { lengthBytes, ListDraw, type Chunk } from "./list-draw.ts";
 import { listPipelines } from "./list-pipelines.ts";
 import { MAX_LAYERS } from "./list-shaders.ts";
@@ -17,6 +17,7 @@ const SMALLEST_CHUNK = 6;
 /** A primitive's place in its chunk's order must fit a word. */
 const LARGEST_CHUNK = 2 ** 24;
 
+/** Measurements past this size wait for the next read-back. */
 const READ_BACK_BYTES = 2 ** 22;
 
 /** How full a chunk is meant to be, so that one a little denser than expected still fits. */
@@ -55,7 +56,9 @@ function takeBatch(queue: PlannedChunk[]): { chunks: PlannedChunk[]; offsets: nu
   const offsets: number[] = [];
   let size = 0;
   while (offsets.length < queue.length && size < READ_BACK_BYTES) {
-    size += queue[offsets.push(size) - 1].lists.measurementBytes;
+    const { lists } = queue[offsets.length];
+    offsets.push(size);
+    size += lists.measurementBytes;
   }
   return { chunks: queue.splice(0, offsets.length), offsets, size };
 }
@@ -81,14 +84,21 @@ function* fit(unmeasured: PlannedChunk[], { submission }: PassWriter): Waiting<b
   return true;
 }
 
-/** The next frame is likely to be much the same, and then needs one measurement. */
+/** A frame is likely to be much like the last, and then needs one measurement. */
+function divideAsBefore(whole: PlannedChunk): PlannedChunk[] {
+  return divide(whole, Math.min(Math.max(whole.lists.pipelines.chunkSize, SMALLEST_DRAW), LARGEST_CHUNK));
+}
+
 function rememberChunkSize(whole: PlannedChunk): void {
   const chunks = leavesOf(whole);
   const fullest = chunks.reduce(
     (most, chunk) => Math.max(most, chunk.allotment ? loadOf(chunk, chunk.allotment) : 1),
     0,
   );
-  whole.lists.pipelines.chunkSize = (sizeOf(whole) / chunks.length) * Math.max(1, TARGET_LOAD / fullest);
+  const size = (sizeOf(whole) / chunks.length) * Math.max(1, TARGET_LOAD / fullest);
+  const { pipelines } = whole.lists;
+  // That a small draw fitted whole is no reason to cut a large one finer.
+  pipelines.chunkSize = chunks.length > 1 ? size : Math.max(pipelines.chunkSize, size);
 }
 
 /**
@@ -118,15 +128,8 @@ export const lists: OverlapMethod<LoweredDraw> = {
       plans.set(draw, whole);
       return whole;
     });
-    const firstTry = (whole: PlannedChunk): number =>
-      Math.min(Math.max(whole.lists.pipelines.chunkSize, SMALLEST_DRAW), LARGEST_CHUNK);
-    if (
-      !(yield* fit(
-        wholes.flatMap((whole) => divide(whole, firstTry(whole))),
-        writer,
-      ))
-    )
-      return draws;
+    const fitted = yield* fit(wholes.flatMap(divideAsBefore), writer);
+    if (!fitted) return draws;
     wholes.forEach(rememberChunkSize);
     return [];
   },
