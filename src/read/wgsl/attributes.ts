@@ -1,3 +1,4 @@
+import { fits } from "./conversion.ts";
 import { integerConstant, parseValue } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { words } from "../../base/wgsl-words.ts";
@@ -48,6 +49,7 @@ function parseAttribute(p: Parser, name: string, at: number): Attribute {
   else if (numbered.includes(name)) {
     p.expect("(");
     value = integerConstant(p, parseValue(p), 0, at + 2);
+    if (!fits(value, "i32")) p.fail(at + 2, `${value} is too large for "@${name}".`);
     p.accept(",");
     p.expect(")");
   } else if (worded.includes(name)) {

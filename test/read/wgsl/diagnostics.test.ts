@@ -195,7 +195,8 @@ describe.each(invalid)("invalid %s", (_, wrap, cases) => {
   });
 });
 
-it("refuses a location that no device has", () => {
+it("refuses a location or a binding that no device has", () => {
+  expectRefusal(inModule("@group(0) @binding(§0xffffffffu) var a: sampler;"), "too large");
   expectRefusal("@fragment fn main(@§location(2147483647) a: f32) {}", "at most 255");
 });
 
