@@ -17,6 +17,8 @@ export interface Surface {
   linearOutput?: boolean;
   /** A WebGL context with no alpha channel. */
   opaque?: boolean;
+  /** Compiles the scene before it is drawn. */
+  precompile?: boolean;
   /** Without it, the canvas. */
   target?: { samples?: number; srgb?: boolean; float?: boolean };
 }
@@ -72,9 +74,13 @@ async function draw(surface: Surface, height: number, objects: THREE.Object3D[])
   renderer.setSize(SIZE, height);
   renderer.setRenderTarget(renderTarget ?? null);
   objects.forEach((object, order) => (object.renderOrder = order));
+  const scene = new THREE.Scene().add(...objects);
+  const camera = new THREE.OrthographicCamera(0, SIZE, 0, -height, -1, 1);
+  renderer.shadowMap.enabled = true;
+  if (surface.precompile) await renderer.compileAsync(scene, camera);
   renderer.info.reset();
   try {
-    renderer.render(new THREE.Scene().add(...objects), new THREE.OrthographicCamera(0, SIZE, 0, -height, -1, 1));
+    renderer.render(scene, camera);
   } catch (error) {
     renderers.delete(key);
     throw error;
@@ -132,6 +138,7 @@ const materials = {
   premultiplied: (color, opacity) => new THREE.MeshBasicMaterial({ color, opacity, premultipliedAlpha: true }),
   doubleSided: (color, opacity) => new THREE.MeshBasicMaterial({ color, opacity, side: THREE.DoubleSide }),
   standard: (emissive, opacity) => new THREE.MeshStandardMaterial({ color: 0, emissive, opacity }),
+  sprite: (color, opacity) => new THREE.SpriteMaterial({ color, opacity }),
   outputNode: (color, opacity) => new MeshBasicNodeMaterial({ outputNode: TSL.vec4(...color, opacity) }),
   fragmentNode: (color, opacity) => new MeshBasicNodeMaterial({ fragmentNode: TSL.vec4(...color, opacity) }),
   shader: (color, opacity) =>
@@ -153,6 +160,19 @@ const shapes = {
   merged: ({ lefts, width }, material) => [
     new THREE.Mesh(mergeGeometries(lefts.map((left) => rectangle(left, 0, width))), material),
   ],
+  sprites: ({ lefts, width }, material) =>
+    lefts.map((left) => {
+      const sprite = new THREE.Sprite(material).translateX(left + width / 2).translateY(-0.5);
+      sprite.scale.x = width;
+      return sprite;
+    }),
+  /** The light is black, so it changes no colour. */
+  shadowed(bars, material) {
+    const light = new THREE.DirectionalLight(0);
+    light.shadow.mapSize.set(16, 16);
+    const objects = [light, ...shapes.instanced(bars, material)];
+    return objects.map((object) => Object.assign(object, { castShadow: true, receiveShadow: true }));
+  },
   bundled: (bars, material) => [new BundleGroup().add(...shapes.meshes(bars, material))],
   /** All at the first bar's place. */
   stacked({ lefts, width }, material) {

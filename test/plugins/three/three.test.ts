@@ -128,6 +128,15 @@ describe.each<Api>(["webgl", "webgpu", "fallback"])("%s", (api) => {
     expect(await drawBars({ lefts, shape: "stacked" })).toEqual(await drawBars({ lefts }));
   });
 
+  test("sprites blend", async () => {
+    expectNear((await drawBars({ shape: "sprites", material: "sprite" })).pixels, barsOnCpu(), 2);
+  });
+
+  test("a precompiled scene with shadows blends", async () => {
+    const { pixels } = await drawBars({ shape: "shadowed", material: "standard" }, { precompile: true });
+    expectNear(pixels, barsOnCpu(), 2);
+  });
+
   test("`srgb` blends in a linear target as on a canvas", async () => {
     const { pixels } = await drawBars({ options: { srgb: true } }, { target: { float: true } });
     const encoded = pixels.map((value, at) =>
