@@ -26,6 +26,7 @@ import {
 import { seeded, SIZE } from "./pictures.ts";
 import { backdrop, passThrough, scenes, sprite, withMode, type Scene, type SceneName } from "./scenes.ts";
 
+export { drawRowsOnCanvas } from "../canvas.ts";
 export { drawOrdinaryScene } from "./stock-page.ts";
 
 export const sceneNames = () => Object.keys(scenes) as SceneName[];
@@ -39,23 +40,6 @@ export async function drawRows(api: Api, modes: string[], source: Uint8Array, de
     return withMode(new Sprite({ texture, y }), mode);
   });
   return draw(renderer, group(new Sprite(textureOf(destination, SIZE)), ...sprites));
-}
-
-/** The same by Canvas2D. Bytes are premultiplied here too. */
-export function drawRowsOnCanvas(modes: string[], source: Uint8Array, destination: Uint8Array) {
-  const context = new OffscreenCanvas(SIZE, modes.length).getContext("2d")!;
-  const fill = (bytes: Uint8Array, pixel: number, mode: string) => {
-    const [r, g, b, a] = bytes.subarray(4 * pixel, 4 * pixel + 4);
-    context.globalCompositeOperation = mode as GlobalCompositeOperation;
-    context.fillStyle = `color(srgb ${r / (a || 1)} ${g / (a || 1)} ${b / (a || 1)} / ${a / 255})`;
-    context.fillRect(pixel % SIZE, Math.floor(pixel / SIZE), 1, 1);
-  };
-  for (let pixel = 0; pixel < SIZE * modes.length; pixel++) {
-    fill(destination, pixel, "source-over");
-    fill(source, pixel, modes[Math.floor(pixel / SIZE)]);
-  }
-  const { data } = context.getImageData(0, 0, SIZE, modes.length);
-  return Uint8Array.from(data, (value, at) => (at % 4 === 3 ? value : Math.round((value * data[at | 3]) / 255)));
 }
 
 function blendPictures(mode: Mode, under: Uint8Array, over: Uint8Array) {
