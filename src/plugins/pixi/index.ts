@@ -15,4 +15,5 @@ declare module "pixi.js" {
 }
 
 // Pixi keeps the first pipe of each name, and may or may not have added its own yet.
-extensions.remove(BlendPipe).add(BlendPipe);
+extensions.remove(BlendPipe);
+extensions.add(BlendPipe);

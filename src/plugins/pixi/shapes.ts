@@ -10,7 +10,6 @@ import {
   type BatchableQuadElement,
   type DefaultBatchableMeshElement,
   type DefaultBatchableQuadElement,
-  type GpuGraphicsContext,
   type Graphics,
   type IParticle,
   type Mesh,
@@ -97,7 +96,7 @@ function elementShape(element: Element): Shape {
 }
 
 function graphicsShapes(graphics: Graphics, renderer: Renderer): Shape[] {
-  const { batches } = renderer.graphicsContext.updateGpuContext(graphics.context) as GpuGraphicsContext;
+  const { batches } = renderer.graphicsContext.updateGpuContext(graphics.context);
   return batches.map((part) => {
     const element = new BatchableGraphics();
     part.copyTo(element);

@@ -37,7 +37,7 @@ export function boundSurface(renderer: Renderer): Surface {
   const glCanvas = isCanvas ? gl?.getContextAttributes() : undefined;
   return {
     language: gl ? "glsl" : "wgsl",
-    format: colorTexture.format as Format,
+    format: colorTexture.format,
     width: pixelWidth,
     height: pixelHeight,
     viewport: [x, y, width, height],

@@ -13,7 +13,7 @@ const sceneNames = await pages.webgl.sceneNames();
 
 type Bytes = ArrayLike<number>;
 
-function distance(actual: Bytes, expected: Bytes, counts = (_at: number) => true) {
+function distance(actual: Bytes, expected: Bytes, counts: (at: number) => boolean = () => true) {
   expect(actual.length).toBe(expected.length);
   let largest = 0;
   for (let at = 0; at < actual.length; at++) {
