@@ -31,9 +31,9 @@ function expectRefusal(item: PiglitCase): Outcome {
 }
 
 /** piglit's shaders that no compiler may accept. */
-export function mustFail(name: string, versions: string[]): Suite<PiglitCase> {
+export function mustFail(name: string, versions: string[], threshold: number): Suite<PiglitCase> {
   const cases = () => casesThat("fail", versions);
-  return { name, threshold: 0.9, batchSize: 100, cases, run: eachInTurn(expectRefusal) };
+  return { name, threshold, batchSize: 100, cases, run: eachInTurn(expectRefusal) };
 }
 
 /** piglit's shaders that every compiler must accept, lowered and validated. */

@@ -68,8 +68,11 @@ const unpack =
   ([word]) =>
     Array.from({ length: 32 / width }, (_, i) => decode(((word as number) >>> (i * width)) & lowBits(width)));
 
-const packUnorm = (width: number): Whole => pack(width, (x) => Math.round(clamp(x, 0, 1) * lowBits(width)));
-const packSnorm = (width: number): Whole => pack(width, (x) => Math.round(clamp(x, -1, 1) * lowBits(width - 1)));
+/** The product is an `f32` before it is rounded, as on a device: 0.9 of 65535 is then a tie. */
+const quantize = (x: number, most: number): number => Math.round(Math.fround(x * most));
+
+const packUnorm = (width: number): Whole => pack(width, (x) => quantize(clamp(x, 0, 1), lowBits(width)));
+const packSnorm = (width: number): Whole => pack(width, (x) => quantize(clamp(x, -1, 1), lowBits(width - 1)));
 const unpackUnorm = (width: number): Whole => unpack(width, (code) => code / lowBits(width));
 const unpackSnorm = (width: number): Whole =>
   unpack(width, (code) => Math.max(((code << (32 - width)) >> (32 - width)) / lowBits(width - 1), -1));

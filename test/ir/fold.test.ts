@@ -106,3 +106,8 @@ it("keeps the shape of plain arithmetic, but not of what a target would refuse t
     kindOf("-", u32, 0, 1),
   ]).toEqual(Array(4).fill("constant"));
 });
+
+it("rounds a packed product as an f32", () => {
+  const argument = constant(plainType("f32", 2), [Math.fround(0.9), 0]);
+  expect(builtin("pack2x16unorm", [argument]).value).toBe(58982);
+});
