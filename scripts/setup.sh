@@ -27,5 +27,5 @@ fi
 
 if ! npm ls --depth=0 --silent >/dev/null 2>&1; then
   echo "Installing npm packages" >&2
-  npm ci --include=dev >&2
+  npm ci --include=dev --ignore-scripts >&2
 fi

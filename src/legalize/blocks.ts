@@ -120,7 +120,7 @@ function runsOf(items: readonly Item[], dialect: Dialect, cellBytes: number): Ru
 function cellsOf({ start, end, items }: Run, cellBytes: number, buffer: Variable): Type {
   const holds = (test: (leaf: Type) => boolean): boolean => items.some(({ layout }) => hasLeaf(layout.type, test));
   if (holds((leaf) => leaf.kind === "atomic"))
-    fail(buffer.at, `the atomics in '${buffer.name}' cannot have this layout`);
+    fail(buffer.at, `The target cannot hold the atomics in "${buffer.name}".`);
   const cell = plainType(holds((leaf) => "scalar" in leaf && leaf.scalar !== "f32") ? "u32" : "f32", cellBytes / 4);
   return arrayType(cell, isEndless(items.at(-1)!.layout.type) ? 0 : (end - start) / cellBytes);
 }

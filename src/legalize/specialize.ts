@@ -61,7 +61,7 @@ export function specialize(isBound: (parameter: Variable) => boolean): Rule {
     unfinished.delete(copy);
     const callees: FunctionDeclaration[] = [];
     const enter = (node: Expression, substituter: Rewriter): Expression | undefined => {
-      if (++growth > GROWTH_LIMIT) fail(copy.at, `'${copy.name}' is called with too many combinations of resources`);
+      if (++growth > GROWTH_LIMIT) fail(copy.at, `"${copy.name}" is called with too many combinations of resources.`);
       if (node.kind === "variable") return places.get(node.variable);
       if (node.kind !== "call") return undefined;
       let result = call(node.callee, node.args.map(substituter.expression)) as Call;

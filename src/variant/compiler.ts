@@ -23,9 +23,9 @@ export function compilerOf(
   builtIn: readonly Pass[],
 ): CreateProgram {
   const plain = passSetOf(builtIn);
-  return ((given: ProgramOptions): Program => {
+  return (given: ProgramOptions): Program => {
     const options = checkOptions(programOptions, given);
     const passes = options.passes ? passSetOf(builtIn, options.passes) : plain;
     return new LinkedProgram({ readers, writers, passes }, readStages(options, readers));
-  }) as CreateProgram;
+  };
 }

@@ -101,12 +101,12 @@ export class LinkedProgram implements Program, LoweringHost {
     const entry = this.#cache.entryFor(state, options, options?.bake ? undefined : passes.dynamic);
     if (entry.item) {
       passes.check(state);
-      return entry.item as Variant<Target>;
+      return entry.item;
     }
     // Other spellings of this state and these options, in any order, lead to the same variant.
     const [checked, settings] = this.#check(state, options);
     const canonical = this.#cache.entryFor(checked, settings, settings.bake ? undefined : passes.dynamic);
-    return (entry.item = canonical.item ??= lower(this, checked, settings)) as Variant<Target>;
+    return (entry.item = canonical.item ??= lower(this, checked, settings));
   }
 
   /** A variant whose fragments go to `capture`, unless a user's pass needs them to be merged. It is not cached. */
@@ -114,7 +114,7 @@ export class LinkedProgram implements Program, LoweringHost {
     const { ordered, ownKeys } = this.#tools.passes;
     const merges = (pass: Pass): boolean => pass.phase === "blend" && configOf(pass, state) !== undefined;
     if (ordered.some((pass) => ownKeys.includes(pass.name) && merges(pass))) return undefined;
-    return lower(this, ...this.#check(state, withFeatureList(options)), capture) as Variant<"wgsl">;
+    return lower(this, ...this.#check(state, withFeatureList(options)), capture);
   }
 
   #check(state: State, options: LowerOptions): [State, Settings] {

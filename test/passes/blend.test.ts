@@ -127,3 +127,17 @@ describe("the generated code", () => {
     expect(lower(one({ blend: factors("src-alpha", "one") })).fragment.code).toBe(lower(one({})).fragment.code);
   });
 });
+
+it("blends an f16 output in f32", async () => {
+  const fragment = "enable f16; @fragment fn main() -> @location(0) vec3h { return vec3h(0.25, 0.5, 1); }";
+  const drawing = {
+    fragment,
+    state: { targets: [{ format: "rgba8unorm", blend: { mode: "multiply" } }] },
+    backdrop: [200, 100, 50, 255],
+  };
+  const hasHalves = (await getDevice()).features.has("shader-f16");
+  // GLSL ES computes halves as floats, so every machine runs that.
+  for (const api of hasHalves ? (["webgl2", "webgpu"] as const) : (["webgl2"] as const)) {
+    expectNear((await draw(api, drawing)).pixels, [[50, 50, 50, 255]], 1);
+  }
+});

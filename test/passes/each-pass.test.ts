@@ -74,7 +74,7 @@ const drawCase = async (api, name: string, createProgram) => {
   return (await draw(api, { ...cases[name], program, size: [2, 1], backdrop })).pixels;
 };
 
-it("has a case for every pass but alpha to coverage, which multisample.test.ts has", () => {
+it("has a case for every pass but alpha to coverage, which the runtimes test", () => {
   expect([...Object.keys(cases), "alphaToCoverage"].sort()).toEqual(builtInPasses.map(({ name }) => name).sort());
 });
 

@@ -133,7 +133,7 @@ export const nodeHooks: Hooks = (material, blend) => {
       const { getOutput } = context;
       context.getOutput = (last) => {
         TSL.output.assign(merge(getOutput?.(last, builder) ?? last, blend, language));
-        return TSL.output as Color;
+        return TSL.output;
       };
       return color;
     },

@@ -113,7 +113,7 @@ function bindBlend({ state }: Device, buffer: number, target: GPUColorTargetStat
     alpha.dstFactor ?? "zero",
   ];
   const [source, destination, sourceAlpha, destinationAlpha] = names.map(
-    (name) => blendFactors[name as GPUBlendFactor],
+    (name) => blendFactors[name],
   );
   equations(blendOperations[color.operation ?? "add"], blendOperations[alpha.operation ?? "add"]);
   factors(source, destination, sourceAlpha, destinationAlpha);

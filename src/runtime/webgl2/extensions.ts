@@ -41,7 +41,7 @@ export interface Extensions {
 export function enableExtensions(gl: WebGL2RenderingContext): Extensions {
   return {
     names: new Set(wanted.filter((name) => gl.getExtension(name))),
-    indexed: gl.getExtension("OES_draw_buffers_indexed"),
+    indexed: gl.getExtension("OES_draw_buffers_indexed") as Extensions["indexed"],
     clipControl: gl.getExtension("EXT_clip_control") as Extensions["clipControl"],
     provokingVertex: gl.getExtension("WEBGL_provoking_vertex") as Extensions["provokingVertex"],
   };
