@@ -7,8 +7,8 @@ import { figure, printTable, withSpread } from "./table.ts";
 import { summary } from "./timing.js";
 
 const DRAWS = 10_000;
-const WARM_UP_ROUNDS = 3;
-const ROUNDS = 15;
+const WARM_UP_ROUNDS = 2;
+const ROUNDS = 7;
 const SLOT_BYTES = 256;
 const format = "rgba8unorm";
 
