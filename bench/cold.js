@@ -6,5 +6,8 @@ import { loadTranslator } from "./translators/index.js";
 const code = readFileSync(0, "utf8");
 const start = performance.now();
 if (process.argv[2]) read((await loadTranslator(process.argv[2])).glsl(code));
-console.log(JSON.stringify({ ms: performance.now() - start, megabytes: process.resourceUsage().maxRSS / 1024 }));
+const ms = performance.now() - start;
+// `resourceUsage` would count the parent's memory too.
+const kilobytes = /VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1];
+console.log(JSON.stringify({ ms, megabytes: kilobytes / 1024 }));
 process.exit();

@@ -1,7 +1,5 @@
-import { fileURLToPath } from "node:url";
 import { createProgram, type State } from "../src/index.ts";
 import { wrapDevice, type Device, type RenderPassEncoder } from "../src/runtime/webgpu/index.ts";
-import { closeHosts } from "../test/support/lifetime.ts";
 import { getDevice, throwUncapturedErrors } from "../test/support/webgpu.ts";
 import { figure, printTable, withSpread } from "./table.ts";
 import { summary } from "./timing.js";
@@ -127,5 +125,3 @@ export async function drawCalls() {
     rows,
   );
 }
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) await drawCalls().finally(closeHosts);

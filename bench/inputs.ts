@@ -48,7 +48,7 @@ async function inputOf(
 }
 
 export const loadInputs = async (): Promise<Input[]> => [
-  await inputOf("gl-transitions/circleopen", "glsl", transitionForPeers),
+  await inputOf("gl-transitions/fadecolor", "glsl", transitionForPeers),
   await inputOf("gl-transitions/InvertedPageCurl", "glsl", transitionForPeers),
   await inputOf("babylon/pbr-full", "glsl", babylonForPeers, "babylon-vk450/pbr-full"),
   await inputOf("pixi-filters/GodrayFilter", "wgsl"),

@@ -13,7 +13,12 @@ const compiler = {
   fill: async () => (await import("./fill.ts")).fill(),
   refusals: async () => (await import("./refusals.ts")).refusals(),
 };
-const benchmarks = { ...compiler, pixi: async () => (await import("./pixi.ts")).pixi() };
+const benchmarks = {
+  ...compiler,
+  draws: async () => (await import("./draw-calls.ts")).drawCalls(),
+  overlap: async () => (await import("./overlap.ts")).overlap(),
+  pixi: async () => (await import("./pixi.ts")).pixi(),
+};
 
 const asked = process.argv.slice(2);
 const names = asked.includes("all") ? Object.keys(benchmarks) : asked.length > 0 ? asked : Object.keys(compiler);

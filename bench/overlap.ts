@@ -1,5 +1,3 @@
-import { fileURLToPath } from "node:url";
-import { closeHosts } from "../test/support/lifetime.ts";
 import { getDevice, throwUncapturedErrors } from "../test/support/webgpu.ts";
 import { webGl2Frame } from "./sprites-webgl2.ts";
 import { webGpuFrame } from "./sprites-webgpu.ts";
@@ -63,5 +61,3 @@ export async function overlap() {
   await compare(fullHd);
   await scale();
 }
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) await overlap().finally(closeHosts);

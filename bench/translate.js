@@ -7,16 +7,12 @@ const compares = "less equal less-equal greater not-equal greater-equal";
 const options = { target: "wgsl", native: false };
 
 /** The CSS blend modes with each alpha test, as distinct variants. */
-const states = compares
-  .split(" ")
-  .flatMap((compare) =>
-    modes
-      .split(" ")
-      .map((mode) => ({
-        targets: [{ format: "rgba8unorm", blend: { mode } }],
-        alphaTest: { compare, reference: 0.5 },
-      })),
-  );
+const states = compares.split(" ").flatMap((compare) =>
+  modes.split(" ").map((mode) => ({
+    targets: [{ format: "rgba8unorm", blend: { mode } }],
+    alphaTest: { compare, reference: 0.5 },
+  })),
+);
 
 function variantJobs(createProgram, fragment) {
   const readProgram = () => {

@@ -49,15 +49,13 @@ const builtinCases = [...builtins].flatMap(([name, { parameters }]) => {
 });
 
 const operatorCases = (types, operators: string) =>
-  operators
-    .split(" ")
-    .flatMap((operator) =>
-      samples(types).map((args) => ({
-        args,
-        folded: binary(operator, ...args),
-        print: (a, b) => `(${a} ${operator} ${b})`,
-      })),
-    );
+  operators.split(" ").flatMap((operator) =>
+    samples(types).map((args) => ({
+      args,
+      folded: binary(operator, ...args),
+      print: (a, b) => `(${a} ${operator} ${b})`,
+    })),
+  );
 
 const [vec3f, vec3i, vec3u] = vectors;
 const cases = [

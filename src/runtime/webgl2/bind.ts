@@ -112,9 +112,7 @@ function bindBlend({ state }: Device, buffer: number, target: GPUColorTargetStat
     alpha.srcFactor ?? "one",
     alpha.dstFactor ?? "zero",
   ];
-  const [source, destination, sourceAlpha, destinationAlpha] = names.map(
-    (name) => blendFactors[name],
-  );
+  const [source, destination, sourceAlpha, destinationAlpha] = names.map((name) => blendFactors[name]);
   equations(blendOperations[color.operation ?? "add"], blendOperations[alpha.operation ?? "add"]);
   factors(source, destination, sourceAlpha, destinationAlpha);
   if (names.some((name) => name.includes("constant"))) state.blendColor(...setup.blendConstant);
