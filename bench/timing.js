@@ -1,6 +1,6 @@
 const ROUNDS = 15;
 const BATCH_MS = 20;
-const WARM_UP_MS = 600;
+const WARM_UP_MS = 1500;
 
 /** Reading a character makes the engine join a string that it has only linked so far. */
 export const read = (code) => code.charCodeAt(code.length >> 1);

@@ -82,6 +82,8 @@ export interface EntryPoint {
    * the user's shader stay valid, whatever the module's language.
    */
   readonly body: Block;
+  /** Whether, besides `run`, it calls no function and reads only buffers whose layout every target can say. */
+  readonly isPlain?: boolean;
 }
 
 /** What a WebGL2 caller looks up to bind a resource: a uniform block, or a sampler made of a texture and a sampler. */

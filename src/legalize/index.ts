@@ -1,5 +1,5 @@
-import type { Module } from "../ir/module.ts";
-import type { Block, Variable } from "../ir/nodes.ts";
+import type { EntryPoint, Module } from "../ir/module.ts";
+import type { Block, Statement, Variable } from "../ir/nodes.ts";
 import { Rewriter, type Rule } from "../ir/rewrite.ts";
 import { isHandle } from "../ir/types.ts";
 import { definedArithmetic } from "./arithmetic.ts";
@@ -13,7 +13,7 @@ export interface Legalized {
   /** Only what its `run` reaches counts: its lists lack the functions and variables that the rewrites made. */
   readonly module: Module;
   /** Rewrites the body of a variant's entry point. The module's functions are not rewritten again. */
-  entry(body: Block): Block;
+  entry(entry: EntryPoint): Block;
 }
 
 const isBufferReference = ({ reference }: Variable): boolean => reference === "uniform" || reference === "storage";
@@ -37,7 +37,12 @@ export function legalizeForWgsl(module: Module, rules: readonly Rule[]): Legaliz
   const loops = endLoopsOnDiscard(module);
   const layouts = new BufferLayouts(module.language, "wgsl");
   const rewriter = new Rewriter([specialize(isBufferReference), layouts, loops, ...rules]);
-  return { module: rewriteModule(module, rewriter, [loops]), entry: (body) => rewriter.block(body) };
+  const rewriteRun = (node: Statement): Block | Statement =>
+    module.run.includes(node) ? rewriter.block([node]) : node;
+  return {
+    module: rewriteModule(module, rewriter, [loops]),
+    entry: ({ body, isPlain }) => (isPlain ? ([] as Block).concat(...body.map(rewriteRun)) : rewriter.block(body)),
+  };
 }
 
 /** For GLSL ES and SPIR-V, which lack much the same things. */
@@ -55,5 +60,5 @@ export function legalizeForKhronos(module: Module, target: "glsl" | "spirv", rul
     discards,
     ...rules,
   ]);
-  return { module: rewriteModule(module, rewriter, userRules), entry: (body) => discards.entry(body, rewriter) };
+  return { module: rewriteModule(module, rewriter, userRules), entry: ({ body }) => discards.entry(body, rewriter) };
 }

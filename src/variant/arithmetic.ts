@@ -3,7 +3,7 @@ import { builtins, builtinType, type BuiltinName } from "../ir/builtins.ts";
 import * as make from "../ir/expressions.ts";
 import type { BinaryOperator, Expression } from "../ir/nodes.ts";
 import { binaryType, unaryType } from "../ir/operators.ts";
-import { isPlain, plainType, typeName, type PlainType, type Scalar, type Type } from "../ir/types.ts";
+import { bool, isPlain, plainType, typeName, type PlainType, type Scalar, type Type } from "../ir/types.ts";
 import type { Arithmetic, Operand, Value, ValueType } from "./pass.ts";
 import type { ScalarName } from "./reflection.ts";
 
@@ -34,17 +34,32 @@ function scalarAmong(operands: readonly Operand[]): Scalar {
   return "f32";
 }
 
+const typeOf = ({ type }: Expression): Type => type;
+
 const sizeOf = (operand: Operand): number => (typeof operand === "number" ? 1 : operand.type.size);
 
-const nodeOf = (operand: Operand, scalar: Scalar, size = 1): Expression =>
-  typeof operand === "number" ? make.literal(plainType(scalar, size), operand) : make.splat(toNode(operand), size);
+/** Passes use 0, 1 and 2 again and again, so those are made once for each type. */
+const smallLiterals = new Map<PlainType, Expression[]>();
 
-/** Gives the operands one scalar type and one size, if they can have them. */
-function alike(operands: readonly Operand[], leastSize = 1): Expression[] {
-  const scalar = scalarAmong(operands);
-  const size = operands.reduce<number>((most, operand) => Math.max(most, sizeOf(operand)), leastSize);
-  return operands.map((operand) => nodeOf(operand, scalar, size));
+function literalOf(type: PlainType, value: number): Expression {
+  if (!Object.is(value, value & 3)) return make.literal(type, value);
+  let known = smallLiterals.get(type);
+  if (!known) smallLiterals.set(type, (known = []));
+  return (known[value] ??= make.literal(type, value));
 }
+
+const nodeOf = (operand: Operand, scalar: Scalar, size = 1): Expression =>
+  typeof operand === "number" ? literalOf(plainType(scalar, size), operand) : make.splat(toNode(operand), size);
+
+function sizeAmong(operands: readonly Operand[]): number {
+  let size = 1;
+  for (const operand of operands) size = Math.max(size, sizeOf(operand));
+  return size;
+}
+
+/** The letters of a built-in's signature that stand for a scalar type of their own, and those that never widen. */
+const fixedScalars: Partial<Record<string, Scalar>> = { u: "u32", I: "i32" };
+const scalarLetters = "uS";
 
 /** The builder's arithmetic. Unlike the IR's own constructors it checks its operands, since users write passes. */
 export class ArithmeticBuilder implements Arithmetic {
@@ -73,8 +88,9 @@ export class ArithmeticBuilder implements Arithmetic {
   }
 
   #byComponent(operator: BinaryOperator, a: Operand, b: Operand): Value {
-    const [left, right] = alike([a, b]);
-    return this.#binary(operator, left, right);
+    const scalar = scalarAmong([a, b]);
+    const size = Math.max(sizeOf(a), sizeOf(b));
+    return this.#binary(operator, nodeOf(a, scalar, size), nodeOf(b, scalar, size));
   }
 
   #shift(operator: BinaryOperator, a: Operand, count: Operand): Value {
@@ -111,16 +127,15 @@ export class ArithmeticBuilder implements Arithmetic {
 
   math(name: BuiltinName, ...args: Operand[]): Value {
     const parameters = builtins.get(name)?.parameters ?? this.refuse(`There is no built-in function "${name}".`);
-    const general = alike(args.filter((_, i) => "TVX".includes(parameters[i])));
-    const fixedScalars: Record<string, Scalar> = { u: "u32", I: "i32" };
-    const nodes = args.map((arg, i) => general[i] ?? nodeOf(arg, fixedScalars[parameters[i]] ?? scalarAmong(args)));
-    if (
-      !builtinType(
-        name,
-        nodes.map(({ type }) => type),
-      )
-    )
-      this.expect(false, name, ...nodes);
+    const scalar = scalarAmong(args);
+    const size = sizeAmong(args);
+    const nodes = args.map((arg, i) => {
+      const letter = parameters[i];
+      return letter === "T"
+        ? nodeOf(arg, scalar, size)
+        : nodeOf(arg, fixedScalars[letter] ?? scalar, scalarLetters.includes(letter) ? 1 : size);
+    });
+    if (!builtinType(name, nodes.map(typeOf))) this.expect(false, name, ...nodes);
     return toValue(make.builtin(name, nodes));
   }
 
@@ -159,8 +174,12 @@ export class ArithmeticBuilder implements Arithmetic {
 
   select(condition: Value, ifTrue: Operand, ifFalse: Operand): Value {
     const test = toNode(condition);
-    const [no, yes] = alike([ifFalse, ifTrue], condition.type.size);
-    this.expect(builtinType("select", [no.type, yes.type, test.type]), "select", test, yes, no);
+    const scalar = scalarAmong([ifTrue, ifFalse]);
+    const size = Math.max(sizeOf(ifTrue), sizeOf(ifFalse), sizeOf(condition));
+    const yes = nodeOf(ifTrue, scalar, size);
+    const no = nodeOf(ifFalse, scalar, size);
+    const fits = test.type === bool || test.type === plainType("bool", size);
+    if (!fits || yes.type !== no.type || sizeOf(toValue(yes)) !== size) this.expect(false, "select", test, yes, no);
     if (typeof test.value === "number") return toValue(test.value ? yes : no);
     return toValue(make.builtin("select", [no, yes, test]));
   }

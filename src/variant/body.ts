@@ -1,7 +1,7 @@
 import { reference } from "../ir/expressions.ts";
 import type { Block, Expression, Statement, Variable } from "../ir/nodes.ts";
 import { assign, declare, discard, ifElse, variable } from "../ir/statements.ts";
-import { mapOperands, operandsOf } from "../ir/walk.ts";
+import { mapOperands } from "../ir/walk.ts";
 
 /** A value gets a name once it is this deep, so that lines stay readable. */
 const DEEPEST = 6;
@@ -47,12 +47,17 @@ export class Body {
     this.#steps.push({ value, statements });
   }
 
+  readonly #counted = (node: Expression): Expression => {
+    this.#count(node);
+    return node;
+  };
+
   #count(node: Expression): void {
     if (node.value !== undefined) return;
     if (node.kind === "variable") return void this.reads.add(node.variable);
     const uses = this.#uses.get(node) ?? 0;
     this.#uses.set(node, uses + 1);
-    if (uses === 0) for (const operand of operandsOf(node)) this.#count(operand);
+    if (uses === 0) mapOperands(node, this.#counted);
     // A swizzle is repeated rather than named, so each use of it is a use of its operand.
     else if (node.kind === "swizzle") this.#count(node.operand);
   }
@@ -71,8 +76,9 @@ export class Body {
 
       const name = variable(`t${named.size}`, node.type, "let");
       block.push(declare(name, node));
-      named.set(original, reference(name));
-      return named.get(original)!;
+      const use = reference(name);
+      named.set(original, use);
+      return use;
     };
 
     for (const { value, statements } of this.#steps) block.push(...statements((value && share(value))!));

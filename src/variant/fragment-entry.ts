@@ -116,6 +116,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
     ) {
       fail(at, `The function "${name}" must take (${nodes.map(({ type }) => typeName(type)).join(", ")}), by value.`);
     }
+    this.isPlain = false;
     return call(callee, nodes);
   }
 

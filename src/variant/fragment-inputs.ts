@@ -5,7 +5,7 @@ import type { BuiltinIo, Expression } from "../ir/nodes.ts";
 import { bool, u32, vec2f, vec4f } from "../ir/types.ts";
 import { toNode, toType, toValue } from "./arithmetic.ts";
 import { isUsed, type LinkedStage } from "./link.ts";
-import { targetSize, type Lowering } from "./lowering.ts";
+import { targetSize, WEIGHTS_VARYING, type Lowering } from "./lowering.ts";
 import type { FragmentOutput, Value, ValueType } from "./pass.ts";
 import { PixelCentre } from "./pixel-centre.ts";
 import { StageBuilder } from "./stage-builder.ts";
@@ -31,7 +31,7 @@ export class FragmentInputs extends StageBuilder<FragmentOutput> {
     this.stage = stage;
     const { perSample, settings, linked, varyings } = lowering;
     this.#centre = perSample
-      ? new PixelCentre(this, settings.target, this.devicePosition(), this.sampleIndex())
+      ? new PixelCentre(this, settings.target, this.devicePosition(), this.sampleIndex(), () => this.#weights())
       : undefined;
 
     for (const { input, from, used } of linked.connections) {
@@ -63,8 +63,15 @@ export class FragmentInputs extends StageBuilder<FragmentOutput> {
     return toValue(this.builtin("sample-index", u32));
   }
 
+  /** With no vertex stage to send them, the position's 1/w is taken to be the sample's, as Vulkan says it is. */
+  #weights(): Value {
+    const { linked, varyings } = this.lowering;
+    if (linked.vertex) return toValue(receive(varyings.add(WEIGHTS_VARYING, vec2f, {})));
+    return this.vector(this.divide(1, this.swizzle(this.devicePosition(), "w")), 1);
+  }
+
   #position(fromTop: boolean): Value {
-    const position = this.#centre?.position ?? this.devicePosition();
+    const position = this.#centre?.position() ?? this.devicePosition();
     if (fromTop === this.lowering.orientation.firstRowIsTop) return position;
     const height = this.swizzle(toValue(targetSize(this.lowering.added)), "y");
     const y = this.subtract(height, this.swizzle(position, "y"));

@@ -41,6 +41,9 @@ export interface Lowering {
 /** The varying that tells a captured fragment its primitive's place in the draw. */
 export const ORDER_VARYING = "unfixed_order";
 
+/** The varying of clip w and 1, from which a fragment that runs for each sample learns the perspective. */
+export const WEIGHTS_VARYING = "unfixed_weights";
+
 function sizeOf(size: DrawInfo["viewport"], field: string): number[] {
   const numbers = size && "width" in size ? [size.width, size.height] : Array.from(size ?? []).slice(-2);
   if (numbers[0] > 0 && numbers[1] > 0) return numbers;

@@ -6,7 +6,7 @@ import { arrayType, f32, partCount, u32, vec4f } from "../ir/types.ts";
 import { toNode, toType, toValue } from "./arithmetic.ts";
 import { attributesOf, describeAttribute } from "./attributes.ts";
 import type { LinkedStage } from "./link.ts";
-import { ORDER_VARYING, viewportSize, type Lowering } from "./lowering.ts";
+import { ORDER_VARYING, viewportSize, WEIGHTS_VARYING, type Lowering } from "./lowering.ts";
 import type { Value, ValueType, VertexBuilder } from "./pass.ts";
 import { VertexPuller } from "./pull.ts";
 import type { Attribute } from "./reflection.ts";
@@ -134,6 +134,9 @@ export class VertexEntry extends StageBuilder<OutputName> implements VertexBuild
 
   #emitVaryings(): void {
     const { varyings } = this.lowering;
+    if (varyings.carried.has(WEIGHTS_VARYING)) {
+      this.#passVaryings.set(WEIGHTS_VARYING, toNode(this.vector(this.swizzle(this.output("position")!, "w"), 1)));
+    }
     for (const { output } of varyings.wires) this.outputs.push(output);
     for (const carried of varyings.carried.values()) {
       const value = this.varying(carried.name) ?? this.#unwritten(carried);

@@ -34,7 +34,7 @@ function keep(module: Module): KeptModule {
 
       const printer = new GlslPrinter(module, kept.printer);
       const entryPrinter = new EntryPrinter(printer, features);
-      const main = entryPrinter.print(module.stage, { ...entry, body: legalized.entry(entry.body) }, kept.reserved);
+      const main = entryPrinter.print(module.stage, { ...entry, body: legalized.entry(entry) }, kept.reserved);
       const code = `#version 300 es\n${entryPrinter.directives}${PRECISION}${kept.text}${printer.declarations.text()}${main}`;
       return { code, entryPoint: "main", glNames: printer.resources.glNames };
     },

@@ -32,7 +32,7 @@ function keep(module: Module): KeptModule {
   writeFunctions(kept, stage, scout.pending);
 
   return {
-    write: (entry) => writeEntryPoint(new Assembly(kept), stage, { ...entry, body: legalized.entry(entry.body) }),
+    write: (entry) => writeEntryPoint(new Assembly(kept), stage, { ...entry, body: legalized.entry(entry) }),
   };
 }
 

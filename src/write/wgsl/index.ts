@@ -39,7 +39,7 @@ function keep(module: Module): KeptModule {
       const main = printEntryPoint(printer, module.stage, entryPoint, {
         inputs: entry.inputs,
         outputs: entry.outputs,
-        body: legalized.entry(entry.body),
+        body: legalized.entry(entry),
       });
       if (printer.usesF16) {
         if (!isWgsl && !kept.usesF16 && !features.has("shader-f16")) {

@@ -20,7 +20,11 @@ const predeclared = new Set([
 const textureWord =
   /^(texture_((depth_|storage_)?(multisampled_)?([123]d|cube)(_array)?|external)|(r|rg|rgba?|bgra)\d\w*(norm|int|float))$/;
 
+/** An identifier that does not even start like one of those. */
+const plainWord = /^(?!texture_|r|bgra)[a-z]\w*$/i;
+
 function spell(text: string): string {
+  if (plainWord.test(text)) return text;
   const name = /^[a-z]\w*$/i.test(text) ? text : respell(text);
   return textureWord.test(name) ? `${name}_` : name;
 }

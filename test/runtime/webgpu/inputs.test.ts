@@ -59,10 +59,10 @@ test("a shader that is blended for each sample still reads the pixel's centre, i
     vertex: `#version 330
       in vec2 corner; out float curved; noperspective out float straight;
       void main() { curved = straight = corner.x; gl_Position = vec4(corner, corner.y / 4.0, 1) * (2.0 + corner.x); }`,
-    // Steps, so that the samples' errors cannot cancel in the resolve.
+    // Not depth, which SwiftShader takes at sample 0 however it shades. Steps, so that the samples' errors cannot cancel in the resolve.
     fragment: `#version 330
       in float curved; noperspective in float straight; out vec4 color;
-      void main() { color = fract(vec4(curved, straight, gl_FragCoord.zw) * vec4(7.3, 5.1, 31.7, 9.1)); }`,
+      void main() { color = fract(vec4(curved, straight, gl_FragCoord.yw) * vec4(7.3, 5.1, 1.3, 49.1)); }`,
     attributes: {
       corner: [
         [-1, -1],
