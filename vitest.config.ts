@@ -11,6 +11,8 @@ export default defineConfig({
     // Dawn is a native addon, so each worker is a process. Software drivers start threads of their own.
     pool: "forks",
     maxWorkers: 2,
+    // Importing the compiler again for every file would take a fifth of the time.
+    isolate: false,
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },

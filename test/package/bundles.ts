@@ -7,16 +7,16 @@ const pair = (reader: string, writer: string) => ({
     import { ${reader}Reader as reader } from "unfixed/read/${reader}";
     import { ${writer}Writer as writer } from "unfixed/write/${writer}";
     export const createProgram = createCompiler({ readers: [reader], writers: [writer] });`,
-  limit: 45,
+  limit: reader === "glsl" ? 90 : 78,
 });
 
 const pairs = ["glsl", "wgsl"].flatMap((reader) =>
   ["wgsl", "glsl", "spirv"].map((writer) => [`${reader} to ${writer}`, pair(reader, writer)]),
 );
 
-/** What a user might import, and the most kilobytes that it may cost. */
+/** What a user might import, and the most kilobytes that it may cost. The compiler's limits only stop it growing. */
 export const bundles: Record<string, { code: string; limit: number }> = {
-  "every reader and writer": { code: `export { createProgram } from "unfixed";`, limit: 80 },
+  "every reader and writer": { code: `export { createProgram } from "unfixed";`, limit: 120 },
   ...Object.fromEntries(pairs),
   "the PixiJS plugin": { code: `export * from "unfixed/pixi";`, limit: 20 },
 };

@@ -5,7 +5,6 @@ import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createProgram, type State } from "../../src/index.ts";
-import { expectNear } from "../support/near.ts";
 import { pixelMismatches, sceneMismatches } from "./compare.ts";
 import { pixelFiles, readImage, sceneFiles } from "./files.ts";
 import { open } from "./webgpu.ts";
@@ -58,10 +57,8 @@ test("the command writes each file's result, and goes on past one that fails", a
     code: 1,
     stderr: expect.stringContaining("absent.json"),
   });
-  for (const suffix of [".png", ".1.png"]) {
-    const written = readImage(join(out, `alpha-test-two-targets${suffix}`));
-    expectNear(written.data, readImage(scene.replace(".json", suffix)).data, 2);
-  }
+  const written = [".png", ".1.png"].map((suffix) => readImage(join(out, `alpha-test-two-targets${suffix}`)).data);
+  expect(await sceneMismatches({ ...shaderOnly, drawScene: async () => written }, scene)).toEqual([]);
   const groups = JSON.parse(readFileSync(join(out, "mask.json"), "utf8"));
   expect([groups.length, groups[0].length, groups[0][0].length]).toEqual([3, 16, 48]);
 });

@@ -2,11 +2,6 @@ import { describe, expect, test } from "vitest";
 import { UnfixedError } from "../../../src/base/error.ts";
 import { unfoldedRuns } from "../../../src/plugins/pixi/folds.ts";
 import { blendMode, defineBlendMode } from "../../../src/plugins/pixi/modes.ts";
-import { bundledSize, bundles } from "../../package/bundles.ts";
-
-test("the plugin bundles to at most 20 kB gzipped, Pixi aside", async () => {
-  expect(await bundledSize(bundles["the PixiJS plugin"].code)).toBeLessThanOrEqual(20);
-});
 
 describe("names", () => {
   test.each(["add", "hue", "negation", "logic-xor"] as const)("%s is known", (name) => {
