@@ -1,6 +1,6 @@
 import { failField } from "../base/error.ts";
 import { layoutOf, type Layout } from "../ir/layout.ts";
-import { structType, type Member, type Type } from "../ir/types.ts";
+import { partCount, structType, type Member, type Type } from "../ir/types.ts";
 import type { State } from "../state/state.ts";
 import type { DrawInfo } from "./api.ts";
 import { scalarSlots, writeScalars, type ScalarSlot } from "./scalars.ts";
@@ -31,6 +31,11 @@ export class AddedUniforms {
     const clashes = this.#members.some((other) => other.name === name);
     this.#members.push({ name: clashes ? `${field}_${name}` : name, type });
     return this.#sources.push({ field, name, numbers }) - 1;
+  }
+
+  /** In std140, an array of anything narrower than four components has gaps. */
+  get hasPaddedArray(): boolean {
+    return this.#members.some(({ type }) => type.kind === "array" && partCount(type.element) !== 4);
   }
 
   get layout(): Layout {

@@ -1,6 +1,6 @@
 import { fail, failField } from "../base/error.ts";
 import { call, construct, convert, literal, texture, zero } from "../ir/expressions.ts";
-import type { EntryPoint, Language } from "../ir/module.ts";
+import type { Language } from "../ir/module.ts";
 import type { Expression, FunctionDeclaration } from "../ir/nodes.ts";
 import { arrayType, f32, i32, isPlain, plainType, textureType, typeName, u32, vec4f, type Type } from "../ir/types.ts";
 import { toNode, toValue } from "./arithmetic.ts";
@@ -22,7 +22,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
   readonly #colorOutputs: Expression[] = [];
   #merging = false;
 
-  build(colors: Colors): EntryPoint {
+  build(colors: Colors): void {
     const { capture, varyings } = this.lowering;
     this.#runPasses("coverage", "inputs");
     this.deliverInputs();
@@ -43,7 +43,6 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
     if (depth) this.emit("frag_depth", { builtin: "frag-depth" }, depth);
     if (mask) this.emit("coverage", { builtin: "sample-mask" }, mask);
     this.inputs.push(...varyings.wires.map(({ input }) => input));
-    return this.entryPoint();
   }
 
   #runPasses(...phases: Phase[]): void {
@@ -116,7 +115,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
     ) {
       fail(at, `The function "${name}" must take (${nodes.map(({ type }) => typeName(type)).join(", ")}), by value.`);
     }
-    this.isPlain = false;
+    this.callsFunctions = true;
     return call(callee, nodes);
   }
 

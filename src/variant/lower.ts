@@ -115,17 +115,17 @@ export function lower(host: LoweringHost, state: State, settings: Settings, capt
   const lowering = prepare(host, state, settings, capture);
   const { linked, context, added, orientation } = lowering;
   const fragment = linked.fragment && new FragmentEntry(lowering, linked.fragment);
-  const fragmentEntry = fragment?.build(host.colors);
+  fragment?.build(host.colors);
   const vertex = linked.vertex && new VertexEntry(lowering, linked.vertex);
-  const vertexEntry = vertex?.build();
+  vertex?.build();
 
   const bindings = addedBindings(added, { vertex, fragment });
   const block = bindings.find(({ role }) => role === "uniforms");
   const uniforms = block && added.uniforms;
   const draw = drawChangesOf(lowering, vertex);
   const variant = {
-    vertex: vertexEntry && host.write(linked.vertex!.module, vertexEntry, settings),
-    fragment: fragmentEntry && host.write(orientedModule(linked.fragment!, orientation), fragmentEntry, settings),
+    vertex: vertex && host.write(linked.vertex!.module, vertex.entryPoint(), settings),
+    fragment: fragment && host.write(orientedModule(linked.fragment!, orientation), fragment.entryPoint(), settings),
     targets: capture ? [] : context.plan.hardware,
     draw,
     decisions: [

@@ -28,8 +28,7 @@ export class StageBuilder<OutputName extends string> extends ArithmeticBuilder {
   protected readonly values = new Map<OutputName, Expression>();
   protected readonly inputs: Variable[] = [];
   protected readonly outputs: Variable[] = [];
-  /** See `EntryPoint`. */
-  protected isPlain = true;
+  protected callsFunctions = false;
   #pass: Pass | undefined;
 
   constructor(lowering: Lowering) {
@@ -60,10 +59,14 @@ export class StageBuilder<OutputName extends string> extends ArithmeticBuilder {
     this.body.assign(this.declareOutput(name, value.type, io), value);
   }
 
-  /** Built-in inputs that nothing reads are left out, since some change how the stage runs. */
-  protected entryPoint(): EntryPoint {
+  /**
+   * Only once both stages are built, since they share the added block. Built-in inputs that nothing reads are left out,
+   * since some change how the stage runs.
+   */
+  entryPoint(): EntryPoint {
     const inputs = this.inputs.filter((input) => !input.io!.builtin || this.body.reads.has(input));
-    return { inputs, outputs: this.outputs, body: this.body.finish(), isPlain: this.isPlain };
+    const isPlain = !this.callsFunctions && !this.lowering.added.uniforms.hasPaddedArray;
+    return { inputs, outputs: this.outputs, body: this.body.finish(), isPlain };
   }
 
   /** Takes a value that the running pass gives to the stage. */
@@ -115,8 +118,6 @@ export class StageBuilder<OutputName extends string> extends ArithmeticBuilder {
   }
 
   uniformElement(name: string, type: ValueType, length: number, position: Operand): Value {
-    // In std140 an array of anything narrower has gaps.
-    this.isPlain &&= type.size === 4;
     const at = typeof position === "number" ? literal(i32, position) : toNode(position);
     this.expect(at.type.kind === "scalar", "uniformElement", at);
     return toValue(index(this.#uniform(name, type, length), convert(at, "i32")));

@@ -1,5 +1,4 @@
 import { construct, convert, part, reference, scalarOf, zero } from "../ir/expressions.ts";
-import type { EntryPoint } from "../ir/module.ts";
 import type { Expression } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
 import { arrayType, f32, partCount, u32, vec4f } from "../ir/types.ts";
@@ -38,7 +37,7 @@ export class VertexEntry extends StageBuilder<OutputName> implements VertexBuild
     this.puller = pulls ? new VertexPuller(this, lowering, this.#element()) : undefined;
   }
 
-  build(): EntryPoint {
+  build(): void {
     this.#fetchInputs();
     this.body.run(this.#stage.module.run);
     this.#takeOutputs();
@@ -48,7 +47,6 @@ export class VertexEntry extends StageBuilder<OutputName> implements VertexBuild
     }
     this.#emitBuiltins();
     this.#emitVaryings();
-    return this.entryPoint();
   }
 
   #drawnVertex(): Value {
