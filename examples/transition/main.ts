@@ -20,7 +20,7 @@ const program = {
   vertex: `#version 330
     out vec2 uv;
     void main() { uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0; gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0); }`,
-  // From stripes to a grid of dots. The alpha test cuts out what is between the dots.
+  // From stripes to a grid of dots. Where a transition keeps their alpha, the test cuts out what is between them.
   fragment: `varying vec2 uv;
     uniform float progress, ratio;
     vec4 getFromColor(vec2 at) { return vec4(step(0.5, fract(vec3(6.0, 6.0, 3.0) * (at.x + at.y))), 1.0); }
