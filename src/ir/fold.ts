@@ -45,7 +45,7 @@ const byScalar: Partial<Record<Scalar, Partial<Record<BinaryOperator, Operation>
     "&": wide((a, b) => a & b),
     "|": wide((a, b) => a | b),
     "^": wide((a, b) => a ^ b),
-    "<<": (a, b) => a * 2 ** b,
+    "<<": (a, b) => a && a * 2 ** b,
     ">>": (a, b) => Math.floor(a / 2 ** b),
   },
 };

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { createProgram } from "../../src/index.ts";
 import { expectCases } from "../legalize/cases.ts";
 import { apis, shade } from "../support/draw.ts";
-import { validateGlsl } from "../support/validators.ts";
+import { validateGlsl, validateWgsl } from "../support/validators.ts";
 
 const state = { targets: [{ format: "rgba8unorm" as const }] };
 
@@ -90,4 +90,14 @@ it.each([
 ])("refuses what WebGPU would: %s", (fragment, message) => {
   const state = { targets: [{ format: "rgba8unorm" }], alphaTest: { compare: "less", reference: 0.5 } };
   expect(() => createProgram({ fragment }).lower(state, { target: "wgsl" })).toThrow(message);
+});
+
+it("renames an entry point that would hide a built-in, and a struct that would hide a layout word", async () => {
+  const fragment = `struct location { x: f32 }
+    @fragment fn vec4(@builtin(position) at: vec4f) -> @location(0) vec4f {
+      return select(at, vec4f(location(at.x).x + f32(0 << 0xffffffffu)), at > vec4f(1)) + vec4f(vec2f(vec2(at.x > 2)), 0, 0);
+    }`;
+  const [wgsl, glsl] = ["wgsl", "glsl"].map((target) => createProgram({ fragment }).lower(state, { target }).fragment);
+  expect([wgsl.entryPoint, await validateWgsl(wgsl.code)]).toEqual(["vec4_1", ""]);
+  expect(await validateGlsl([{ stage: "fragment", code: glsl.code }])).toEqual([""]);
 });

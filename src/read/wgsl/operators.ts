@@ -54,7 +54,7 @@ export function applyBinary(
   checkRightSide(p, operator, left, right, at);
   const node = binary(operator, left, right);
   if (operator === "<<" && node.value !== undefined) {
-    const exact = zipValues([left.value!, right.value!], (bits, count) => bits * 2 ** count);
+    const exact = zipValues([left.value!, right.value!], (bits, count) => bits && bits * 2 ** count);
     if (!fits(exact, scalarOf(node))) p.fail(at, `This shift loses bits that do not fit in ${scalarOf(node)}.`);
   }
   return checkConstant(p, node, at);

@@ -64,6 +64,9 @@ const bitcasts: Record<string, string | undefined> = {
 /** A loop zeroes a larger array, as a constructor must list every element. */
 const LARGEST_LISTED_ZERO = 32;
 
+/** glslang cannot read these inside `layout(...)` once a struct has the name. */
+const layoutWords = ["location", "index", "std140", "row_major"];
+
 export class GlslPrinter extends Printer {
   readonly resources: Resources;
   protected readonly deepestStatement = 255;
@@ -138,7 +141,10 @@ export class GlslPrinter extends Printer {
   }
 
   #declareStruct(type: Type, wanted: string, members: string): string {
-    const name = this.declarations.setName(type, this.names.global(wanted));
+    const name = this.declarations.setName(
+      type,
+      this.names.global(layoutWords.includes(wanted) ? `${wanted}_` : wanted),
+    );
     this.declarations.types.push(`struct ${name} {\n${members}};`);
     return name;
   }

@@ -5,6 +5,7 @@ import { legalizeForWgsl } from "../../legalize/index.ts";
 import { paragraph } from "../declarations.ts";
 import { printEntryPoint } from "./entry.ts";
 import { WgslPrinter } from "./printer.ts";
+import { nameRules } from "./words.ts";
 
 /** The WebGPU feature that an input or output needs. Its extension has the same name, with underscores. */
 function featureOf({ io }: Variable): string | undefined {
@@ -26,7 +27,8 @@ function enableDirectives({ inputs, outputs }: EntryPoint, features: ReadonlySet
 function keep(module: Module): KeptModule {
   const isWgsl = module.language === "wgsl";
   const kept = new WgslPrinter();
-  const entryPoint = kept.names.claim(isWgsl ? module.name : "main");
+  const wanted = isWgsl ? module.name : "main";
+  const entryPoint = nameRules.predeclared.has(wanted) ? kept.names.global(wanted) : kept.names.claim(wanted);
   // A pipeline may name an override that the code does not use.
   for (const override of module.overrides ?? []) kept.variable(override);
   const legalized = legalizeForWgsl(module, []);

@@ -199,8 +199,7 @@ export class WgslPrinter extends Printer {
   }
 
   protected builtin({ name, args, at }: BuiltinCall): string {
-    if (this.names.isGlobal(name))
-      fail(at, `The override or entry point "${name}" hides a built-in function that is needed.`);
+    if (this.names.isGlobal(name)) fail(at, `The override "${name}" hides a built-in function that is needed.`);
     if (isDerivative(name)) this.usesDerivatives = true;
     const takesPointer = name === "arrayLength" || args[0].type.kind === "atomic";
     const list = takesPointer ? [this.#pointerTo(args[0]), ...this.arguments(args.slice(1))] : this.arguments(args);
