@@ -39,7 +39,7 @@ async function compare(scene: SpriteScene) {
 }
 
 async function scale() {
-  const chosen = ["hardware source-over", "with bounds", "no hint"] as const;
+  const chosen = ["with bounds", "no hint"] as const;
   const [few, many] = [await onWebGpu(square, chosen), await onWebGpu(tenfold, chosen)];
   printTable(
     `${figure(tenfold.count)} sprites at the same density, against ${figure(square.count)}, on WebGPU`,
@@ -50,7 +50,7 @@ async function scale() {
       withSpread(result),
       figure(result.median / few[i].median),
       megabytes(result.bytes),
-      result.bytes ? figure(result.bytes / few[i].bytes!) : "",
+      figure(result.bytes! / few[i].bytes!),
     ]),
   );
 }

@@ -65,7 +65,7 @@ export interface Frame {
   destroy(): unknown;
 }
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 
 function largestDifference(a: Uint8Array, b: Uint8Array) {
   return a.reduce((most, value, i) => Math.max(most, Math.abs(value - b[i])), 0);
