@@ -124,8 +124,8 @@ export function lower(host: LoweringHost, state: State, settings: Settings, capt
   const uniforms = block && added.uniforms;
   const draw = drawChangesOf(lowering, vertex);
   const variant = {
-    vertex: vertex && host.write(linked.vertex!.module, vertex.entryPoint(), settings),
-    fragment: fragment && host.write(orientedModule(linked.fragment!, orientation), fragment.entryPoint(), settings),
+    vertex: vertex && host.write(linked.vertex.module, vertex.entryPoint(), settings),
+    fragment: fragment && host.write(orientedModule(linked.fragment, orientation), fragment.entryPoint(), settings),
     targets: capture ? [] : context.plan.hardware,
     draw,
     decisions: [
