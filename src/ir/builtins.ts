@@ -1,6 +1,6 @@
+import { Has } from "./nodes.ts";
 import {
   bool,
-  f32,
   i32,
   isFloatScalar,
   isIntegerScalar,
@@ -36,6 +36,9 @@ export interface Builtin {
   readonly parameters: string;
   readonly result: string;
   readonly scalars: keyof typeof scalarClasses;
+  readonly takes: (scalar: Scalar) => boolean;
+  /** Bits of `Has`. */
+  readonly has: number;
   /** Its name in GLSL, if any version has one. The key is its name in WGSL, but for those in `glslOnly`. */
   readonly glsl: string | undefined;
 }
@@ -98,15 +101,14 @@ export const builtins: ReadonlyMap<BuiltinName, Builtin> = new Map(
     names.split(" ").map((entry): [BuiltinName, Builtin] => {
       const [name, glsl = name] = entry.split("=");
       const [parameters, result] = signature.split(">");
-      return [name as BuiltinName, { parameters, result, scalars, glsl: glsl || undefined }];
+      const has = parameters[0] === "A" ? Has.effect : /^(dpd|fwidth)/.test(name) ? Has.derivative : 0;
+      const takes = scalarClasses[scalars];
+      return [name as BuiltinName, { parameters, result, scalars, takes, has, glsl: glsl || undefined }];
     }),
   ),
 );
 
-export const isDerivative = (name: BuiltinName): boolean => name.startsWith("dpd") || name.startsWith("fwidth");
-
 const firstLetters: Record<string, (type: Type) => boolean> = {
-  T: isPlain,
   V: (type) => type.kind === "vector",
   X: (type) => type.kind === "vector" && type.size === 3,
   M: (type) => type.kind === "matrix",
@@ -126,8 +128,7 @@ const [signedOutcome, unsignedOutcome] = [i32, u32].map((type) =>
 );
 
 const letters: Record<string, (first: Type) => Type> = {
-  T: (first) => first,
-  S: (first) => ("scalar" in first ? plainType(first.scalar) : f32),
+  S: (first) => plainType(first.scalar ?? "f32"),
   B: (first) => shaped("bool", first),
   C: (first) => shaped("bool", first),
   I: (first) => shaped("i32", first),
@@ -140,16 +141,17 @@ const letters: Record<string, (first: Type) => Type> = {
 };
 
 /** The type that a letter of a signature stands for, given the type of the first argument. */
-export const letterType = (letter: string, first: Type): Type => (letters[letter] ?? letters.T)(first);
+export const letterType = (letter: string, first: Type): Type =>
+  letter === "T" ? first : (letters[letter]?.(first) ?? first);
 
-/** The result's type, or nothing if the built-in does not take exactly these types. */
-export function builtinType(name: BuiltinName, types: readonly Type[]): Type | undefined {
-  const { parameters, result, scalars } = builtins.get(name)!;
-  if (types.length !== parameters.length) return undefined;
-  const [first] = types;
-  if (firstLetters[parameters[0]]?.(first) === false) return undefined;
-  if ("scalar" in first && !scalarClasses[scalars](first.scalar)) return undefined;
-  const fits = (type: Type, i: number): boolean =>
-    type === letterType(parameters[i], first) || (parameters[i] === "C" && type === bool);
-  return types.every(fits) ? letterType(result, first) : undefined;
+/** Whether the built-in takes exactly the types of these arguments. */
+export function takesArguments({ parameters, takes }: Builtin, args: readonly { readonly type: Type }[]): boolean {
+  if (args.length !== parameters.length) return false;
+  const first = args[0].type;
+  if (parameters[0] === "T" ? !isPlain(first) : firstLetters[parameters[0]]?.(first) === false) return false;
+  for (let i = 0; i < args.length; i++) {
+    const { type } = args[i];
+    if (type !== letterType(parameters[i], first) && !(parameters[i] === "C" && type === bool)) return false;
+  }
+  return !first.scalar || takes(first.scalar);
 }

@@ -2,18 +2,30 @@ import type { Span } from "../base/source.ts";
 import { builtins, letterType, type BuiltinName } from "./builtins.ts";
 import { foldBuiltin } from "./fold-builtins.ts";
 import { foldBinary, foldBitcast, foldConvert, foldProduct, foldUnary, isExact } from "./fold.ts";
-import type {
-  BinaryOperator,
-  Constant,
-  Expression,
-  FunctionDeclaration,
-  TextureCall,
-  TextureOperands,
-  UnaryOperator,
-  Value,
-  Variable,
+import {
+  Has,
+  type BinaryOperator,
+  type BuiltinCall,
+  type Call,
+  type Cast,
+  type Constant,
+  type Construct,
+  type Expression,
+  type FunctionDeclaration,
+  type Index,
+  type MemberAccess,
+  type Reference,
+  type Space,
+  type Swizzle,
+  type TextureCall,
+  type TextureOperands,
+  type Unary,
+  type UnaryOperator,
+  type Value,
+  type Variable,
 } from "./nodes.ts";
 import { binaryType } from "./operators.ts";
+import { listNode, stepNode } from "./shapes.ts";
 import {
   f32,
   i32,
@@ -36,18 +48,18 @@ import { fitScalar, isFiniteValue, partsOf, zeroValue } from "./values.ts";
 // They fold as they go. Plain constant arithmetic keeps its shape, so that the output reads like the source. Whatever
 // a target's own compiler might refuse to evaluate (overflow, a zero divisor, a domain error) becomes its result.
 
-export const constant = (type: Type, value: Value, written?: number): Constant => ({
-  kind: "constant",
-  type,
-  value,
-  depth: 1,
-  written,
-});
+const none: readonly Expression[] = [];
+
+export function constant(type: Type, value: Value, written?: number): Constant {
+  const node = listNode<Constant>("constant", type, value, none, 0);
+  node.written = written;
+  return node;
+}
 
 /** A number as a scalar, or in every lane of a vector. */
 export function literal(type: PlainType, written: number): Expression {
-  const scalar = constant(plainType(type.scalar), fitScalar[type.scalar](written), written);
-  return splat(scalar, type.size);
+  const value = type.scalar === "f32" ? Math.fround(written) : fitScalar[type.scalar](written);
+  return splat(constant(plainType(type.scalar), value, written), type.size);
 }
 
 export const zero = (type: Type): Constant => constant(type, zeroValue(type));
@@ -57,21 +69,22 @@ export const scalarOf = ({ type }: Expression): Scalar => (type as PlainType).sc
 /** Only a `constant` node can hold a number that is not finite. */
 const isUnusual = (operand: Expression): boolean => operand.kind === "constant" && !isFiniteValue(operand.value);
 
-function depthOver(operands: readonly Expression[]): number {
-  let depth = 0;
-  for (const operand of operands) if (operand.depth > depth) depth = operand.depth;
-  return depth + 1;
+function valuesOf(operands: readonly Expression[]): Value[] | undefined {
+  for (let i = 0; i < operands.length; i++) if (operands[i].value === undefined) return undefined;
+  return operands.map((operand) => operand.value!);
 }
 
-function valuesOf(operands: readonly Expression[]): Value[] | undefined {
-  for (const operand of operands) if (operand.value === undefined) return undefined;
-  return operands.map((operand) => operand.value!);
+function spaceHas(space: Space): number {
+  if (space === "function" || space === "let" || space === "parameter" || space === "constant") return 0;
+  return space === "uniform" || space === "storage" ? Has.global | Has.buffer : Has.global;
 }
 
 export function reference(variable: Variable): Expression {
   const { type, value } = variable;
   if (value !== undefined && !isFiniteConstant(value)) return constant(type, value);
-  return { kind: "variable", type, value, depth: 1, variable };
+  const node = listNode<Reference>("variable", type, value, none, spaceHas(variable.space));
+  node.variable = variable;
+  return node;
 }
 
 const finiteComposites = new WeakMap<object, boolean>();
@@ -96,28 +109,41 @@ export function unary(operator: UnaryOperator, operand: Expression): Expression 
       return constant(type, value);
     }
   }
-  return { kind: "unary", type, value, depth: operand.depth + 1, operator, operand };
+  const node = stepNode<Unary>("unary", type, value, operand);
+  node.operator = operator;
+  return node;
 }
 
 export function binary(operator: BinaryOperator, left: Expression, right: Expression): Expression {
   const type = binaryType(operator, left.type, right.type)!;
   let value: Value | undefined;
   if (left.value !== undefined && right.value !== undefined) {
-    const scalar = scalarOf(left);
-    const hasMatrix = left.type.kind === "matrix" || right.type.kind === "matrix";
-    const hasScalar = left.type.kind === "scalar" || right.type.kind === "scalar";
-    value =
-      operator === "*" && hasMatrix && !hasScalar
-        ? foldProduct(scalar, left.value, right.value)
-        : foldBinary(operator, scalar, left.value, right.value);
-    const keepsShape =
-      "+-*/".includes(operator) &&
-      (isFloatScalar(scalar)
-        ? isFiniteValue(value) && !isUnusual(left) && !isUnusual(right)
-        : isExact(operator, left.value, right.value, value));
-    if (!keepsShape) return constant(type, value);
+    value = foldOperands(operator, left, right);
+    if (!keepsShape(operator, left, right, value)) return constant(type, value);
   }
-  return { kind: "binary", type, value, depth: Math.max(left.depth, right.depth) + 1, operator, left, right };
+  const depth = Math.max(left.depth, right.depth) + 1;
+  return { kind: "binary", type, value, depth, has: left.has | right.has, operator, left, right };
+}
+
+function foldOperands(operator: BinaryOperator, left: Expression, right: Expression): Value {
+  const hasMatrix = left.type.kind === "matrix" || right.type.kind === "matrix";
+  const hasScalar = left.type.kind === "scalar" || right.type.kind === "scalar";
+  return operator === "*" && hasMatrix && !hasScalar
+    ? foldProduct(scalarOf(left), left.value!, right.value!)
+    : foldBinary(operator, scalarOf(left), left.value!, right.value!);
+}
+
+const keepsShape = (operator: BinaryOperator, left: Expression, right: Expression, result: Value): boolean =>
+  "+-*/".includes(operator) &&
+  (isFloatScalar(scalarOf(left))
+    ? isFiniteValue(result) && !isUnusual(left) && !isUnusual(right)
+    : isExact(operator, left.value!, right.value!, result));
+
+/** One scalar fills every lane. */
+function lanesOf(parts: readonly Value[], size: number): Value[] {
+  const lanes = ([] as Value[]).concat(...parts);
+  while (lanes.length < size) lanes.push(lanes[0]);
+  return lanes;
 }
 
 /** With no arguments, the type's zero. */
@@ -126,12 +152,10 @@ export function construct(type: Type, args: readonly Expression[]): Expression {
   if (args.length === 1 && args[0].type === type) return args[0];
   let value = valuesOf(args);
   if (value) {
-    if (type.kind === "vector") {
-      value = args.length === 1 ? new Array<Value>(type.size).fill(value[0]) : value.flatMap(partsOf);
-    }
+    if (type.kind === "vector" && args.length < type.size) value = lanesOf(value, type.size);
     if (args.some(isUnusual)) return constant(type, value);
   }
-  return { kind: "construct", type, value, depth: depthOver(args), args };
+  return listNode<Construct>("construct", type, value, args, 0);
 }
 
 /** Widens a scalar to `size` lanes; a vector stays as it is. */
@@ -142,8 +166,7 @@ export function convert(operand: Expression, scalar: Scalar): Expression {
   const from = scalarOf(operand);
   if (from === scalar) return operand;
   const type = withScalar(operand.type as PlainType | MatrixType, scalar);
-  if (operand.value === undefined)
-    return { kind: "convert", type, value: undefined, depth: operand.depth + 1, operand };
+  if (operand.value === undefined) return stepNode<Cast>("convert", type, undefined, operand);
   const written = operand.kind === "constant" && from === "abstract-float" ? operand.written : undefined;
   return constant(type, foldConvert(from, scalar, operand.value), isFloatScalar(scalar) ? written : undefined);
 }
@@ -152,7 +175,7 @@ export function bitcast(operand: Expression, type: PlainType): Expression {
   if (operand.type === type) return operand;
   const value = operand.value === undefined ? undefined : foldBitcast(scalarOf(operand), type.scalar, operand.value);
   if (value !== undefined) return constant(type, value);
-  return { kind: "bitcast", type, value, depth: operand.depth + 1, operand };
+  return stepNode<Cast>("bitcast", type, value, operand);
 }
 
 /** A swizzle of a scalar widens it, and a swizzle of a swizzle is one swizzle. */
@@ -172,7 +195,9 @@ export function swizzle(operand: Expression, lanes: readonly number[]): Expressi
     value = lanes.length === 1 ? parts[lanes[0]] : lanes.map((lane) => parts[lane]);
     if (operand.kind === "constant") return constant(type, value);
   }
-  return { kind: "swizzle", type, value, depth: operand.depth + 1, operand, lanes };
+  const node = stepNode<Swizzle>("swizzle", type, value, operand);
+  node.lanes = lanes;
+  return node;
 }
 
 /** A constant index that is out of range is clamped, as a device would clamp any other. */
@@ -186,14 +211,20 @@ export function index(operand: Expression, position: Expression): Expression {
     value = operand.value === undefined ? undefined : partsOf(operand.value)[inRange];
     if (operand.kind === "constant") return constant(type, value!);
   }
-  return { kind: "index", type, value, depth: Math.max(operand.depth, position.depth) + 1, operand, index: position };
+  const node = stepNode<Index>("index", type, value, operand);
+  node.index = position;
+  node.depth = Math.max(node.depth, position.depth + 1);
+  node.has |= position.has;
+  return node;
 }
 
 export function member(operand: Expression, position: number): Expression {
   const type = partType(operand.type, position);
   const value = operand.value === undefined ? undefined : partsOf(operand.value)[position];
   if (operand.kind === "constant") return constant(type, value!);
-  return { kind: "member", type, value, depth: operand.depth + 1, operand, member: position };
+  const node = stepNode<MemberAccess>("member", type, value, operand);
+  node.member = position;
+  return node;
 }
 
 /** A component, column, element or member. */
@@ -201,20 +232,21 @@ export const part = (operand: Expression, position: number): Expression =>
   operand.type.kind === "struct" ? member(operand, position) : index(operand, constant(i32, position));
 
 export function builtin(name: BuiltinName, args: readonly Expression[], at?: Span): Expression {
-  const type = letterType(builtins.get(name)!.result, args[0].type);
+  const { result, has } = builtins.get(name)!;
+  const type = letterType(result, args[0].type);
   const values = valuesOf(args);
   if (values) return constant(type, foldBuiltin(name, (type as PlainType).scalar, values));
-  return { kind: "builtin", type, value: undefined, depth: depthOver(args), name, args, at };
+  const node = listNode<BuiltinCall>("builtin", type, undefined, args, has);
+  node.name = name;
+  node.at = at;
+  return node;
 }
 
-export const call = (callee: FunctionDeclaration, args: readonly Expression[]): Expression => ({
-  kind: "call",
-  type: callee.result,
-  value: undefined,
-  depth: depthOver(args),
-  callee,
-  args,
-});
+export function call(callee: FunctionDeclaration, args: readonly Expression[]): Expression {
+  const node = listNode<Call>("call", callee.result, undefined, args, Has.call | Has.effect);
+  node.callee = callee;
+  return node;
+}
 
 function textureResult(operation: TextureCall["operation"], { dimension, sampled }: TextureType): Type {
   if (operation === "store") return voidType;
@@ -225,8 +257,24 @@ function textureResult(operation: TextureCall["operation"], { dimension, sampled
 }
 
 /** An operand that is left out must be absent or undefined. */
-export function texture(operation: TextureCall["operation"], operands: TextureOperands, at?: Span): Expression {
-  const type = textureResult(operation, operands.texture.type as TextureType);
-  const depth = depthOver((Object.values(operands) as Expression[]).filter(Boolean));
-  return { kind: "texture", type, value: undefined, depth, operation, operands, at };
+export function texture(operation: TextureCall["operation"], given: TextureOperands, at?: Span): Expression {
+  const { component, texture, sampler, coordinates, layer, compare, bias, level } = given;
+  const { gradientX, gradientY, offset, sample, texel } = given;
+  // In the order of evaluation, and always of one shape.
+  // prettier-ignore
+  const operands = {
+    component, texture, sampler, coordinates, layer, compare, bias, level, gradientX, gradientY, offset, sample, texel,
+  };
+  const args = Object.values(operands).filter((operand) => operand !== undefined);
+  const type = textureResult(operation, texture.type as TextureType);
+  const has = operation === "store" ? Has.texture | Has.effect : Has.texture;
+  const node = listNode<TextureCall>("texture", type, undefined, args, has);
+  node.operation = operation;
+  node.operands = operands;
+  node.at = at;
+  return node;
 }
+
+/** What each of a texture call's `args` is for, given its `operands` or a copy of them. */
+export const rolesOf = (operands: TextureOperands): (keyof TextureOperands)[] =>
+  (Object.keys(operands) as (keyof TextureOperands)[]).filter((role) => operands[role]);

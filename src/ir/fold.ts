@@ -54,6 +54,7 @@ const byScalar: Partial<Record<Scalar, Partial<Record<BinaryOperator, Operation>
 export function foldBinary(operator: BinaryOperator, scalar: Scalar, left: Value, right: Value): Value {
   const operation = byScalar[scalar]?.[operator] ?? anyScalar[operator];
   const fit = fitScalar[scalar];
+  if (typeof left === "number" && typeof right === "number") return fit(operation(left, right));
   return zipValues([left, right], (a, b) => fit(operation(a, b)));
 }
 

@@ -21,25 +21,25 @@ export const roundUp = (value: number, multiple: number): number => Math.ceil(va
 /** The rules differ in one way: std140 aligns arrays, matrices and structs to 16 bytes. */
 const leastAlign = (rules: LayoutRules): number => (rules === "std140" ? 16 : 1);
 
+/** By the type's id. A scalar or a vector lies alike under all rules. */
+const plainLayouts: Layout[] = [];
+
 export function layoutOf(type: Type, rules: LayoutRules, rowMajor = false): Layout {
   if (type.kind === "struct") return structLayout(type, rules, rowMajor);
-  if (type.kind === "array" || type.kind === "matrix") {
-    const byRows = type.kind === "matrix" && rowMajor;
-    const element = layoutOf(byRows ? plainType(type.scalar, type.columns) : partType(type), rules, rowMajor);
-    const align = Math.max(element.align, leastAlign(rules));
-    const stride = roundUp(element.size, align);
-    return {
-      type,
-      size: stride * (byRows ? type.rows : partCount(type) || 1),
-      align,
-      stride,
-      rowMajor: byRows,
-      element,
-    };
-  }
-  const bytes = "scalar" in type && type.scalar === "f16" ? 2 : 4;
+  if (type.kind !== "array" && type.kind !== "matrix") return (plainLayouts[type.id] ??= plainLayout(type));
+  const byRows = type.kind === "matrix" && rowMajor;
+  const element = layoutOf(byRows ? plainType(type.scalar, type.columns) : partType(type), rules, rowMajor);
+  const align = Math.max(element.align, leastAlign(rules));
+  const stride = roundUp(element.size, align);
+  const size = stride * (byRows ? type.rows : partCount(type) || 1);
+  return { type, size, align, stride, rowMajor: byRows, element, members: undefined };
+}
+
+function plainLayout(type: Type): Layout {
+  const bytes = type.scalar === "f16" ? 2 : 4;
   const lanes = partCount(type) || 1;
-  return { type, size: bytes * lanes, align: bytes * (lanes === 3 ? 4 : lanes), stride: 0, rowMajor: false };
+  const align = bytes * (lanes === 3 ? 4 : lanes);
+  return { type, size: bytes * lanes, align, stride: 0, rowMajor: false, element: undefined, members: undefined };
 }
 
 function structLayout(type: StructType, rules: LayoutRules, rowMajor: boolean): Layout {
@@ -53,5 +53,5 @@ function structLayout(type: StructType, rules: LayoutRules, rowMajor: boolean): 
     align = Math.max(align, memberAlign);
     return { offset, layout };
   });
-  return { type, size: roundUp(end, align), align, stride: 0, rowMajor: false, members };
+  return { type, size: roundUp(end, align), align, stride: 0, rowMajor: false, element: undefined, members };
 }

@@ -1,5 +1,6 @@
 import type { Source, Span } from "../base/source.ts";
-import type { Block, Expression, FunctionDeclaration, Io, Slot, Variable } from "./nodes.ts";
+import type { Block, Expression, FunctionDeclaration, Io, Resource, Slot, Variable } from "./nodes.ts";
+import type { Mutable } from "./shapes.ts";
 
 export type { Slot };
 
@@ -30,6 +31,36 @@ export interface Port extends Io {
   readonly pixelCenterInteger?: boolean;
   readonly at?: Span;
 }
+
+/** Gives every port the same shape. */
+export const newPort = (name: string, place: Expression, at?: Span, io?: Partial<Port>): Mutable<Port> => ({
+  name,
+  place,
+  at,
+  builtin: io?.builtin,
+  location: io?.location,
+  blendSource: io?.blendSource,
+  interpolation: io?.interpolation,
+  sampling: io?.sampling,
+  invariant: io?.invariant,
+  broadcast: io?.broadcast,
+  smooth: undefined,
+  originUpperLeft: undefined,
+  pixelCenterInteger: undefined,
+});
+
+/** A resource in a slot, which may lack its parts until linking. Gives every resource the same shape. */
+export const resourceAt = ({ group, binding }: Partial<Slot>, details?: Resource): Mutable<Resource> => ({
+  group,
+  binding,
+  rules: details?.rules,
+  writable: details?.writable,
+  declaredAs: details?.declaredAs,
+  samplerOf: details?.samplerOf,
+  blockName: details?.blockName,
+  loose: details?.loose,
+  attachment: details?.attachment,
+});
 
 /** One stage of the user's shader, with its entry point as an ordinary function. */
 export interface Module {

@@ -105,14 +105,37 @@ export interface FunctionDeclaration {
   readonly result: Type;
   readonly body: readonly Statement[];
   readonly at?: Span;
+  /** Set where many programs call this very object, which makes its text worth keeping. */
+  readonly isShared?: boolean;
+}
+
+/** What a node is or has inside it, as bits, so that a walk can pass over what does not concern it. */
+export const Has = {
+  anything: 1,
+  /** A variable at module scope that is no constant. */
+  global: 2,
+  /** One in the space `uniform` or `storage`. */
+  buffer: 4,
+  call: 8,
+  texture: 16,
+  derivative: 32,
+  /** A call, an atomic built-in or a texture store. */
+  effect: 64,
+  discard: 128,
+  loop: 256,
+} as const;
+
+interface Part<Kind extends string> {
+  readonly kind: Kind;
+  /** Bits of `Has`. They stop at a call, and say nothing of its callee. */
+  readonly has: number;
 }
 
 /**
  * Operands evaluate left to right. Only a `call`, an atomic built-in or a texture store has effects, so a rewrite may
  * repeat, drop or reorder any expression for which `hasEffects` is false. Make them with expressions.ts.
  */
-interface Node<Kind extends string> {
-  readonly kind: Kind;
+interface Node<Kind extends string> extends Part<Kind> {
   readonly type: Type;
   /** Set when the expression is constant. Then every part of it is finite, or it is a `constant` node. */
   readonly value: Value | undefined;
@@ -219,6 +242,8 @@ export interface TextureOperands {
 export interface TextureCall extends Node<"texture"> {
   readonly operation: "sample" | "gather" | "load" | "store" | "size" | "layers" | "levels" | "samples";
   readonly operands: TextureOperands;
+  /** The same operands, in order. */
+  readonly args: readonly Expression[];
   readonly at: Span | undefined;
 }
 
@@ -239,8 +264,7 @@ export type Expression =
 export type Block = readonly Statement[];
 
 /** A `let` needs a value. */
-export interface Declare {
-  readonly kind: "declare";
+export interface Declare extends Part<"declare"> {
   readonly variable: Variable;
   readonly value: Expression | undefined;
 }
@@ -249,21 +273,18 @@ export interface Declare {
  * `target` is a place: a mutable variable under any members and indices, and last perhaps a swizzle with no lane
  * twice. It is evaluated once, before `value`. With `operator`, this is `target = target operator value`.
  */
-export interface Assign {
-  readonly kind: "assign";
+export interface Assign extends Part<"assign"> {
   readonly target: Expression;
   readonly operator: BinaryOperator | undefined;
   readonly value: Expression;
 }
 
 /** Runs an expression for its effects. */
-export interface Evaluate {
-  readonly kind: "evaluate";
+export interface Evaluate extends Part<"evaluate"> {
   readonly value: Expression;
 }
 
-export interface If {
-  readonly kind: "if";
+export interface If extends Part<"if"> {
   readonly condition: Expression;
   readonly then: Block;
   readonly otherwise: Block;
@@ -273,8 +294,7 @@ export interface If {
  * Runs `start` once. Then, while `condition` holds: `body`; `continuing`, where `continue` goes; and a stop if
  * `breakIf` holds. The last two see nothing that `body` declares, and do not jump out. Some path leaves the loop.
  */
-export interface Loop {
-  readonly kind: "loop";
+export interface Loop extends Part<"loop"> {
   readonly start: Block;
   readonly condition: Expression | undefined;
   readonly body: Block;
@@ -289,24 +309,19 @@ export interface Case {
 }
 
 /** Cases do not fall through, no value comes twice, and exactly one case is the default. */
-export interface Switch {
-  readonly kind: "switch";
+export interface Switch extends Part<"switch"> {
   readonly selector: Expression;
   readonly cases: readonly Case[];
 }
 
-export interface Return {
-  readonly kind: "return";
+export interface Return extends Part<"return"> {
   readonly value: Expression | undefined;
 }
 
 /** `discard` means what it does in the module's language: in GLSL it ends the invocation, and in WGSL that runs on. */
-export interface Jump {
-  readonly kind: "break" | "continue" | "discard";
-}
+export type Jump = Part<"break" | "continue" | "discard">;
 
-export interface Scope {
-  readonly kind: "block";
+export interface Scope extends Part<"block"> {
   readonly body: Block;
 }
 

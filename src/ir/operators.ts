@@ -59,8 +59,12 @@ const binaryRules: Record<BinaryOperator, Rule> = {
   ">=": order,
 };
 
+/** Most of a shader's operators are these, on floats. */
+export const isArithmetic = (operator: string): boolean =>
+  operator === "*" || operator === "+" || operator === "-" || operator === "/";
+
 export const binaryType = (operator: BinaryOperator, left: Type, right: Type): Type | undefined =>
-  binaryRules[operator](left, right);
+  (isArithmetic(operator) ? arithmetic(left, right) : undefined) ?? binaryRules[operator](left, right);
 
 const unaryRules: Record<UnaryOperator, (type: Type) => boolean> = {
   "-": (type) => isPlain(type) && type.scalar !== "bool" && type.scalar !== "u32",

@@ -1,11 +1,13 @@
 import { call } from "./expressions.ts";
 import type { Module } from "./module.ts";
-import type { Block, Expression, FunctionDeclaration, Statement } from "./nodes.ts";
-import { assign, declare, evaluate, ifElse, loop, returnValue } from "./statements.ts";
+import { Has, type Block, type Expression, type FunctionDeclaration, type Statement } from "./nodes.ts";
+import { assign, declare, evaluate, ifElse, loop, returnValue, scope, switchOn } from "./statements.ts";
 import { mapList, mapOperands } from "./walk.ts";
 
 /** One small rewrite. A hook gives nothing to leave a node alone. Any number of rules share a single walk. */
 export interface Rule {
+  /** Bits of `Has`. The rule would leave alone every node that has none of them, and so may not be shown it. */
+  readonly concerns?: number;
   /** Sees a node before its operands, and takes it over: use `rewriter` on the operands that are kept. */
   enter?(node: Expression, rewriter: Rewriter): Expression | undefined;
   /** Sees a node once its operands and its callee are rewritten. */
@@ -22,16 +24,13 @@ export interface Rule {
  */
 export class Rewriter {
   readonly #functions = new WeakMap<FunctionDeclaration, FunctionDeclaration>();
-  readonly #enterRules: readonly Rule[];
-  readonly #expressionRules: readonly Rule[];
-  readonly #statementRules: readonly Rule[];
-  readonly #functionRules: readonly Rule[];
+  readonly #rules: readonly Rule[];
+  /** A call always counts, since its callee may change. */
+  #concerns: number = Has.call;
 
   constructor(rules: readonly Rule[]) {
-    this.#enterRules = rules.filter((rule) => "enter" in rule);
-    this.#expressionRules = rules.filter((rule) => "expression" in rule);
-    this.#statementRules = rules.filter((rule) => "statement" in rule);
-    this.#functionRules = rules.filter((rule) => "function" in rule);
+    this.#rules = rules;
+    for (const rule of rules) this.#concerns |= rule.concerns ?? Has.anything;
   }
 
   /** Callees come first, so the walk is never deeper than one function. */
@@ -48,14 +47,16 @@ export class Rewriter {
       body === original.body
         ? original
         : { name: original.name, parameters: original.parameters, result: original.result, body, at: original.at };
-    for (const rule of this.#functionRules) node = rule.function!(node) ?? node;
+    for (const rule of this.#rules) node = rule.function?.(node) ?? node;
     this.#functions.set(original, node);
     return node;
   }
 
   readonly expression = (original: Expression): Expression => {
-    for (const rule of this.#enterRules) {
-      const taken = rule.enter!(original, this);
+    if (!(original.has & this.#concerns)) return original;
+    const rules = this.#rules;
+    for (let i = 0; i < rules.length; i++) {
+      const taken = rules[i].enter?.(original, this);
       if (taken) return taken;
     }
     let node = mapOperands(original, this.expression);
@@ -63,23 +64,30 @@ export class Rewriter {
       const callee = this.function(node.callee);
       if (callee !== node.callee) node = call(callee, node.args);
     }
-    for (const rule of this.#expressionRules) node = rule.expression!(node) ?? node;
+    for (let i = 0; i < rules.length; i++) node = rules[i].expression?.(node) ?? node;
     return node;
   };
 
   block(original: Block): Block {
     let changed: Statement[] | undefined;
     for (let i = 0; i < original.length; i++) {
-      const node = this.#inside(original[i]);
-      let replacement: Block | undefined;
-      for (const rule of this.#statementRules) {
-        replacement = replacement ? replacement.flatMap((s) => rule.statement!(s) ?? s) : rule.statement!(node);
-      }
+      const matters = original[i].has & this.#concerns;
+      const node = matters ? this.#inside(original[i]) : original[i];
+      const replacement = matters ? this.#replace(node) : undefined;
       if (replacement || node !== original[i]) changed ??= original.slice(0, i);
       if (replacement) for (const statement of replacement) changed!.push(statement);
       else changed?.push(node);
     }
     return changed ?? original;
+  }
+
+  #replace(node: Statement): Block | undefined {
+    let block: Block | undefined;
+    for (let i = 0; i < this.#rules.length; i++) {
+      const rule = this.#rules[i];
+      block = block ? block.flatMap((one) => rule.statement?.(one) ?? one) : rule.statement?.(node);
+    }
+    return block;
   }
 
   #inside(node: Statement): Statement {
@@ -115,10 +123,10 @@ export class Rewriter {
       case "switch": {
         const selector = this.expression(node.selector);
         const cases = mapList(node.cases, (entry) => ({ ...entry, body: this.block(entry.body) }));
-        return { kind: "switch", selector, cases };
+        return switchOn(selector, cases);
       }
       case "block":
-        return { kind: "block", body: this.block(node.body) };
+        return scope(this.block(node.body));
       default:
         return node;
     }

@@ -4,6 +4,13 @@ export type Scalar = "bool" | "i32" | "u32" | "f32" | "f16" | "abstract-int" | "
 /** Types are interned, and structs are nominal, so `===` compares them. `id` is unique, for use in keys. */
 interface Interned {
   readonly id: number;
+  readonly scalar?: Scalar;
+  /** The measure that `limits.typeSize` bounds. A handle counts as one, and so does a runtime-sized array's length. */
+  readonly scalarCount: number;
+  /** How many textures and samplers it is or holds. Only the GLSL reader makes arrays and structs of them. */
+  readonly handleCount: number;
+  /** How many arrays and structs lie one inside another in it. */
+  readonly depth: number;
 }
 
 export interface ScalarType extends Interned {
@@ -80,24 +87,40 @@ export interface VoidType extends Interned {
 export type PlainType = ScalarType | VectorType;
 export type Type = PlainType | MatrixType | ArrayType | StructType | AtomicType | TextureType | SamplerType | VoidType;
 
+type Details = Partial<Omit<MatrixType & TextureShape, "kind">> &
+  Partial<Pick<VectorType, "size"> & Pick<ArrayType, "element" | "length">> &
+  Partial<Pick<StructType, "name" | "members"> & Pick<SamplerType, "comparison">>;
+
 let nextId = 0;
 
+/** Every type has every field, so that the engine meets one shape wherever a type is read. */
+function newType<Made extends Type>(kind: Made["kind"], details: Details): Made {
+  const { scalar, size, columns, rows, element, length, name, members, comparison } = details;
+  const { dimension, sampled, arrayed, multisampled, storage, scalarCount = 1, handleCount = 0, depth = 0 } = details;
+  // prettier-ignore
+  return {
+    id: nextId++, kind, scalar, size, scalarCount, handleCount, depth, columns, rows, element, length, name, members,
+    dimension, sampled, arrayed, multisampled, storage, comparison,
+  } as unknown as Made;
+}
+
 const family = (scalar: Scalar): { plain: PlainType[]; matrices: MatrixType[]; atomic: AtomicType } => ({
-  plain: [1, 2, 3, 4].map(
-    (size) => ({ id: nextId++, kind: size > 1 ? "vector" : "scalar", scalar, size }) as PlainType,
-  ),
+  plain: [1, 2, 3, 4].map((size) => newType(size > 1 ? "vector" : "scalar", { scalar, size, scalarCount: size })),
   matrices: [2, 3, 4].flatMap((columns) =>
-    [2, 3, 4].map((rows): MatrixType => ({ id: nextId++, kind: "matrix", scalar, columns, rows })),
+    [2, 3, 4].map((rows) => newType<MatrixType>("matrix", { scalar, columns, rows, scalarCount: columns * rows })),
   ),
-  atomic: { id: nextId++, kind: "atomic", scalar },
+  atomic: newType("atomic", { scalar }),
 });
 
 const families = new Map(
   (["bool", "i32", "u32", "f32", "f16", "abstract-int", "abstract-float"] as const).map((s) => [s, family(s)]),
 );
 
+const floats = families.get("f32")!.plain;
+
 /** The scalar itself when `size` is 1. */
-export const plainType = (scalar: Scalar, size = 1): PlainType => families.get(scalar)!.plain[size - 1];
+export const plainType = (scalar: Scalar, size = 1): PlainType =>
+  (scalar === "f32" ? floats : families.get(scalar)!.plain)[size - 1];
 
 export const matrixType = (scalar: Scalar, columns: number, rows: number): MatrixType =>
   families.get(scalar)!.matrices[(columns - 2) * 3 + rows - 2];
@@ -110,33 +133,52 @@ export function arrayType(element: Type, length: number): ArrayType {
   let byLength = arrays.get(element);
   if (!byLength) arrays.set(element, (byLength = new Map<number, ArrayType>()));
   let type = byLength.get(length);
-  if (!type) byLength.set(length, (type = { id: nextId++, kind: "array", element, length }));
-  return type;
-}
-
-export const structType = (name: string, members: readonly Member[]): StructType => ({
-  id: nextId++,
-  kind: "struct",
-  name,
-  members,
-});
-
-const textures = new Map<string, TextureType>();
-
-export function textureType(shape: TextureShape): TextureType {
-  const { dimension, sampled, arrayed = false, multisampled = false, storage } = shape;
-  const key = `${dimension} ${sampled} ${arrayed} ${multisampled} ${storage?.format} ${storage?.access}`;
-  let type = textures.get(key);
   if (!type) {
-    type = { id: nextId++, kind: "texture", dimension, sampled, arrayed, multisampled, storage };
-    textures.set(key, type);
+    const [scalarCount, handleCount] = [element.scalarCount * (length || 1), element.handleCount * (length || 1)];
+    type = newType<ArrayType>("array", { element, length, scalarCount, handleCount, depth: element.depth + 1 });
+    byLength.set(length, type);
   }
   return type;
 }
 
-export const voidType: VoidType = { id: nextId++, kind: "void" };
-export const sampler: SamplerType = { id: nextId++, kind: "sampler", comparison: false };
-export const comparisonSampler: SamplerType = { id: nextId++, kind: "sampler", comparison: true };
+/** Only for a struct that nothing has been worked out from yet. Gives the member's position. */
+export function addMember(struct: StructType, member: Member): number {
+  const grown: { scalarCount: number; handleCount: number; depth: number } = struct;
+  grown.scalarCount += member.type.scalarCount;
+  grown.handleCount += member.type.handleCount;
+  grown.depth = Math.max(grown.depth, member.type.depth + 1);
+  return (struct.members as Member[]).push(member) - 1;
+}
+
+export function structType(name: string, members: readonly Member[]): StructType {
+  const struct = newType<StructType>("struct", { name, members: [], scalarCount: 0 });
+  for (const member of members) addMember(struct, member);
+  return struct;
+}
+
+const textures: TextureType[] = [];
+
+export function textureType({ dimension, sampled, arrayed, multisampled, storage }: TextureShape): TextureType {
+  arrayed ??= false;
+  multisampled ??= false;
+  const isAlike = (type: TextureType): boolean =>
+    type.dimension === dimension &&
+    type.sampled === sampled &&
+    type.arrayed === arrayed &&
+    type.multisampled === multisampled &&
+    type.storage?.format === storage?.format &&
+    type.storage?.access === storage?.access;
+  let type = textures.find(isAlike);
+  if (!type) {
+    type = newType<TextureType>("texture", { dimension, sampled, arrayed, multisampled, storage, handleCount: 1 });
+    textures.push(type);
+  }
+  return type;
+}
+
+export const voidType = newType<VoidType>("void", {});
+export const sampler = newType<SamplerType>("sampler", { comparison: false, handleCount: 1 });
+export const comparisonSampler = newType<SamplerType>("sampler", { comparison: true, handleCount: 1 });
 export const bool = plainType("bool");
 export const i32 = plainType("i32");
 export const u32 = plainType("u32");
@@ -173,21 +215,6 @@ export function partType(type: Type, index = 0): Type {
   if (type.kind === "array") return type.element;
   return type.kind === "struct" ? type.members[index].type : voidType;
 }
-
-const structScalarCounts = new WeakMap<StructType, number>();
-
-/** The measure that `limits.typeSize` bounds. A handle counts as one, and so does a runtime-sized array's length. */
-export function scalarCount(type: Type): number {
-  if (type.kind !== "struct") return type.kind === "array" || partCount(type) > 0 ? repeatedScalars(type) : 1;
-  let count = structScalarCounts.get(type);
-  if (count === undefined) {
-    count = type.members.reduce((sum, member) => sum + scalarCount(member.type), 0);
-    structScalarCounts.set(type, count);
-  }
-  return count;
-}
-
-const repeatedScalars = (type: Type): number => (partCount(type) || 1) * scalarCount(partType(type));
 
 /** A type as WGSL would spell it, for messages and reflection. */
 export function typeName(type: Type): string {

@@ -1,4 +1,4 @@
-import { builtinType } from "./builtins.ts";
+import { builtins, letterType, takesArguments } from "./builtins.ts";
 import type { EntryPoint, Module } from "./module.ts";
 import type { Block, Construct, Expression, FunctionDeclaration, Space, Statement, Variable } from "./nodes.ts";
 import { binaryType, unaryType } from "./operators.ts";
@@ -57,8 +57,10 @@ function isWellTyped(node: Expression): boolean {
       return first.kind !== "struct" && node.type !== voidType && isIndexType(types[1]);
     case "member":
       return first.kind === "struct" && node.type === first.members[node.member].type;
-    case "builtin":
-      return node.type === builtinType(node.name, types);
+    case "builtin": {
+      const signature = builtins.get(node.name)!;
+      return takesArguments(signature, node.args) && node.type === letterType(signature.result, types[0]);
+    }
     case "call": {
       const { parameters } = node.callee;
       const takes = ({ type, reference }: Variable, i: number): boolean =>

@@ -16,9 +16,11 @@ export function zeroValue(type: Type): Value {
   return type.kind === "scalar" ? 0 : new Array<Value>(partCount(type)).fill(zeroValue(partType(type)));
 }
 
+const isComposite = (value: Value): value is readonly Value[] => typeof value !== "number";
+
 /** Applies `compute` to matching scalars of the values. A scalar matches every part of a composite. */
 export function zipValues(values: readonly Value[], compute: (...scalars: number[]) => number): Value {
-  const shape = values.find((value) => typeof value !== "number");
+  const shape = values.find(isComposite);
   if (!shape) return compute(...(values as number[]));
   return shape.map((_, i) =>
     zipValues(

@@ -7,30 +7,14 @@ import {
   convert,
   index,
   member,
+  rolesOf,
   scalarOf,
   swizzle,
   texture,
   unary,
 } from "./expressions.ts";
-import type { Block, Expression, Statement, TextureOperands, Variable } from "./nodes.ts";
+import { Has, type Block, type Expression, type Statement, type Variable } from "./nodes.ts";
 import type { PlainType } from "./types.ts";
-
-/** The order in which a texture call's operands evaluate, which is that of WGSL's arguments. */
-export const textureOperandOrder = [
-  "component",
-  "texture",
-  "sampler",
-  "coordinates",
-  "layer",
-  "compare",
-  "bias",
-  "level",
-  "gradientX",
-  "gradientY",
-  "offset",
-  "sample",
-  "texel",
-] as const satisfies readonly (keyof TextureOperands)[];
 
 const none: readonly never[] = [];
 
@@ -47,9 +31,8 @@ export function operandsOf(node: Expression): readonly Expression[] {
     case "construct":
     case "builtin":
     case "call":
-      return node.args;
     case "texture":
-      return textureOperandOrder.map((name) => node.operands[name]).filter((operand) => operand !== undefined);
+      return node.args;
     default:
       return [node.operand];
   }
@@ -90,12 +73,11 @@ export function mapOperands(node: Expression, change: (operand: Expression) => E
       return node.kind === "call" ? call(node.callee, args) : construct(node.type, args);
     }
     case "texture": {
-      let operands = node.operands;
-      for (const name of textureOperandOrder) {
-        const operand = operands[name] && change(operands[name]);
-        if (operand !== operands[name]) operands = { ...operands, [name]: operand };
-      }
-      return operands === node.operands ? node : texture(node.operation, operands, node.at);
+      const args = mapList(node.args, change);
+      if (args === node.args) return node;
+      const operands = { ...node.operands };
+      rolesOf(operands).forEach((role, i) => (operands[role] = args[i]));
+      return texture(node.operation, operands, node.at);
     }
   }
   const operand = change(node.operand);
@@ -117,13 +99,8 @@ export function mapOperands(node: Expression, change: (operand: Expression) => E
 export const someNode = (node: Expression, test: (node: Expression) => boolean): boolean =>
   node.value === undefined && (test(node) || operandsOf(node).some((operand) => someNode(operand, test)));
 
-const isEffect = (node: Expression): boolean =>
-  node.kind === "call" ||
-  (node.kind === "builtin" && node.name.startsWith("atomic")) ||
-  (node.kind === "texture" && node.operation === "store");
-
 /** Whether evaluating it may do more than give a value. Every call counts. */
-export const hasEffects = (node: Expression): boolean => someNode(node, isEffect);
+export const hasEffects = (node: Expression): boolean => (node.has & Has.effect) !== 0;
 
 /** The variable under a chain of members, indices and swizzles, if there is one. */
 export function rootOf(node: Expression): Variable | undefined {

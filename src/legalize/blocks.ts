@@ -78,7 +78,7 @@ class Dialect {
     if (offset % Math.max(own.align, unit) || stride % unit || stride !== own.stride) return false;
     if (layout.rowMajor !== own.rowMajor || (layout.rowMajor && this.#target !== "spirv")) return false;
     if (element) return this.says(element, 0, own.element);
-    if (!members) return "scalar" in type && type.scalar !== (this.#target === "glsl" ? "f16" : "bool");
+    if (!members) return !!type.scalar && type.scalar !== (this.#target === "glsl" ? "f16" : "bool");
     let end = 0;
     return members.every((entry, i) => {
       const { offset, align, size } = (type as StructType).members[i];
@@ -121,7 +121,7 @@ function cellsOf({ start, end, items }: Run, cellBytes: number, buffer: Variable
   const holds = (test: (leaf: Type) => boolean): boolean => items.some(({ layout }) => hasLeaf(layout.type, test));
   if (holds((leaf) => leaf.kind === "atomic"))
     fail(buffer.at, `The target cannot hold the atomics in "${buffer.name}".`);
-  const cell = plainType(holds((leaf) => "scalar" in leaf && leaf.scalar !== "f32") ? "u32" : "f32", cellBytes / 4);
+  const cell = plainType(holds((leaf) => !!leaf.scalar && leaf.scalar !== "f32") ? "u32" : "f32", cellBytes / 4);
   return arrayType(cell, isEndless(items.at(-1)!.layout.type) ? 0 : (end - start) / cellBytes);
 }
 
@@ -158,15 +158,25 @@ class BlockBuilder {
   }
 }
 
+/** Whether WGSL lays a buffer out as it is. */
+export function staysInWgsl(buffer: Variable): boolean {
+  const { type, resource } = buffer;
+  const isAsInWgsl = ({ type, offset, align, size }: Member): boolean =>
+    isPlain(type) && type.scalar !== "bool" && (offset ?? align ?? size) === undefined;
+  // All rules agree on scalars and vectors, which are all that most buffers hold.
+  if (type.kind === "struct" && type.members.every(isAsInWgsl)) return true;
+  return new Dialect("wgsl", buffer).says(layoutOf(type, resource!.rules!), 0);
+}
+
 /**
  * The homes of a buffer's members, or the one home of a buffer that is no struct. They are in a new variable, whose
  * struct serves nothing else. WGSL needs no such block, so there a buffer that can stay as it is has no homes.
  */
 export function homesOf(buffer: Variable, target: TargetLanguage): Home[] | undefined {
   const { name, type, space, resource, at } = buffer;
+  if (target === "wgsl" && staysInWgsl(buffer)) return undefined;
   const whole = layoutOf(type, resource!.rules!);
   const dialect = new Dialect(target, buffer);
-  if (target === "wgsl" && dialect.says(whole, 0)) return undefined;
 
   const items: Item[] =
     type.kind === "struct"

@@ -1,6 +1,14 @@
 import { binary, call, index, part, reference, swizzle } from "../ir/expressions.ts";
 import type { Language, TargetLanguage } from "../ir/module.ts";
-import type { Assign, Block, Expression, FunctionDeclaration, Statement, Variable } from "../ir/nodes.ts";
+import {
+  Has,
+  type Assign,
+  type Block,
+  type Expression,
+  type FunctionDeclaration,
+  type Statement,
+  type Variable,
+} from "../ir/nodes.ts";
 import type { Rewriter, Rule } from "../ir/rewrite.ts";
 import { assign, declare, evaluate, loop, returnValue, variable } from "../ir/statements.ts";
 import { partCount, u32, voidType, type Type } from "../ir/types.ts";
@@ -55,6 +63,7 @@ function storer(type: Type): FunctionDeclaration {
  * An earlier rule must specialise functions on their references to buffers.
  */
 export class BufferLayouts implements Rule {
+  readonly concerns = Has.buffer;
   readonly #target: TargetLanguage;
   readonly #clampsIndices: boolean;
   readonly #homes = new WeakMap<Variable, Home[] | undefined>();

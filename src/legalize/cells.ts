@@ -6,7 +6,7 @@ import { isPlain, partCount, partType, plainType, type PlainType, type Type } fr
 import type { Home } from "./blocks.ts";
 import { unsigned, type Step } from "./places.ts";
 
-const bytesOf = (type: Type): number => ("scalar" in type && type.scalar === "f16" ? 2 : 4);
+const bytesOf = (type: Type): number => (type.scalar === "f16" ? 2 : 4);
 
 const times = (value: Expression, factor: number): Expression =>
   factor === 1 ? value : binary("*", value, unsigned(factor));

@@ -1,7 +1,8 @@
 import { literal, reference, zero } from "../ir/expressions.ts";
 import type { Module } from "../ir/module.ts";
-import type { Block, Expression, Loop, Statement, Variable } from "../ir/nodes.ts";
+import { Has, type Block, type Expression, type Loop, type Statement, type Variable } from "../ir/nodes.ts";
 import type { Rewriter, Rule } from "../ir/rewrite.ts";
+import { blockHas } from "../ir/shapes.ts";
 import { assign, blockExits, breakOut, discard, Exit, ifElse, loop, returnValue, variable } from "../ir/statements.ts";
 import { bool, voidType } from "../ir/types.ts";
 import { blocksOf, rootOf, someNode } from "../ir/walk.ts";
@@ -36,10 +37,9 @@ const expressionsOf = (node: Statement): Expression[] =>
  * For GLSL in a browser: a discarded invocation leaves each loop that its discard would have ended, or have kept it from.
  * It still runs other counted loops, in which shaders often sample textures.
  */
-export function endLoopsOnDiscard({ language, functions }: Module): Rule {
-  const has = (kind: Statement["kind"]): boolean =>
-    functions.some(({ body }) => contains(body, (node) => node.kind === kind));
-  if (language !== "glsl" || !has("discard") || !has("loop")) return {};
+export function endLoopsOnDiscard({ language, functions }: Module): Rule | undefined {
+  const has = functions.reduce((all, { body }) => all | blockHas(body), 0);
+  if (language !== "glsl" || !(has & Has.discard) || !(has & Has.loop)) return undefined;
 
   const known = new WeakMap<Block, boolean>();
   const callDiscards = (node: Expression): boolean => node.kind === "call" && blockDiscards(node.callee.body);
@@ -51,6 +51,7 @@ export function endLoopsOnDiscard({ language, functions }: Module): Rule {
     known.get(block) ?? known.set(block, block.some(discards)).get(block)!;
 
   return {
+    concerns: Has.discard | Has.loop,
     statement(node) {
       if (node.kind === "discard") return [raise(killed), node];
       if (node.kind !== "loop" || (isCounted(node) && !discards(node))) return undefined;
@@ -70,6 +71,7 @@ export function endLoopsOnDiscard({ language, functions }: Module): Rule {
  * discards once the user's shader has run. The writer must skip writes to storage while the flag is up.
  */
 export class DeferredDiscard implements Rule {
+  readonly concerns = Has.discard;
   readonly #last: Statement | undefined;
   #isDeferring: boolean;
   #isRaised = false;

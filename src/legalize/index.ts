@@ -3,6 +3,7 @@ import type { Block, Statement, Variable } from "../ir/nodes.ts";
 import { Rewriter, type Rule } from "../ir/rewrite.ts";
 import { isHandle } from "../ir/types.ts";
 import { definedArithmetic } from "./arithmetic.ts";
+import { staysInWgsl } from "./blocks.ts";
 import { BufferLayouts } from "./buffers.ts";
 import { DeferredDiscard, endLoopsOnDiscard } from "./discard.ts";
 import { specialize } from "./specialize.ts";
@@ -33,16 +34,25 @@ function rewriteModule(module: Module, rewriter: Rewriter, userRules: readonly R
   return rewritten;
 }
 
-export function legalizeForWgsl(module: Module, rules: readonly Rule[]): Legalized {
+const isBuffer = ({ space }: Variable): boolean => space === "uniform" || space === "storage";
+
+export function legalizeForWgsl(module: Module): Legalized {
   const loops = endLoopsOnDiscard(module);
-  const layouts = new BufferLayouts(module.language, "wgsl");
-  const rewriter = new Rewriter([specialize(isBufferReference), layouts, loops, ...rules]);
-  const rewriteRun = (node: Statement): Block | Statement =>
-    module.run.includes(node) ? rewriter.block([node]) : node;
-  return {
-    module: rewriteModule(module, rewriter, [loops]),
-    entry: ({ body, isPlain }) => (isPlain ? ([] as Block).concat(...body.map(rewriteRun)) : rewriter.block(body)),
-  };
+  const userRules = loops ? [loops] : [];
+  const create = (): Rewriter =>
+    new Rewriter([specialize(isBufferReference), new BufferLayouts(module.language, "wgsl"), ...userRules]);
+  const isLegal =
+    !loops &&
+    module.resources.every((resource) => !isBuffer(resource) || staysInWgsl(resource)) &&
+    !module.functions.some(({ parameters }) => parameters.some(isBufferReference));
+  if (isLegal) {
+    const isRun = (node: Statement): boolean => module.run.includes(node);
+    const rewrite = (body: Block, rewriter = create()): Block =>
+      body.flatMap((node) => (isRun(node) ? node : rewriter.block([node])));
+    return { module, entry: ({ body, isPlain }) => (isPlain ? body : rewrite(body)) };
+  }
+  const rewriter = create();
+  return { module: rewriteModule(module, rewriter, userRules), entry: ({ body }) => rewriter.block(body) };
 }
 
 /** For GLSL ES and SPIR-V, which lack much the same things. */
@@ -50,7 +60,8 @@ export function legalizeForKhronos(module: Module, target: "glsl" | "spirv", rul
   const userRules: Rule[] = [];
   if (module.language === "wgsl") userRules.push(definedArithmetic(target), clampExternalSamples());
   // Browsers let a discarded invocation run on in WebGL too.
-  else if (target === "glsl") userRules.push(endLoopsOnDiscard(module));
+  const loops = target === "glsl" && endLoopsOnDiscard(module);
+  if (loops) userRules.push(loops);
   const discards = new DeferredDiscard(module);
   const rewriter = new Rewriter([
     specialize((parameter) => isBufferReference(parameter) || cannotPass[target](parameter)),

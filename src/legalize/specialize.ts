@@ -1,6 +1,6 @@
 import { fail } from "../base/error.ts";
 import { call, reference } from "../ir/expressions.ts";
-import type { Call, Expression, FunctionDeclaration, Variable } from "../ir/nodes.ts";
+import { Has, type Call, type Expression, type FunctionDeclaration, type Variable } from "../ir/nodes.ts";
 import { Rewriter, type Rule } from "../ir/rewrite.ts";
 import { variable } from "../ir/statements.ts";
 import { rootOf } from "../ir/walk.ts";
@@ -75,6 +75,7 @@ export function specialize(isBound: (parameter: Variable) => boolean): Rule {
   }
 
   return {
+    concerns: Has.call,
     enter(node, rewriter) {
       if (node.kind !== "call" || !node.callee.parameters.some(isBound)) return undefined;
       // Only an original passes its own parameter on, and no original is reached in the end.

@@ -1,6 +1,6 @@
 import { applyMerge, type MergeOptions } from "../blend/merge.ts";
-import { definePass, f32, vectorOf } from "../pass.ts";
-import { readsConstant } from "../state/merge.ts";
+import { definePass, f32, vectorOf, type Value } from "../pass.ts";
+import { mergeKey, readsConstant } from "../state/merge.ts";
 
 const vec4 = vectorOf(f32, 4);
 
@@ -22,7 +22,9 @@ export const blend = definePass({
       };
       const callCustom: MergeOptions["callCustom"] = (text, ...colors) =>
         b.callText(text, `targets[${index}].blend.custom`, "blend", ...colors);
-      b.setOutput(`color${index}`, applyMerge(b, target.merge, inputs, { callCustom }));
+      const merge = (colors: typeof inputs): Value => applyMerge(b, target.merge, colors, { callCustom });
+      const key = mergeKey(target.merge);
+      b.setOutput(`color${index}`, key ? b.formula("merge", key, inputs, merge) : merge(inputs));
     });
     if (plan.keepsSecondSource && !b.output("secondColor")) b.setOutput("secondColor", b.constant(vec4, 0));
   },

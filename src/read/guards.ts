@@ -2,7 +2,7 @@ import { fail } from "../base/error.ts";
 import { limits } from "../base/limits.ts";
 import type { Span } from "../base/source.ts";
 import type { Expression } from "../ir/nodes.ts";
-import { scalarCount, type Type } from "../ir/types.ts";
+import type { Type } from "../ir/types.ts";
 
 // The limits of base/limits.ts, as both readers enforce them. `here` is asked for a span only on a fault.
 
@@ -41,22 +41,9 @@ export function checkDepth(node: Expression, here: Here): Expression {
   return node;
 }
 
-const typeDepths = new WeakMap<Type, number>();
-
-function typeDepth(type: Type): number {
-  if (type.kind === "array") return typeDepth(type.element) + 1;
-  if (type.kind !== "struct") return 0;
-  let depth = typeDepths.get(type);
-  if (depth === undefined) {
-    depth = type.members.reduce((deepest, member) => Math.max(deepest, typeDepth(member.type)), 0) + 1;
-    typeDepths.set(type, depth);
-  }
-  return depth;
-}
-
 /** Call it on each array and struct as it is made. */
 export function checkType<Checked extends Type>(type: Checked, here: Here): Checked {
-  if (typeDepth(type) > limits.nesting) fail(here(), `The type is nested more than ${limits.nesting} deep.`);
-  if (scalarCount(type) > limits.typeSize) fail(here(), `The type holds more than ${limits.typeSize} values.`);
+  if (type.depth > limits.nesting) fail(here(), `The type is nested more than ${limits.nesting} deep.`);
+  if (type.scalarCount > limits.typeSize) fail(here(), `The type holds more than ${limits.typeSize} values.`);
   return type;
 }

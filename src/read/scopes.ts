@@ -1,50 +1,53 @@
-interface Entry<Meaning> {
+/** What a name means in one scope. */
+export interface Binding<Meaning> {
+  readonly name: Name<Meaning>;
   readonly meaning: Meaning;
   readonly depth: number;
-  readonly hidden: Entry<Meaning> | undefined;
+  /** What the name meant before, and the name that was declared before. */
+  readonly hidden: Binding<Meaning> | undefined;
+  readonly previous: Binding<Meaning> | undefined;
 }
 
-/** Nested scopes of names. A look-up costs the same at any depth. */
-export class Scopes<Name, Meaning> {
-  readonly #visible = new Map<Name, Entry<Meaning> | undefined>();
-  /** The names of every open scope, and where each inner scope starts among them. */
-  readonly #declared: Name[] = [];
-  readonly #starts: number[] = [];
+/** An interned word. It holds its own binding, so a look-up is one read. */
+export interface Name<Meaning> {
+  readonly text: string;
+  binding: Binding<Meaning> | undefined;
+}
 
+/** Nested scopes of names. */
+export class Scopes<Meaning> {
   /** 0 in the outermost scope. */
-  get depth(): number {
-    return this.#starts.length;
-  }
+  depth = 0;
+  #last: Binding<Meaning> | undefined = undefined;
 
   open(): void {
-    this.#starts.push(this.#declared.length);
+    this.depth++;
   }
 
   close(): void {
-    const start = this.#starts.pop()!;
-    while (this.#declared.length > start) {
-      const name = this.#declared.pop()!;
-      this.#visible.set(name, this.#visible.get(name)!.hidden);
+    for (; this.#last?.depth === this.depth; this.#last = this.#last.previous) {
+      this.#last.name.binding = this.#last.hidden;
     }
+    this.depth--;
   }
 
-  declare(name: Name, meaning: Meaning): void {
-    this.#visible.set(name, { meaning, depth: this.depth, hidden: this.#visible.get(name) });
-    this.#declared.push(name);
+  declare(name: Name<Meaning>, meaning: Meaning): void {
+    this.#last = name.binding = { name, meaning, depth: this.depth, hidden: name.binding, previous: this.#last };
   }
 
-  find(name: Name): Meaning | undefined {
-    return this.#visible.get(name)?.meaning;
+  find({ binding }: Name<Meaning>): Meaning | undefined {
+    return binding?.meaning;
   }
 
   /** Looks in the innermost scope only. */
-  findHere(name: Name): Meaning | undefined {
-    const entry = this.#visible.get(name);
-    return entry?.depth === this.depth ? entry.meaning : undefined;
+  findHere({ binding }: Name<Meaning>): Meaning | undefined {
+    return binding?.depth === this.depth ? binding.meaning : undefined;
   }
 
-  /** Every visible name, for suggestions. */
-  names(): Name[] {
-    return this.#declared.slice();
+  /** The latest visible names, in the order of declaration, for suggestions. There are few enough to compare quickly. */
+  names(): string[] {
+    const names: string[] = [];
+    for (let one = this.#last; one && names.length < 2000; one = one.previous) names.push(one.name.text);
+    return names.reverse();
   }
 }

@@ -67,6 +67,7 @@ export type Fields<T> = { readonly [Key in keyof T]-?: Check<T[Key]> };
 /** An object with these fields and no others. One that is `undefined` counts as absent. The copy has their order. */
 export function record<T>(fields: Fields<T>, required: readonly (keyof T & string)[] = []): Check<T> {
   const checks = new Map<string, Check<unknown>>(Object.entries(fields));
+  const ordered = [...checks].map(([key, check]) => ({ key, check, isRequired: required.includes(key as never) }));
   return (value, path) => {
     if (typeof value !== "object" || value === null || isList(value)) return expected("an object", value, path);
     const given = value as Record<string, unknown>;
@@ -76,9 +77,11 @@ export function record<T>(fields: Fields<T>, required: readonly (keyof T & strin
       if (checks.has(key) || given[key] === undefined) continue;
       refuse(prefix + key, `There is no field ${show(key)}.${didYouMean(key, checks.keys())}`);
     }
-    checks.forEach((check, key) => {
-      if (given[key] !== undefined || required.includes(key as never)) copy[key] = check(given[key], prefix + key);
-    });
+    for (let i = 0; i < ordered.length; i++) {
+      const { key, check, isRequired } = ordered[i];
+      const field = given[key];
+      if (field !== undefined || isRequired) copy[key] = check(field, prefix + key);
+    }
     return copy as T;
   };
 }

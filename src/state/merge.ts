@@ -74,3 +74,16 @@ export function readsDestination({ format, logicOp, blend, kept }: Merge): boole
 export const readsConstant = ({ blend }: Merge): boolean => hasFactors(blend) && eitherMentions(blend, "constant");
 
 export const readsSecondSource = ({ blend }: Merge): boolean => hasFactors(blend) && eitherMentions(blend, "src1");
+
+const componentKey = ({ operation, srcFactor, dstFactor }: Component): string =>
+  `${operation} ${srcFactor} ${dstFactor}`;
+
+/** Tells apart any two merges that do some arithmetic of ours. Nothing for a plain write or a custom blend. */
+export function mergeKey({ format, attachment, logicOp, blend, kept }: Merge): string | undefined {
+  if (blend ? "custom" in blend : !logicOp) return undefined;
+  const storage = `${format.name} ${attachment.name} ${kept}`;
+  if (!blend) return `${storage} ${logicOp}`;
+  if (!("mode" in blend))
+    return `${storage} ${componentKey((blend as Factors).color)} ${componentKey((blend as Factors).alpha)}`;
+  return `${storage} ${blend.mode} ${blend.overlap} ${blend.srcPremultiplied} ${blend.dstPremultiplied}`;
+}

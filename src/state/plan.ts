@@ -119,7 +119,9 @@ function unify(shares: readonly Share[], feature: string): void {
 
 function targetPlan({ merge: whole, mask, masksInShader, blend }: Share): TargetPlan {
   const merge = {
-    ...whole,
+    format: whole.format,
+    attachment: whole.attachment,
+    logicOp: whole.logicOp,
     blend: typeof blend === "object" ? blend.prepare : whole.blend,
     kept: masksInShader ? whole.kept : 0,
   };

@@ -1,6 +1,6 @@
 import { failField } from "../base/error.ts";
 import { layoutOf, type Layout } from "../ir/layout.ts";
-import { partCount, structType, type Member, type Type } from "../ir/types.ts";
+import { addMember, partCount, structType, type Type } from "../ir/types.ts";
 import type { State } from "../state/state.ts";
 import type { DrawInfo } from "./api.ts";
 import { scalarSlots, writeScalars, type ScalarSlot } from "./scalars.ts";
@@ -18,9 +18,8 @@ export function checkedNumbers(value: number | ArrayLike<number>, count: number,
 
 /** The uniform block that lowering adds. It grows as passes ask, and is complete before any writer sees it. */
 export class AddedUniforms {
-  readonly #members: Member[] = [];
   readonly #sources: { readonly field: string; readonly name: string; readonly numbers: UniformSource }[] = [];
-  readonly type = structType("Unfixed", this.#members);
+  readonly type = structType("Unfixed", []);
   #layout: Layout | undefined;
   #slots: ScalarSlot[][] | undefined;
 
@@ -28,14 +27,14 @@ export class AddedUniforms {
   member(field: string, name: string, type: Type, numbers: UniformSource): number {
     const position = this.#sources.findIndex((source) => source.field === field && source.name === name);
     if (position >= 0) return position;
-    const clashes = this.#members.some((other) => other.name === name);
-    this.#members.push({ name: clashes ? `${field}_${name}` : name, type });
+    const clashes = this.type.members.some((other) => other.name === name);
+    addMember(this.type, { name: clashes ? `${field}_${name}` : name, type });
     return this.#sources.push({ field, name, numbers }) - 1;
   }
 
   /** In std140, an array of anything narrower than four components has gaps. */
   get hasPaddedArray(): boolean {
-    return this.#members.some(({ type }) => type.kind === "array" && partCount(type.element) !== 4);
+    return this.type.members.some(({ type }) => type.kind === "array" && partCount(type.element) !== 4);
   }
 
   get layout(): Layout {

@@ -1,7 +1,7 @@
 import { failField } from "../base/error.ts";
 import { member, reference } from "../ir/expressions.ts";
-import type { Slot } from "../ir/module.ts";
-import type { Expression, Resource, Space, Variable } from "../ir/nodes.ts";
+import { resourceAt, type Slot } from "../ir/module.ts";
+import type { Expression, Space, Variable } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
 import type { Type } from "../ir/types.ts";
 import { AddedUniforms, type UniformSource } from "./added-uniforms.ts";
@@ -33,7 +33,7 @@ export class AddedResources {
     this.#placement = placement;
     this.#usersNames = names;
     this.#group = placement.group ?? Math.min(users.lastGroup + 1, LAST_GROUP);
-    for (const [name, slot] of Object.entries(placement.slots ?? {})) {
+    for (const [name, slot] of placement.slots ? Object.entries(placement.slots) : []) {
       if (this.#slots.has(slot)) {
         failField(
           "options",
@@ -56,8 +56,7 @@ export class AddedResources {
     if (!added) {
       const space: Space = role === "uniforms" ? "uniform" : role.endsWith("buffer") ? "storage" : "handle";
       const rules = space === "uniform" ? "std140" : "wgsl";
-      const { group, binding } = this.#slotFor(name);
-      const resource: Resource = { group, binding, rules, attachment: index };
+      const resource = resourceAt(this.#slotFor(name), { rules, attachment: index });
       // In GLSL a name means one thing across both stages.
       let unique = name;
       while (this.#usersNames.has(unique)) unique = `unfixed_${unique}`;

@@ -1,5 +1,5 @@
 import { failField } from "../base/error.ts";
-import { builtins, builtinType, type BuiltinName } from "../ir/builtins.ts";
+import { builtins, takesArguments, type BuiltinName } from "../ir/builtins.ts";
 import * as make from "../ir/expressions.ts";
 import type { BinaryOperator, Expression } from "../ir/nodes.ts";
 import { binaryType, unaryType } from "../ir/operators.ts";
@@ -33,8 +33,6 @@ function scalarAmong(operands: readonly Operand[]): Scalar {
   for (const operand of operands) if (typeof operand !== "number") return operand.type.scalar;
   return "f32";
 }
-
-const typeOf = ({ type }: Expression): Type => type;
 
 const sizeOf = (operand: Operand): number => (typeof operand === "number" ? 1 : operand.type.size);
 
@@ -126,16 +124,16 @@ export class ArithmeticBuilder implements Arithmetic {
   }
 
   math(name: BuiltinName, ...args: Operand[]): Value {
-    const parameters = builtins.get(name)?.parameters ?? this.refuse(`There is no built-in function "${name}".`);
+    const signature = builtins.get(name) ?? this.refuse(`There is no built-in function "${name}".`);
     const scalar = scalarAmong(args);
     const size = sizeAmong(args);
     const nodes = args.map((arg, i) => {
-      const letter = parameters[i];
+      const letter = signature.parameters[i];
       return letter === "T"
         ? nodeOf(arg, scalar, size)
         : nodeOf(arg, fixedScalars[letter] ?? scalar, scalarLetters.includes(letter) ? 1 : size);
     });
-    if (!builtinType(name, nodes.map(typeOf))) this.expect(false, name, ...nodes);
+    if (!takesArguments(signature, nodes)) this.expect(false, name, ...nodes);
     return toValue(make.builtin(name, nodes));
   }
 

@@ -1,14 +1,15 @@
 import { reference } from "../ir/expressions.ts";
 import type { Block, Expression, Statement, Variable } from "../ir/nodes.ts";
-import { assign, declare, discard, ifElse, variable } from "../ir/statements.ts";
+import { assign, declare, discard, ifElse, returnValue, variable } from "../ir/statements.ts";
 import { mapOperands } from "../ir/walk.ts";
 
 /** A value gets a name once it is this deep, so that lines stay readable. */
 const DEEPEST = 6;
 
+/** Makes a statement once its value has its names. */
 interface Step {
-  readonly value: Expression | undefined;
-  readonly statements: (value: Expression) => Block;
+  readonly value: Expression;
+  readonly statement: (value: Expression) => Statement;
 }
 
 const costsNothing = (node: Expression): boolean =>
@@ -17,34 +18,38 @@ const costsNothing = (node: Expression): boolean =>
   ((node.kind === "swizzle" || node.kind === "member") && costsNothing(node.operand));
 
 /**
- * The body of an entry point. Its values form a graph, in which a value may be used many times. Printed as a tree
+ * The body of an entry point or of a formula. Its values form a graph, in which a value may be used many times. Printed as a tree
  * that would grow exponentially, so each such value becomes one `let`, just before its first use.
  */
 export class Body {
   /** The variables that the steps read. */
   readonly reads = new Set<Variable>();
-  readonly #steps: Step[] = [];
+  readonly #steps: (Step | Block)[] = [];
   readonly #uses = new Map<Expression, number>();
 
   /** WebGL refuses to draw with an output that is assigned only after a `discard`, so a certain one comes last. */
-  #last: Block = [];
+  #alwaysDiscards = false;
 
   assign(target: Expression, value: Expression): void {
-    this.#add(value, (shared) => [assign(target, shared)]);
+    this.#add(value, (shared) => assign(target, shared));
   }
 
   discardIf(condition: Expression): void {
-    if (condition.value === undefined) this.#add(condition, (shared) => [ifElse(shared, [discard])]);
-    else if (condition.value) this.#last = [discard];
+    if (condition.value === undefined) this.#add(condition, (shared) => ifElse(shared, [discard]));
+    else if (condition.value) this.#alwaysDiscards = true;
   }
 
   run(block: Block): void {
-    this.#steps.push({ value: undefined, statements: () => block });
+    this.#steps.push(block);
   }
 
-  #add(value: Expression, statements: Step["statements"]): void {
+  return(value: Expression): void {
+    this.#add(value, returnValue);
+  }
+
+  #add(value: Expression, statement: Step["statement"]): void {
     this.#count(value);
-    this.#steps.push({ value, statements });
+    this.#steps.push({ value, statement });
   }
 
   readonly #counted = (node: Expression): Expression => {
@@ -81,7 +86,11 @@ export class Body {
       return use;
     };
 
-    for (const { value, statements } of this.#steps) block.push(...statements((value && share(value))!));
-    return [...block, ...this.#last];
+    for (const step of this.#steps) {
+      if ("value" in step) block.push(step.statement(share(step.value)));
+      else block.push(...step);
+    }
+    if (this.#alwaysDiscards) block.push(discard);
+    return block;
   }
 }

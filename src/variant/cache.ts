@@ -4,23 +4,25 @@ import { failField } from "../base/error.ts";
 export type DynamicParts = ReadonlyMap<string, true | readonly string[]>;
 
 /** A node of a trie. Most have one child, which is kept inline. */
-export class Entry<Item> {
-  item: Item | undefined = undefined;
-  #key: unknown = undefined;
-  #first: Entry<Item> | undefined = undefined;
-  #others: Map<unknown, Entry<Item>> | undefined = undefined;
+export interface Entry<Item> {
+  item: Item | undefined;
+  key: unknown;
+  first: Entry<Item> | undefined;
+  others: Map<unknown, Entry<Item>> | undefined;
+}
 
-  step(key: unknown): Entry<Item> {
-    if (!this.#first) {
-      this.#key = key;
-      return (this.#first = new Entry());
-    }
-    if (this.#key === key) return this.#first;
-    this.#others ??= new Map();
-    let next = this.#others.get(key);
-    if (!next) this.#others.set(key, (next = new Entry()));
-    return next;
+const newEntry = <Item>(): Entry<Item> => ({ item: undefined, key: undefined, first: undefined, others: undefined });
+
+function step<Item>(entry: Entry<Item>, key: unknown): Entry<Item> {
+  if (!entry.first) {
+    entry.key = key;
+    return (entry.first = newEntry());
   }
+  if (entry.key === key) return entry.first;
+  entry.others ??= new Map();
+  let next = entry.others.get(key);
+  if (!next) entry.others.set(key, (next = newEntry()));
+  return next;
 }
 
 const [LIST, OBJECT, END, NUMBER] = [Symbol(), Symbol(), Symbol(), Symbol()];
@@ -37,21 +39,21 @@ function follow<Item>(
   depth: number,
 ): Entry<Item> {
   if (typeof value !== "object" || value === null) {
-    return entry.step(dynamic === true && Number.isFinite(value) ? NUMBER : value);
+    return step(entry, dynamic === true && Number.isFinite(value) ? NUMBER : value);
   }
   if (depth > DEEPEST) failField("state", "", `Objects nest more than ${DEEPEST} deep, or refer to themselves.`);
   if (Array.isArray(value) || ArrayBuffer.isView(value)) {
     const items = value as unknown[];
-    entry = entry.step(LIST);
+    entry = step(entry, LIST);
     for (let i = 0; i < items.length; i++) entry = follow(entry, items[i], dynamic, depth + 1);
   } else {
-    entry = entry.step(OBJECT);
+    entry = step(entry, OBJECT);
     for (const key in value) {
       const field = (value as Record<string, unknown>)[key];
-      if (field !== undefined) entry = follow(entry.step(key), field, dynamic && dynamicIn(dynamic, key), depth + 1);
+      if (field !== undefined) entry = follow(step(entry, key), field, dynamic && dynamicIn(dynamic, key), depth + 1);
     }
   }
-  return entry.step(END);
+  return step(entry, END);
 }
 
 function dynamicIn(
@@ -64,13 +66,13 @@ function dynamicIn(
 
 /** Finds variants by the contents of a state and its options, which callers may change in place between calls. */
 export class VariantCache<Item> {
-  #root = new Entry<Item>();
+  #root = newEntry<Item>();
   #misses = 0;
 
   entryFor(state: unknown, options: unknown, dynamic: DynamicParts | undefined): Entry<Item> {
     const entry = follow(follow(this.#root, options, undefined, 0), state, dynamic, 0);
     if (!entry.item && ++this.#misses > CAPACITY) {
-      this.#root = new Entry();
+      this.#root = newEntry();
       this.#misses = 0;
     }
     return entry;

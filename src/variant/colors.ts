@@ -8,8 +8,8 @@ import type { Output, ScalarName } from "./reflection.ts";
 
 export const classScalars = { float: "f32", uint: "u32", sint: "i32" } as const;
 
-const classOf = ({ type }: Leaf): NumericClass =>
-  type.scalar === "u32" ? "uint" : type.scalar === "i32" ? "sint" : "float";
+const classOf = (leaf: Leaf | undefined): NumericClass | undefined =>
+  leaf && (leaf.type.scalar === "u32" ? "uint" : leaf.type.scalar === "i32" ? "sint" : "float");
 
 /** The colour outputs of a fragment stage. */
 export interface Colors {
@@ -33,9 +33,8 @@ export function colorsOf(fragment: LinkedStage | undefined): Colors {
     first[location] = leaves[i];
   });
   const broadcast = !!first[0]?.port.broadcast;
-  const classes = Array.from({ length: maxTargets }, (_, i) => first[broadcast ? 0 : i]).map(
-    (leaf) => leaf && classOf(leaf),
-  );
+  const classes: (NumericClass | undefined)[] = [];
+  for (let i = 0; i < maxTargets; i++) classes.push(classOf(first.at(broadcast ? 0 : i)));
   return { first, second: outputs.find(({ io }) => io.blendSource === 1), broadcast, classes };
 }
 
@@ -48,6 +47,7 @@ export function describeOutputs({ first, second }: Colors): Output[] {
     location,
     index,
   });
-  const outputs = first.flatMap((leaf, location) => (leaf ? [describe(leaf, location, 0)] : []));
+  const outputs: Output[] = [];
+  first.forEach((leaf, location) => leaf && outputs.push(describe(leaf, location, 0)));
   return second ? [...outputs, describe(second, 0, 1)] : outputs;
 }

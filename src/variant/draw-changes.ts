@@ -14,7 +14,8 @@ function indexOrderOf({ linked, settings, context, varyings }: Lowering): readon
   const { primitive } = context;
   if (primitive !== "triangle" && primitive !== "line") return undefined;
   if ((linked.language === "glsl") === (settings.target === "glsl")) return undefined;
-  const hasFlat = [...varyings.carried.values()].some(({ io, added }) => io.interpolation === "flat" && !added);
+  let hasFlat = false;
+  varyings.carried.forEach(({ io, added }) => (hasFlat ||= io.interpolation === "flat" && !added));
   return hasFlat ? indexOrders[settings.target === "glsl" ? "last" : "first"][primitive] : undefined;
 }
 
@@ -40,28 +41,22 @@ export function drawChangesOf(lowering: Lowering, vertex: VertexEntry | undefine
   };
 }
 
-/** What the caller must do about those changes, in words. */
-export function callerDecisions(draw: DrawChanges, { settings, linked }: Lowering): Decision[] {
-  const copies = "The shader reads a copy of the target, so a draw is exact only if its primitives do not overlap.";
-  const attachment = "The shader reads an input attachment, so primitives that overlap need a barrier between them.";
-  const duties: [unknown, string, string][] = [
-    [draw.overlapNeedsCare, "targets", settings.destination === "texture" ? copies : attachment],
-    [
-      draw.verticesPerVertex > 1,
-      "topology",
-      "Points are quads: draw six vertices for each, and bind the vertices as storage.",
-    ],
-    [
-      draw.indexOrder,
-      "topology",
-      "The target takes flat values from another vertex: reorder each primitive's corners.",
-    ],
-    [draw.swapFrontFace, "flipY", "The picture is mirrored in memory: swap the front face."],
-  ];
-  for (const stage of settings.target === "wgsl" ? (["vertex", "fragment"] as const) : []) {
-    for (const { name } of linked[stage]?.usage.singleLevel ?? []) {
-      duties.push([true, stage, `WGSL makes a lookup in "${name}" at level 0 only: bind a texture with one level.`]);
-    }
+const copies = "The shader reads a copy of the target, so a draw is exact only if its primitives do not overlap.";
+const attachment = "The shader reads an input attachment, so primitives that overlap need a barrier between them.";
+
+/** Adds what the caller must do about those changes, in words. */
+export function addCallerDecisions(decisions: Decision[], draw: DrawChanges, { settings, linked }: Lowering): void {
+  const add = (field: string, reason: string): number => decisions.push({ field, where: "caller", reason });
+  if (draw.overlapNeedsCare) add("targets", settings.destination === "texture" ? copies : attachment);
+  if (draw.verticesPerVertex > 1) {
+    add("topology", "Points are quads: draw six vertices for each, and bind the vertices as storage.");
   }
-  return duties.filter(([applies]) => applies).map(([, field, reason]) => ({ field, where: "caller", reason }));
+  if (draw.indexOrder)
+    add("topology", "The target takes flat values from another vertex: reorder each primitive's corners.");
+  if (draw.swapFrontFace) add("flipY", "The picture is mirrored in memory: swap the front face.");
+  for (const stage of settings.target === "wgsl" ? [linked.vertex, linked.fragment] : []) {
+    stage?.usage.singleLevel.forEach(({ name }) =>
+      add(stage.module.stage, `WGSL makes a lookup in "${name}" at level 0 only: bind a texture with one level.`),
+    );
+  }
 }

@@ -39,10 +39,11 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
       this.#runPasses("blend");
       this.#emitColors();
     }
-    const [depth, mask] = [this.values.get("depth"), this.values.get("sampleMask")];
+    const depth = this.values.get("depth");
+    const mask = this.values.get("sampleMask");
     if (depth) this.emit("frag_depth", { builtin: "frag-depth" }, depth);
     if (mask) this.emit("coverage", { builtin: "sample-mask" }, mask);
-    this.inputs.push(...varyings.wires.map(({ input }) => input));
+    for (const { input } of varyings.wires) this.inputs.push(input);
   }
 
   #runPasses(...phases: Phase[]): void {
@@ -56,13 +57,14 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
   /** Components that an output lacks are 0, and alpha 1. */
   #widen({ place, type }: Leaf): Expression {
     const color = toValue(type.scalar === "f16" ? convert(place, "f32") : place);
-    return toNode(this.vector(color, ...[0, 0, 0, 1].slice(type.size)));
+    return toNode(type.size === 4 ? color : this.vector(color, ...[0, 0, 0, 1].slice(type.size)));
   }
 
   #takeOutputs({ first, second }: Colors): void {
     first.forEach((leaf, i) => leaf && this.values.set(`color${i}`, this.#widen(leaf)));
     if (second) this.values.set("secondColor", this.#widen(second));
-    const [depth, mask] = [this.stage.builtinOutputs.get("frag-depth"), this.stage.builtinOutputs.get("sample-mask")];
+    const depth = this.stage.builtinOutputs.get("frag-depth");
+    const mask = this.stage.builtinOutputs.get("sample-mask");
     if (depth) this.values.set("depth", depth.place);
     if (mask) this.values.set("sampleMask", convert(mask.place, "u32"));
   }

@@ -3,7 +3,7 @@ import type { Span } from "../base/source.ts";
 import { part } from "../ir/expressions.ts";
 import type { Port } from "../ir/module.ts";
 import type { Expression, Io } from "../ir/nodes.ts";
-import { isPlain, partCount, scalarCount, type PlainType } from "../ir/types.ts";
+import { isPlain, partCount, type PlainType } from "../ir/types.ts";
 
 /** A scalar or vector that crosses a stage's boundary: a port, or one column, element or member of it. */
 export interface Leaf {
@@ -23,7 +23,7 @@ export function leavesOf(ports: readonly Port[]): Leaf[] {
   const leaves: Leaf[] = [];
   for (const port of ports) {
     const { interpolation, sampling, invariant, blendSource, at } = port;
-    if (scalarCount(port.place.type) > MOST_SCALARS) fail(at, `"${port.name}" is too large for an input or output.`);
+    if (port.place.type.scalarCount > MOST_SCALARS) fail(at, `"${port.name}" is too large for an input or output.`);
     let location = port.location;
 
     const visit = (name: string, place: Expression): void => {
@@ -52,7 +52,8 @@ export function leavesOf(ports: readonly Port[]): Leaf[] {
 
 /** Each leaf's location: its own, or else the lowest run that is free for its whole port. */
 export function locationsOf(leaves: readonly Leaf[]): number[] {
-  const taken = new Set(leaves.map(({ io }) => io.location));
+  const taken = new Set<number | undefined>();
+  for (const { io } of leaves) taken.add(io.location);
   let next = 0;
   return leaves.map(({ io, port }, i) => {
     if (io.location !== undefined) return io.location;

@@ -50,20 +50,24 @@ export const isUsed = ({ usage }: Pick<LinkedStage, "usage">, { place }: Pick<Po
   usage.variables.has(rootOf(place)!);
 
 export function linkStage(source: Module, resources: Resources): LinkedStage {
-  const [module, usage] = bindModule(
+  const { module, usage } = bindModule(
     { ...source, resources: resources.declared[source.stage] ?? [] },
     resources.replacements,
   );
   const varies = ({ builtin }: Port): boolean => !builtin || builtin === "clip-distances";
-  const byBuiltin = (ports: readonly Port[]): Map<BuiltinIo, Port> =>
-    new Map(ports.filter((port) => port.builtin).map((port) => [port.builtin!, port]));
+  const byBuiltin = (ports: readonly Port[], mustBeUsed: boolean): Map<BuiltinIo, Port> => {
+    const found = new Map<BuiltinIo, Port>();
+    for (const port of ports)
+      if (port.builtin && (!mustBeUsed || isUsed({ usage }, port))) found.set(port.builtin, port);
+    return found;
+  };
   return {
     module,
     usage,
     inputs: leavesOf(module.inputs.filter(varies)),
     outputs: leavesOf(module.outputs.filter(varies)),
-    builtinInputs: byBuiltin(module.inputs.filter((port) => isUsed({ usage }, port))),
-    builtinOutputs: byBuiltin(module.outputs),
+    builtinInputs: byBuiltin(module.inputs, true),
+    builtinOutputs: byBuiltin(module.outputs, false),
   };
 }
 

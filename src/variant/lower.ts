@@ -6,7 +6,7 @@ import type { DrawInfo, Reflection, Variant } from "./api.ts";
 import { describeBinding } from "./bindings.ts";
 import type { Colors } from "./colors.ts";
 import { contextOf } from "./context.ts";
-import { callerDecisions, drawChangesOf } from "./draw-changes.ts";
+import { addCallerDecisions, drawChangesOf } from "./draw-changes.ts";
 import { FragmentEntry } from "./fragment-entry.ts";
 import type { Linked } from "./link.ts";
 import type { ActivePass, Capture, Lowering, TextReader } from "./lowering.ts";
@@ -58,9 +58,11 @@ function planOf({ colors, linked }: LoweringHost, state: State, settings: Settin
 function prepare(host: LoweringHost, state: State, settings: Settings, capture: Capture | undefined): Lowering {
   const { linked } = host;
   const plan = planOf(host, state, settings, !!capture);
-  const passes = host.passes
-    .map((pass): ActivePass => ({ pass, config: configOf(pass, state) }))
-    .filter(({ config }) => config !== undefined);
+  const passes: ActivePass[] = [];
+  for (const pass of host.passes) {
+    const config = configOf(pass, state);
+    if (config !== undefined) passes.push({ pass, config });
+  }
 
   const readsSamples = settings.sampleCount > 1 && settings.multisample === "exact" && settings.target !== "glsl";
   const perSample =
@@ -110,6 +112,20 @@ function passDecisions({ passes }: Lowering, builders: readonly (StageBuilder<st
   );
 }
 
+const describeUniforms = Symbol();
+
+/**
+ * Few callers ask for `uniforms`, and a large shader has many. All variants share one getter: engines put each new one
+ * with long-lived objects, where it would keep its whole program from being collected early.
+ */
+const lazyUniforms: PropertyDescriptor = {
+  enumerable: true,
+  configurable: true,
+  get(this: { [describeUniforms]: () => Reflection["uniforms"] }) {
+    return this[describeUniforms]();
+  },
+};
+
 /** Makes one variant from a checked state. The fragment stage comes first, since it says which varyings it needs. */
 export function lower(host: LoweringHost, state: State, settings: Settings, capture?: Capture): Variant {
   const lowering = prepare(host, state, settings, capture);
@@ -123,30 +139,26 @@ export function lower(host: LoweringHost, state: State, settings: Settings, capt
   const block = bindings.find(({ role }) => role === "uniforms");
   const uniforms = block && added.uniforms;
   const draw = drawChangesOf(lowering, vertex);
+  const decisions = context.plan.decisions.concat(passDecisions(lowering, [vertex, fragment]));
+  if (state.flatShading) decisions.push(flatShading);
+  addCallerDecisions(decisions, draw, lowering);
   const variant = {
     vertex: vertex && host.write(linked.vertex.module, vertex.entryPoint(), settings),
     fragment: fragment && host.write(orientedModule(linked.fragment, orientation), fragment.entryPoint(), settings),
     targets: capture ? [] : context.plan.hardware,
     draw,
-    decisions: [
-      ...context.plan.decisions,
-      ...passDecisions(lowering, [vertex, fragment]),
-      ...(state.flatShading ? [flatShading] : []),
-      ...callerDecisions(draw, lowering),
-    ],
+    decisions,
     attributes: vertex?.attributes ?? [],
     varyings: lowering.varyings.describe(),
     outputs: host.outputs,
-    bindings: [...host.bindings, ...bindings],
+    bindings: host.bindings.concat(bindings),
     uniformSize: block?.size ?? 0,
     writeUniforms(buffer: ArrayBuffer, numbers: State, info: DrawInfo = {}): void {
       if (uniforms) host.checkNumbers(numbers);
       uniforms?.write(buffer, numbers, info);
     },
-    // Few callers ask, and a large shader has many.
-    get uniforms() {
-      return uniforms ? [...host.uniforms, ...describeAddedUniforms(block, uniforms.layout)] : host.uniforms;
-    },
+    [describeUniforms]: () =>
+      uniforms ? [...host.uniforms, ...describeAddedUniforms(block, uniforms.layout)] : host.uniforms,
   };
-  return variant as Variant;
+  return Object.defineProperty(variant, "uniforms", lazyUniforms) as unknown as Variant;
 }

@@ -16,17 +16,7 @@ import {
 import { defaultFeatures } from "../state/plan.ts";
 import type { BindingPlacement, LowerOptions } from "./api.ts";
 
-const defaults = {
-  native: true,
-  destination: "texture",
-  topology: "triangle-list",
-  sampleCount: 1,
-  multisample: "exact",
-  bake: false,
-  flipY: false,
-} as const;
-
-type Defaulted = keyof typeof defaults;
+type Defaulted = "native" | "destination" | "topology" | "sampleCount" | "multisample" | "bake" | "flipY";
 
 /** The options of `lower`, with their defaults, in one form and order. */
 export interface Settings extends Omit<LowerOptions, Defaulted>, Required<Pick<LowerOptions, Defaulted>> {
@@ -78,10 +68,25 @@ export function withFeatureList(options: LowerOptions): LowerOptions {
   return isOtherIterable ? { ...options, features: [...features] } : options;
 }
 
+const usualFeatures = [...defaultFeatures];
+
 export function settingsOf(given: LowerOptions): Settings {
   const options = checkOptions(lowerOptions, given);
-  const features = [...(options.features ?? defaultFeatures)].sort();
-  const settings: Settings = Object.assign({ features }, defaults, options, { features });
+  const settings: Settings = {
+    target: options.target,
+    native: options.native ?? true,
+    features: (options.features as string[] | undefined)?.sort() ?? usualFeatures,
+    destination: options.destination ?? "texture",
+    topology: options.topology ?? "triangle-list",
+    sampleCount: options.sampleCount ?? 1,
+    multisample: options.multisample ?? "exact",
+    buffers: options.buffers,
+    indexFormat: options.indexFormat,
+    bake: options.bake ?? false,
+    flipY: options.flipY ?? false,
+    pointSizeOutput: options.pointSizeOutput,
+    bindings: options.bindings,
+  };
 
   const { destination, target } = settings;
   if ((destinationTargets[destination] ?? target) !== target) {

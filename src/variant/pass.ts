@@ -48,6 +48,8 @@ export interface Arithmetic {
   bitcast(a: Value, scalar: ScalarName): Value;
 }
 
+export type FormulaArguments = Readonly<Record<string, Value | undefined>>;
+
 interface StageBuilder<OutputName extends string> extends Arithmetic {
   /** A number from the pass's `uniforms`, or a constant with `bake`. */
   uniform(name: string, type: ValueType): Value;
@@ -55,6 +57,11 @@ interface StageBuilder<OutputName extends string> extends Arithmetic {
   uniformElement(name: string, type: ValueType, length: number, index: Operand): Value;
   /** The texel at a coordinate from 0 to 1, clamped and unfiltered, of a 2D texture that the caller binds. */
   texel(texture: string, coordinate: Value): Value;
+  /**
+   * What `build` makes of `args`, as a call of a function that all programs share. `build` may use nothing else, and runs
+   * only once for each `key`, which must say all that it depends on but the arguments' types.
+   */
+  formula<Args extends FormulaArguments>(name: string, key: string, args: Args, build: (args: Args) => Value): Value;
   /** The output's value so far, or nothing if neither the shader nor a pass has given it one. */
   output(name: OutputName): Value | undefined;
   setOutput(name: OutputName, value: Value): void;

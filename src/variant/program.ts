@@ -104,7 +104,8 @@ export class LinkedProgram implements Program, LoweringHost {
       return entry.item;
     }
     // Other spellings of this state and these options, in any order, lead to the same variant.
-    const [checked, settings] = this.#check(state, options);
+    const settings = settingsOf(options);
+    const checked = this.#check(state);
     const canonical = this.#cache.entryFor(checked, settings, settings.bake ? undefined : passes.dynamic);
     return (entry.item = canonical.item ??= lower(this, checked, settings));
   }
@@ -114,14 +115,14 @@ export class LinkedProgram implements Program, LoweringHost {
     const { ordered, ownKeys } = this.#tools.passes;
     const merges = (pass: Pass): boolean => pass.phase === "blend" && configOf(pass, state) !== undefined;
     if (ordered.some((pass) => ownKeys.includes(pass.name) && merges(pass))) return undefined;
-    return lower(this, ...this.#check(state, withFeatureList(options)), capture);
+    const settings = settingsOf(withFeatureList(options));
+    return lower(this, this.#check(state), settings, capture);
   }
 
-  #check(state: State, options: LowerOptions): [State, Settings] {
-    const settings = settingsOf(options);
+  #check(state: State): State {
     const checked = checkState(state, this.#tools.passes.ownKeys);
     this.#tools.passes.check(checked);
-    return [checked, settings];
+    return checked;
   }
 
   textReader({ target }: Settings): TextReader {

@@ -1,9 +1,9 @@
 import { fail } from "../base/error.ts";
 import { member, reference } from "../ir/expressions.ts";
-import type { Module, Slot, Stage } from "../ir/module.ts";
+import { resourceAt, type Module, type Slot, type Stage } from "../ir/module.ts";
 import type { Expression, Variable } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
-import { partCount, structType, typeName, type Type } from "../ir/types.ts";
+import { addMember, partCount, structType, typeName, type Type } from "../ir/types.ts";
 import { scalarsOf } from "../ir/values.ts";
 
 /** The buffers and handles of a program, each with a slot. */
@@ -93,12 +93,12 @@ function explicitSlots(modules: readonly Module[], slots: SlotSet): Map<Variable
   const holders = new Map<number, Variable>();
   for (const { language, resources } of modules) {
     for (const resource of resources) {
-      const { group = 0, binding } = resource.resource ?? {};
-      if (binding === undefined) continue;
-      const holder = holders.get(slotKey({ group, binding })) ?? resource;
+      if (resource.resource?.binding === undefined) continue;
+      const slot = { group: resource.resource.group ?? 0, binding: resource.resource.binding };
+      const holder = holders.get(slotKey(slot)) ?? resource;
       if (language === "glsl" && (holder.space !== resource.space || holder.type.kind !== resource.type.kind)) continue;
-      holders.set(slotKey({ group, binding }), holder);
-      placed.set(resource, slots.take({ group, binding }));
+      holders.set(slotKey(slot), holder);
+      placed.set(resource, slots.take(slot));
     }
   }
   return placed;
@@ -128,17 +128,18 @@ export function linkResources(modules: readonly Module[]): Resources {
   };
 
   const bind = (resource: Variable, linksByName: boolean): Variable => {
-    const first = linksByName ? firstByName.get(linkName(resource)) : undefined;
+    const key = linksByName && linkName(resource);
+    const first = key ? firstByName.get(key) : undefined;
     if (first) checkAgreement(first, resource);
     const slot = placed.get(resource) ?? (first && placed.get(first)) ?? freeSlot(resource.resource?.group ?? 0);
     placed.set(resource, slot);
-    if (linksByName) firstByName.set(linkName(resource), resource);
+    if (key) firstByName.set(key, resource);
 
     const name = uniqueName(resource.name, slot);
     if (resource.type.kind === "texture") textureNames.set(resource.name, name);
-    const samplerOf = textureNames.get(resource.resource?.samplerOf ?? "") ?? resource.resource?.samplerOf;
     if (!linksByName && name === resource.name) return resource;
-    const placement = Object.assign({}, resource.resource, slot, { samplerOf });
+    const placement = resourceAt(slot, resource.resource);
+    placement.samplerOf &&= textureNames.get(placement.samplerOf) ?? placement.samplerOf;
     const bound = variable(name, resource.type, resource.space, { resource: placement, at: resource.at });
     replacements.set(resource, reference(bound));
     return bound;
@@ -146,17 +147,26 @@ export function linkResources(modules: readonly Module[]): Resources {
 
   const looseSlot = loose.length > 0 ? freeSlot(0) : undefined;
   const bindAll = ({ language, resources }: Module): Variable[] => {
-    const bound = resources.filter(({ space }) => space !== "loose").map((one) => bind(one, language === "glsl"));
-    const own = new Map(resources.filter(({ space }) => space === "loose").map((one) => [one.name, one]));
+    const bound: Variable[] = [];
+    const own = new Map<string, Variable>();
+    for (const resource of resources) {
+      if (resource.space === "loose") own.set(resource.name, resource);
+      else bound.push(bind(resource, language === "glsl"));
+    }
     if (!looseSlot || own.size === 0) return bound;
 
-    const members = loose.map(({ name, type }) => ({ name, type: own.get(name)?.type ?? type }));
-    const block = variable(uniqueName(LOOSE_BLOCK, looseSlot), structType("Uniforms", members), "uniform", {
-      resource: { rules: "std140", loose: true, ...looseSlot },
-    });
-    members.forEach(({ name }, i) => own.has(name) && replacements.set(own.get(name)!, member(reference(block), i)));
+    const type = structType("Uniforms", []);
+    const resource = resourceAt(looseSlot, { rules: "std140", loose: true });
+    const block = variable(uniqueName(LOOSE_BLOCK, looseSlot), type, "uniform", { resource });
+    const whole = reference(block);
+    for (const shared of loose) {
+      const uniform = own.get(shared.name);
+      const position = addMember(type, { name: shared.name, type: (uniform ?? shared).type });
+      if (uniform) replacements.set(uniform, member(whole, position));
+    }
     return [block, ...bound];
   };
-  const declared = Object.fromEntries(modules.map((module) => [module.stage, bindAll(module)]));
+  const declared: Resources["declared"] = {};
+  for (const module of modules) declared[module.stage] = bindAll(module);
   return { replacements, declared, loose, slots, names: slotsByName };
 }

@@ -7,23 +7,17 @@ import type { ProgramOptions, StageSource } from "./api.ts";
 
 export type Modules = Partial<Record<Stage, Module>>;
 
-const isWordCharacter = (character = " "): boolean => character === "_" || parseInt(character, 36) >= 0;
-
 /** Outside comments, only WGSL has `@` or starts with `fn`, and only GLSL has `#` or `void`. */
 export function detectLanguage(text: string): Language {
+  const clues = /\/\/[^\n\r]*|\/\*|[@#]|\bvoid\b|\bfn /g;
   let sawFunction = false;
-  for (let i = 0; i < text.length; i++) {
-    const character = text[i];
-    if (character === "@") return "wgsl";
-    if (character === "#") return "glsl";
-    if (character === "/" && text[i + 1] === "/") {
-      while (i < text.length && text[i] !== "\n" && text[i] !== "\r") i++;
-    } else if (character === "/" && text[i + 1] === "*") {
-      i = text.indexOf("*/", i + 2) + 1 || text.length;
-    } else if (!isWordCharacter(text[i - 1])) {
-      if (text.startsWith("void", i) && !isWordCharacter(text[i + 4])) return "glsl";
-      sawFunction ||= text.startsWith("fn ", i);
-    }
+  for (let clue; (clue = clues.exec(text)?.[0]);) {
+    if (clue === "@") return "wgsl";
+    if (clue === "#" || clue === "void") return "glsl";
+    sawFunction ||= clue === "fn ";
+    if (clue !== "/*") continue;
+    const end = text.indexOf("*/", clues.lastIndex);
+    clues.lastIndex = end < 0 ? text.length : end + 2;
   }
   return sawFunction ? "wgsl" : "glsl";
 }
@@ -67,8 +61,11 @@ export function readStages(options: ProgramOptions, readers: readonly Reader[]):
   let previous: Source | undefined;
 
   for (const stage of ["vertex", "fragment"] as const) {
-    if (options[stage] == null) continue;
-    const objects = [options[stage]].flat().map((input) => stageSource(input, stage));
+    const given = options[stage];
+    if (given == null) continue;
+    const objects = (Array.isArray(given) ? given : [given]).map((input: string | StageSource) =>
+      stageSource(input, stage),
+    );
     if (objects.length === 0) failField("options", stage, "The list of shaders is empty.");
 
     const inputs = objects.map(({ code, fileName, entryPoint, defines, constants }, i): ReaderInput => {

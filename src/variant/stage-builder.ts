@@ -9,8 +9,9 @@ import type { State } from "../state/state.ts";
 import { checkedNumbers } from "./added-uniforms.ts";
 import { ArithmeticBuilder, toNode, toType, toValue } from "./arithmetic.ts";
 import { Body } from "./body.ts";
+import { callFormula } from "./formulas.ts";
 import type { ActivePass, Lowering } from "./lowering.ts";
-import type { Operand, Pass, Value, ValueType } from "./pass.ts";
+import type { FormulaArguments, Operand, Pass, Value, ValueType } from "./pass.ts";
 
 /** A pass's part of the state, or nothing if that switches the pass off. */
 export function configOf(pass: Pass, state: State): unknown {
@@ -85,6 +86,11 @@ export class StageBuilder<OutputName extends string> extends ArithmeticBuilder {
   output(name: OutputName): Value | undefined {
     const node = this.values.get(name);
     return node && toValue(node);
+  }
+
+  formula<Args extends FormulaArguments>(name: string, key: string, args: Args, build: (args: Args) => Value): Value {
+    const node = callFormula(this.#pass!, name, key, args as never, build as never);
+    return toValue(node ?? this.refuse(`The formula "${name}" may use its arguments only.`));
   }
 
   #uniform(name: string, element: ValueType, length?: number): Expression {

@@ -1,5 +1,5 @@
 import type { Module } from "../ir/module.ts";
-import type { Expression, TextureOperands, Variable } from "../ir/nodes.ts";
+import { Has, type Expression, type TextureOperands, type Variable } from "../ir/nodes.ts";
 import { Rewriter } from "../ir/rewrite.ts";
 import type { TextureType } from "../ir/types.ts";
 import { zeroValue, scalarsOf } from "../ir/values.ts";
@@ -27,7 +27,10 @@ function needsSingleLevel({ texture, compare, bias, level, gradientX }: TextureO
 }
 
 /** Puts the linked resources in place and notes what is used, in one walk. */
-export function bindModule(module: Module, replacements: ReadonlyMap<Variable, Expression>): [Module, Usage] {
+export function bindModule(
+  module: Module,
+  replacements: ReadonlyMap<Variable, Expression>,
+): { module: Module; usage: Usage } {
   const usage: Usage = {
     variables: new Set(),
     filtered: new Set(),
@@ -38,8 +41,6 @@ export function bindModule(module: Module, replacements: ReadonlyMap<Variable, E
 
   const expression = (node: Expression): Expression | undefined => {
     if (node.kind === "variable") {
-      const { space } = node.variable;
-      if (space === "function" || space === "let" || space === "parameter" || space === "constant") return undefined;
       const replacement = replacements.get(node.variable);
       usage.variables.add(replacement ? rootOf(replacement)! : node.variable);
       return replacement;
@@ -50,13 +51,14 @@ export function bindModule(module: Module, replacements: ReadonlyMap<Variable, E
       if ((texture.type as TextureType).sampled !== "f32") usage.unfiltered.add(rootOf(sampler)!);
       if (node.operation === "sample" && needsSingleLevel(node.operands)) usage.singleLevel.add(rootOf(texture)!);
     } else if (node.kind === "call") {
-      for (const arg of node.args) if (arg.type.kind === "texture") usage.filtered.add(rootOf(arg)!);
+      node.args.forEach((arg) => arg.type.kind === "texture" && usage.filtered.add(rootOf(arg)!));
     } else if (isVerticalDerivative(node)) {
       usage.hasVerticalDerivative = true;
     }
     return undefined;
   };
-  return [new Rewriter([{ expression }]).module(module), usage];
+  const concerns = Has.global | Has.texture | Has.derivative;
+  return { module: new Rewriter([{ concerns, expression }]).module(module), usage };
 }
 
 /** Whether the code may give a value to a member of the struct that a WGSL entry point returns. */

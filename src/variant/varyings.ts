@@ -153,9 +153,11 @@ export class Varyings {
   }
 
   describe(): Varying[] {
-    return Array.from(this.carried.values(), ({ name, type, io, added, route }) => {
-      const [wire, component] = "input" in route ? [route, 0] : route[0];
-      return {
+    const varyings: Varying[] = [];
+    this.carried.forEach(({ name, type, io, added, route }) => {
+      const wire = "input" in route ? route : route[0][0];
+      const component = "input" in route ? 0 : route[0][1];
+      varyings.push({
         name,
         type: typeName(type),
         scalar: type.scalar as ScalarName,
@@ -164,8 +166,9 @@ export class Varyings {
         component,
         interpolation: io.interpolation ?? "perspective",
         added,
-      };
+      });
     });
+    return varyings;
   }
 }
 

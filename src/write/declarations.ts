@@ -23,6 +23,11 @@ export class Declarations {
     return this.#names.get(symbol) ?? this.#below?.nameOf(symbol);
   }
 
+  /** How many symbols this layer has named. */
+  get size(): number {
+    return this.#names.size;
+  }
+
   setName(symbol: Named, name: string): string {
     this.#names.set(symbol, name);
     return name;
@@ -52,10 +57,14 @@ export class Declarations {
 
   /** This layer's text. Joining makes it one flat string, which is then cheap to put in each variant. */
   text(): string {
-    const globals = [this.resources, this.constants, this.variables].map(paragraph);
-    const apart = (text: string): string => `${text}\n\n`;
-    return [...this.types.map(apart), ...globals, ...this.functions.map(apart)].join("");
+    const { types, resources, constants, variables, functions } = this;
+    const globals = paragraph(resources) + paragraph(constants) + paragraph(variables);
+    return [paragraph(types, "\n\n"), globals, paragraph(functions, "\n\n")].join("");
   }
 }
 
-export const paragraph = (lines: readonly string[]): string => (lines.length > 0 ? `${lines.join("\n")}\n\n` : "");
+export function paragraph(lines: readonly string[], separator = "\n"): string {
+  let text = "";
+  for (let i = 0; i < lines.length; i++) text += lines[i] + (i + 1 < lines.length ? separator : "\n\n");
+  return text;
+}

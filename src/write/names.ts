@@ -18,9 +18,9 @@ const SMALL_SUFFIXES = 9;
 export class Names {
   readonly #rules: NameRules;
   readonly #below: Names | undefined;
-  readonly #globals = new Set<string>();
-  readonly #locals = new Set<string>();
-  readonly #localsInOrder: string[] = [];
+  /** False for the name of a local whose scope has ended, which is known to be legal. */
+  readonly #taken = new Map<string, boolean>();
+  readonly #locals: string[] = [];
   #largestSuffix: number;
 
   constructor(rules: NameRules, below?: Names) {
@@ -29,58 +29,57 @@ export class Names {
     this.#largestSuffix = below ? below.#largestSuffix : SMALL_SUFFIXES;
   }
 
-  isGlobal(name: string): boolean {
-    return this.#globals.has(name) || (this.#below?.isGlobal(name) ?? false);
+  /** Nothing for a name that was never given out. */
+  isTaken(name: string): boolean | undefined {
+    return this.#taken.get(name) ?? this.#below?.isTaken(name);
   }
 
   /** Takes a name exactly as it is. */
   claim(name: string): string {
-    this.#globals.add(name);
+    this.#taken.set(name, true);
     return name;
   }
 
   /** A global is named when it is first used, so it too avoids the locals that are in scope. */
   global(wanted: string): string {
-    return this.claim(this.#unique(wanted, this.#isTaken));
+    const isTaken = this.isTaken(wanted);
+    if (isTaken === false) return this.claim(wanted);
+    const { spell, keywords, predeclared } = this.#rules;
+    const base = spell(wanted);
+    let name = base;
+    // After a few small suffixes, no number is tried twice: that keeps the time linear.
+    for (
+      let i = 1;
+      (name === wanted ? isTaken : this.isTaken(name)) ?? (keywords.has(name) || predeclared.has(name));
+      i++
+    ) {
+      name = `${base}${base.endsWith("_") ? "" : "_"}${i <= SMALL_SUFFIXES ? i : ++this.#largestSuffix}`;
+    }
+    return this.claim(name);
   }
 
   local(wanted: string): string {
-    const name = this.#unique(wanted, this.#isTaken);
-    this.#locals.add(name);
-    this.#localsInOrder.push(name);
+    const name = this.global(wanted);
+    this.#locals.push(name);
     return name;
   }
 
-  /** Names that need differ only from one another. */
-  members(wanted: readonly { readonly name: string }[]): string[] {
-    const taken = new Set<string>();
-    return wanted.map((member) => {
-      const name = this.#unique(member.name, (name) => taken.has(name));
-      taken.add(name);
-      return name;
-    });
+  /** Starts a scope. Give the result to `close`, which frees the names of its locals. */
+  open(): number {
+    return this.#locals.length;
   }
 
-  /** The locals that `print` names are free again afterwards. */
-  inScope(print: () => string): string {
-    const outer = this.#localsInOrder.length;
-    const text = print();
-    while (this.#localsInOrder.length > outer) this.#locals.delete(this.#localsInOrder.pop()!);
-    return text;
+  close(scope: number): void {
+    while (this.#locals.length > scope) this.#taken.set(this.#locals.pop()!, false);
   }
+}
 
-  readonly #isTaken = (name: string): boolean =>
-    this.#locals.has(name) || this.#rules.predeclared.has(name) || this.isGlobal(name);
+const noWords: ReadonlySet<string> = new Set();
 
-  /** After a few small suffixes, no number is tried twice: that keeps the time linear. */
-  #unique(wanted: string, isTaken: (name: string) => boolean): string {
-    const base = this.#rules.spell(wanted);
-    let name = base;
-    for (let i = 1; this.#rules.keywords.has(name) || isTaken(name); i++) {
-      name = `${base}${base.endsWith("_") ? "" : "_"}${i <= SMALL_SUFFIXES ? i : ++this.#largestSuffix}`;
-    }
-    return name;
-  }
+/** Names that need differ only from one another. */
+export function nameMembers({ spell, keywords }: NameRules, members: readonly { readonly name: string }[]): string[] {
+  const names = new Names({ spell, keywords, predeclared: noWords });
+  return members.map(({ name }) => names.global(name));
 }
 
 /** A function that gives the printed names of a struct's members, which depend on nothing but the struct. */
@@ -88,7 +87,7 @@ export function memberNamer(rules: NameRules): (type: StructType) => readonly st
   const known = new WeakMap<StructType, string[]>();
   return (type) => {
     let names = known.get(type);
-    if (!names) known.set(type, (names = new Names(rules).members(type.members)));
+    if (!names) known.set(type, (names = nameMembers(rules, type.members)));
     return names;
   };
 }

@@ -17,6 +17,7 @@ function shortest(value: number): number {
 export function floatText(value: number, written?: number): string {
   if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
   const number = written ?? shortest(value);
+  if (number === (number | 0)) return `${number | 0}.0`;
   // Compilers refuse a literal above the largest float, even one that would round to it.
   const text = String(Math.abs(number) > LARGEST_FLOAT ? value : number);
   return text.includes(".") || text.includes("e") ? text : `${text}.0`;

@@ -1,5 +1,5 @@
 import { fail } from "../base/error.ts";
-import { zero } from "../ir/expressions.ts";
+import { constant, zero } from "../ir/expressions.ts";
 import { Helpers } from "../ir/helpers.ts";
 import type { Module } from "../ir/module.ts";
 import type {
@@ -18,7 +18,7 @@ import type {
   Value,
   Variable,
 } from "../ir/nodes.ts";
-import { returnValue } from "../ir/statements.ts";
+import { loop, returnValue } from "../ir/statements.ts";
 import { i32, partType, u32, voidType, type Scalar, type ScalarType, type StructType, type Type } from "../ir/types.ts";
 import { armsOf, splitChain } from "./chains.ts";
 import { Declarations } from "./declarations.ts";
@@ -27,6 +27,15 @@ import { isConstant } from "./numbers.ts";
 import { bindings, grouped, Level } from "./precedence.ts";
 
 const isJump = ({ kind }: Statement): boolean => kind === "return" || kind === "break" || kind === "continue";
+
+/** By the lanes as digits from 1 to 4, in base 5. */
+const swizzleTexts = new Array<string | undefined>(5 ** 4).fill(undefined);
+
+function swizzleText(lanes: readonly number[]): string {
+  let key = 0;
+  for (let i = 0; i < lanes.length; i++) key = 5 * key + lanes[i] + 1;
+  return (swizzleTexts[key] ??= `.${lanes.map((lane) => "xyzw"[lane]).join("")}`);
+}
 
 /** A statement that can stand in the head of a `for`. */
 export const isInline = ({ kind }: Statement): boolean =>
@@ -43,6 +52,8 @@ export abstract class Printer {
   protected readonly prologue: Statement[];
   protected readonly helpers: Helpers;
   readonly #unprinted = new Set<FunctionDeclaration>();
+  /** Only the locals that could not keep their own names. */
+  readonly #renamed = new Map<Variable, string>();
   #callees: FunctionDeclaration[] = [];
   #indent = "";
   #hasSplitChain = false;
@@ -59,6 +70,9 @@ export abstract class Printer {
 
   /** The most levels that a browser allows around a statement. */
   protected abstract readonly deepestStatement: number;
+
+  /** A function's text if it needs nothing else in the module, not even a directive. `printAlone` makes it. */
+  protected abstract sharedText(node: FunctionDeclaration): string | undefined;
 
   /** A node that the language can say, in place of one that it cannot. Its operands get their own turn. */
   protected abstract legalExpression(node: Expression): Expression;
@@ -85,13 +99,21 @@ export abstract class Printer {
   // Symbols
 
   variable(variable: Variable): string {
+    const { space } = variable;
+    if (space === "let" || space === "function" || space === "parameter") {
+      return (this.#renamed.size > 0 && this.#renamed.get(variable)) || variable.name;
+    }
     const name = this.declarations.nameOf(variable);
     if (name !== undefined) return name;
-    this.declarations.inOrderOfNeed(variable, (global) => {
-      const name = this.declarations.setName(global, this.globalName(global));
-      this.declarations.sectionOf(global).push(this.declareGlobal(global, name));
-    });
+    if (!variable.initial) return this.#declare(variable);
+    this.declarations.inOrderOfNeed(variable, (global) => this.#declare(global));
     return this.declarations.nameOf(variable)!;
+  }
+
+  #declare(global: Variable): string {
+    const name = this.declarations.setName(global, this.globalName(global));
+    this.declarations.sectionOf(global).push(this.declareGlobal(global, name));
+    return name;
   }
 
   /** A resource is known by its slot and name, as legalising may put another variable in its place. */
@@ -102,7 +124,11 @@ export abstract class Printer {
   }
 
   protected nameLocal(variable: Variable): string {
-    return this.declarations.setName(variable, this.names.local(variable.name));
+    const name = this.names.local(variable.name);
+    // Copies of a function share their locals, and each may name them differently.
+    if (name !== variable.name) this.#renamed.set(variable, name);
+    else if (this.#renamed.size > 0) this.#renamed.delete(variable);
+    return name;
   }
 
   /** Names a function, and leaves its text for `#withCallees`. */
@@ -117,15 +143,14 @@ export abstract class Printer {
   }
 
   /** Gives the text of one function, and then declares those that it calls. So the stack holds one body at a time. */
-  #withCallees(print: () => string): string {
-    const callees = (this.#callees = []);
+  #withCallees(code: FunctionDeclaration | Block): string {
+    const callees: FunctionDeclaration[] = (this.#callees = []);
     this.#hasSplitChain = false;
-    const text = this.names.inScope(print);
-    for (const callee of callees) {
-      if (!this.#unprinted.delete(callee)) continue;
-      const printCallee = (): string =>
-        `${this.signature(callee, this.function(callee))} ${this.#functionBody(callee)}`;
-      this.declarations.functions.push(this.#withCallees(printCallee));
+    const scope = this.names.open();
+    const text = Array.isArray(code) ? this.#indented(code as Block) : this.#function(code as FunctionDeclaration);
+    this.names.close(scope);
+    for (let i = 0; i < callees.length; i++) {
+      if (this.#unprinted.delete(callees[i])) this.declarations.functions.push(this.#withCallees(callees[i]));
     }
     return text;
   }
@@ -133,35 +158,43 @@ export abstract class Printer {
   /** Declares all that a module reaches, and gives the text of that. Resources have the first choice of names. */
   keep({ resources, run }: Module): string {
     for (const resource of resources) this.globalName(resource);
-    this.#withCallees(() => this.statements(run));
+    this.#withCallees(run);
     return this.declarations.text();
   }
 
   /** The lines of an entry point. Printing them may add to the prologue, so that is printed second. */
   entryBody(body: Block): string {
-    const print = (block: Block): string => this.#withCallees(() => this.#indented(() => this.statements(block)));
-    const lines = print(body);
-    return print(this.prologue) + lines;
+    const lines = this.#withCallees(body);
+    return this.prologue.length > 0 ? this.#withCallees(this.prologue) + lines : lines;
   }
 
-  /** Once a chain is split, a compiler can no longer see that all of its arms return. */
-  #functionBody({ name, body, result, at }: FunctionDeclaration): string {
-    return this.braces(() => {
-      const text = this.statements(body);
-      if (this.#isTooDeep) fail(at, `The statements of "${name}" are nested too deeply for a browser.`);
-      const lacksReturn = this.#hasSplitChain && result !== voidType && body.at(-1)?.kind !== "return";
-      return lacksReturn ? text + this.statements([returnValue(zero(result))]) : text;
-    });
+  /** For a printer that has printed nothing: a function's text, unless that needs other declarations. */
+  protected printAlone(node: FunctionDeclaration): string | undefined {
+    const text = this.#withCallees({ ...node, isShared: false });
+    return this.declarations.size === 1 ? text : undefined;
+  }
+
+  #function(node: FunctionDeclaration): string {
+    const { body, result, at } = node;
+    const name = this.declarations.nameOf(node) ?? this.declarations.setName(node, node.name);
+    const shared = node.isShared && name === node.name && this.sharedText(node);
+    if (shared) return shared;
+    const signature = this.signature(node, name);
+    let lines = this.#indented(body);
+    if (this.#isTooDeep) fail(at, `The statements of "${node.name}" are nested too deeply for a browser.`);
+    // Once a chain is split, a compiler can no longer see that all of its arms return.
+    const lacksReturn = this.#hasSplitChain && result !== voidType && body.at(-1)?.kind !== "return";
+    if (lacksReturn) lines += this.#indented([returnValue(zero(result))]);
+    return `${signature} ${this.#enclosed(lines)}`;
   }
 
   // Expressions
 
   expression(original: Expression, limit: number = Level.any): string {
+    if (original.kind === "variable") return this.reference(original.variable, limit);
     const node = this.legalExpression(original);
     if (node !== original) return this.expression(node, limit);
     switch (node.kind) {
-      case "variable":
-        return this.reference(node.variable, limit);
       case "constant": {
         if (typeof node.value !== "number") return this.constant(node.type, node.value);
         const text = this.#scalar(node.type, node.value, node.written);
@@ -172,13 +205,13 @@ export abstract class Printer {
       case "binary":
         return this.binary(node, limit);
       case "construct":
-        return this.construct(node.type, this.arguments(node.args));
+        return this.construct(node.type, node.args);
       case "convert":
         return `${this.type(node.type)}(${this.expression(node.operand)})`;
       case "bitcast":
         return this.bitcast(node);
       case "swizzle":
-        return node.lanes.reduce((text, lane) => text + "xyzw"[lane], `${this.base(node.operand)}.`);
+        return this.base(node.operand) + swizzleText(node.lanes);
       case "index":
         return this.element(`${this.base(node.operand)}[${this.expression(node.index)}]`, node.type);
       case "member":
@@ -197,7 +230,7 @@ export abstract class Printer {
   }
 
   protected apply(name: string, args: readonly Expression[]): string {
-    return `${name}(${this.arguments(args).join(", ")})`;
+    return `${name}(${this.arguments(args)})`;
   }
 
   protected unary({ operator, operand }: Unary, limit: number): string {
@@ -210,19 +243,32 @@ export abstract class Printer {
   }
 
   protected binary({ operator, left, right }: Binary, limit: number): string {
-    const binding = bindings[operator];
-    const isShift = operator === "<<" || operator === ">>";
-    const continuesChain = binding[0] === Level.any && !isShift && left.kind === "binary" && left.operator === operator;
-    const first = this.expression(left, continuesChain ? Level.any : binding[1]);
-    return grouped(`${first} ${operator} ${this.expression(right, binding[2])}`, binding[0], limit);
+    const binding = bindings.get(operator)!;
+    const continuesChain =
+      binding.level === Level.any &&
+      left.kind === "binary" &&
+      left.operator === operator &&
+      operator !== "<<" &&
+      operator !== ">>";
+    const first = this.expression(left, continuesChain ? Level.any : binding.left);
+    return grouped(first + binding.text + this.expression(right, binding.right), binding.level, limit);
   }
 
-  protected arguments(args: readonly Expression[]): string[] {
-    return args.map((arg) => this.expression(arg));
+  /** With commas between them. */
+  protected arguments(args: readonly Expression[], callee?: FunctionDeclaration): string {
+    let text = "";
+    for (let i = 0; i < args.length; i++) {
+      const arg = this.argument(args[i], i === args.length - 1, callee?.parameters[i]);
+      text = i > 0 ? text + ", " + arg : arg;
+    }
+    return text;
   }
 
-  protected construct(type: Type, parts: readonly string[]): string {
-    return `${this.type(type)}(${parts.join(", ")})`;
+  protected abstract argument(node: Expression, isLast: boolean, parameter?: Variable): string;
+
+  protected construct(type: Type, parts: readonly Expression[]): string {
+    const list = this.arguments(parts);
+    return `${this.type(type)}(${list})`;
   }
 
   #scalar(type: Type, value: number, written?: number): string {
@@ -234,8 +280,10 @@ export abstract class Printer {
   protected constant(type: Type, value: Value): string {
     if (typeof value === "number") return this.#scalar(type, value);
     const isSplat = type.kind === "vector" && value.every((lane) => Object.is(lane, value[0]));
-    const parts = (isSplat ? [value[0]] : value).map((part, i) => this.constant(partType(type, i), part));
-    return this.construct(type, parts);
+    return this.construct(
+      type,
+      (isSplat ? [value[0]] : value).map((part, i) => constant(partType(type, i), part)),
+    );
   }
 
   // Statements
@@ -244,24 +292,30 @@ export abstract class Printer {
     return `${this.#indent}${text}\n`;
   }
 
-  #indented(print: () => string): string {
+  #indented(code: Block | (() => string)): string {
     const outer = this.#indent;
     this.#indent += "  ";
-    const lines = print();
+    const lines = typeof code === "function" ? code() : this.statements(code);
     this.#indent = outer;
     return lines;
   }
 
-  /** Indents the lines that `print` gives, and ends the scope of their locals. */
-  protected braces(print: () => string): string {
-    const lines = this.names.inScope(() => this.#indented(print));
+  #enclosed(lines: string): string {
     return lines ? `{\n${lines}${this.#indent}}` : "{}";
+  }
+
+  /** Indents some statements, or the lines that a function gives, and ends the scope of their locals. */
+  protected braces(code: Block | (() => string)): string {
+    const scope = this.names.open();
+    const lines = this.#indented(code);
+    this.names.close(scope);
+    return this.#enclosed(lines);
   }
 
   protected block(block: Block, levels = 2): string {
     this.#depth += levels;
     this.#isTooDeep ||= this.#depth > this.deepestStatement;
-    const text = this.braces(() => this.statements(block));
+    const text = this.braces(block);
     this.#depth -= levels;
     return text;
   }
@@ -269,7 +323,8 @@ export abstract class Printer {
   /** Leaves out what follows a jump. */
   protected statements(block: Block): string {
     let text = "";
-    for (const node of block) {
+    for (let i = 0; i < block.length; i++) {
+      const node = block[i];
       const replacement = this.legalStatement(node);
       text += replacement ? this.statements(replacement) : this.#statement(node);
       if (isJump(node)) break;
@@ -286,7 +341,9 @@ export abstract class Printer {
         return this.declareLocal(variable, value, variable.value !== undefined && isConstant(value));
       }
       case "assign":
-        return `${this.expression(node.target)} ${node.operator ?? ""}= ${this.expression(node.value)}`;
+        return (
+          this.expression(node.target) + (node.operator ? ` ${node.operator}= ` : " = ") + this.expression(node.value)
+        );
       case "evaluate":
         return this.evaluate(node.value);
       case "return":
@@ -302,7 +359,9 @@ export abstract class Printer {
 
   /** For statements whose final number matters. */
   protected legalBlock(block: Block): Block {
-    return block.flatMap((node) => this.legalStatement(node) ?? node);
+    return block.length === 1
+      ? (this.legalStatement(block[0]) ?? block)
+      : block.flatMap((node) => this.legalStatement(node) ?? node);
   }
 
   protected forLoop({ start, condition, continuing, body }: Loop): string {
@@ -331,7 +390,7 @@ export abstract class Printer {
       case "block":
         return this.line(this.block(node.body, 1));
       default:
-        return this.line(`${this.inline(node)};`);
+        return this.#indent + this.inline(node) + ";\n";
     }
   }
 
@@ -343,16 +402,27 @@ export abstract class Printer {
       return this.statements(split);
     }
     let text = "";
-    for (const { condition, then } of arms)
-      text += `${text && " else "}if ${this.subject(condition)} ${this.block(then)}`;
+    for (let i = 0; i < arms.length; i++) {
+      text += `${i > 0 ? " else if " : "if "}${this.subject(arms[i].condition)} ${this.block(arms[i].then)}`;
+    }
     const { otherwise } = arms[arms.length - 1];
     return this.line(otherwise.length > 0 ? `${text} else ${this.block(otherwise)}` : text);
   }
 
   #loop(node: Loop): string {
     const start = this.legalBlock(node.start);
-    if (start.length > 1 || !start.every(isInline)) return this.line(this.block([...start, { ...node, start: [] }], 1));
+    if (start.length > 1 || !start.every(isInline))
+      return this.line(this.block([...start, loop({ ...node, start: [] })], 1));
     const continuing = this.legalBlock(node.continuing);
-    return this.names.inScope(() => this.loop({ ...node, start, continuing }));
+    const scope = this.names.open();
+    const text = this.loop(loop({ ...node, start, continuing }));
+    this.names.close(scope);
+    return text;
   }
+}
+
+/** Remembers what `print` gives for each function, even if that is nothing. */
+export function remembered(print: (node: FunctionDeclaration) => string | undefined): typeof print {
+  const texts = new WeakMap<FunctionDeclaration, string | undefined>();
+  return (node) => texts.get(node) ?? (texts.has(node) ? undefined : texts.set(node, print(node)).get(node));
 }

@@ -1,6 +1,7 @@
+import { Has } from "../../src/ir/nodes.ts";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { builtins, builtinType, glslOnly, isDerivative, letterType } from "../../src/ir/builtins.ts";
+import { builtins, glslOnly, letterType, takesArguments } from "../../src/ir/builtins.ts";
 import { binary, builtin, constant, convert, literal } from "../../src/ir/expressions.ts";
 import { f32, i32, matrixType, partCount, partType, plainType, typeName, u32 } from "../../src/ir/types.ts";
 import { scalarsOf } from "../../src/ir/values.ts";
@@ -39,9 +40,18 @@ const isUnspecified = {
 };
 
 const builtinCases = [...builtins].flatMap(([name, { parameters }]) => {
-  if (glslOnly.has(name) || isDerivative(name)) return [];
+  if (glslOnly.has(name) || builtins.get(name).has & Has.derivative) return [];
   const signatures = firstTypes.map((first) => [...parameters].map((letter) => letterType(letter, first)));
-  const accepted = new Map(signatures.filter((types) => builtinType(name, types)).map((types) => [types[0], types]));
+  const accepted = new Map(
+    signatures
+      .filter((types) =>
+        takesArguments(
+          builtins.get(name),
+          types.map((type) => ({ type })),
+        ),
+      )
+      .map((types) => [types[0], types]),
+  );
   return [...accepted.values()]
     .flatMap(samples)
     .filter((args) => !isUnspecified[name]?.(args))

@@ -3,6 +3,7 @@ import { builtin, constant, convert, index, member, swizzle } from "../../ir/exp
 import type { Expression } from "../../ir/nodes.ts";
 import { arrayType, i32, partCount, plainType, type ArrayType, type StructType } from "../../ir/types.ts";
 import { checkType } from "../guards.ts";
+import { areBelow, hasLaneTwice, lanesOf } from "../swizzles.ts";
 import type { Context } from "./context.ts";
 import { isInteger } from "./conversions.ts";
 import { splitElement, splitMember, splitOf } from "./handles.ts";
@@ -71,26 +72,13 @@ function applyMember(c: Context, operand: Expression, type: StructType, name: st
   return split ? splitMember(c, type, split, position) : member(operand, position);
 }
 
-/** Every swizzle that has been read. There are about a thousand valid ones. */
-const knownLanes = new Map<string, readonly number[]>();
-
-function lanesOf(name: string): readonly number[] | undefined {
-  let lanes = knownLanes.get(name);
-  if (lanes || name.length > 4) return lanes;
-  const letters = ["xyzw", "rgba", "stpq"].find((set) => set.includes(name[0])) ?? "";
-  lanes = [...name].map((letter) => letters.indexOf(letter));
-  if (lanes.includes(-1)) return undefined;
-  knownLanes.set(name, lanes);
-  return lanes;
-}
-
 export function applyField(c: Context, operand: Expression, name: string): Expression {
   const { type } = operand;
   if (type.kind === "struct" && !opaqueTypes.has(type)) return applyMember(c, operand, type, name);
   const size = type.kind === "vector" || (type.kind === "scalar" && c.has("glsl420")) ? type.size : 0;
   const lanes = lanesOf(name);
-  if (!lanes || lanes.some((lane) => lane >= size)) c.fail(`${glslName(type)} has no "${name}".`);
-  if (lanes.length > 1 && lanes.some((lane, i) => lanes.indexOf(lane) < i)) c.root = undefined;
+  if (!lanes || !areBelow(lanes, size)) c.fail(`${glslName(type)} has no "${name}".`);
+  if (hasLaneTwice(lanes)) c.root = undefined;
   return swizzle(operand, lanes);
 }
 

@@ -1,12 +1,12 @@
 import { construct, member, part, reference } from "../../ir/expressions.ts";
 import { layoutOf } from "../../ir/layout.ts";
+import { resourceAt } from "../../ir/module.ts";
 import type { Expression } from "../../ir/nodes.ts";
 import { variable } from "../../ir/statements.ts";
 import { partCount, structType, type Member, type StructType, type Type } from "../../ir/types.ts";
 import { checkType } from "../guards.ts";
 import type { Context } from "./context.ts";
 import { times } from "./formulas.ts";
-import { handleCount } from "./opaque-types.ts";
 import { addPort, directionOf, locationCount, redeclareBuiltin, type Direction } from "./ports.ts";
 import { allowOnly, blockLayouts, isRowMajor, matrixLayouts, type Qualifiers } from "./qualifiers.ts";
 import { isUnsized, variableSymbol, type Storage } from "./symbols.ts";
@@ -30,17 +30,18 @@ interface Declared {
 const MOST_BLOCKS = 256;
 const memoryQualifiers = ["readonly", "memory"];
 
+const memberQualifiers = ["storage", "precision", "offset", "align", ...matrixLayouts, ...memoryQualifiers];
+
 const rulesOf = (storage: Storage, { layout }: Qualifiers): "std140" | "std430" =>
   storage === "buffer" && !layout?.has("std140") ? "std430" : "std140";
 
 function checkedMember(c: Context, storage: Storage, block: Qualifiers, declared: DeclaredMember): Member {
   const { name, type, qualifiers, at } = declared;
   c.blamed = at;
-  if (handleCount(type) > 0) c.fail("A block cannot hold samplers.");
+  if (type.handleCount > 0) c.fail("A block cannot hold samplers.");
   if ((qualifiers.storage ?? storage) !== storage) c.fail(`A member of this block cannot be "${qualifiers.storage}".`);
   if (storage === "in" || storage === "out") return { name, type };
-  const allowed = ["storage", "precision", "offset", "align", ...matrixLayouts, ...memoryQualifiers];
-  allowOnly(c, qualifiers, "A block's member", allowed);
+  allowOnly(c, qualifiers, "A block's member", memberQualifiers);
   const rowMajor = isRowMajor(qualifiers, isRowMajor(block, c.isRowMajor)) || undefined;
   const align = qualifiers.layout?.get("align") ?? block.layout?.get("align");
   if (align !== undefined && (align === 0 || align & (align - 1))) c.fail('"align" must be a power of 2.');
@@ -72,12 +73,11 @@ function createBuffers(c: Context, block: Declared): Expression {
   const allowed = ["storage", "set", "binding", "align", "push_constant", ...blockLayouts, ...memoryQualifiers];
   allowOnly(c, qualifiers, "A block", allowed);
   const create = (suffix: string, i: number): Expression => {
-    const resource = {
-      ...slotOf(qualifiers, i),
+    const resource = resourceAt(slotOf(qualifiers, i), {
       rules: rulesOf(storage, qualifiers),
       blockName: block.blockName + suffix,
       writable: isWritable(c, block) || undefined,
-    };
+    });
     const space = storage === "buffer" ? "storage" : "uniform";
     const buffer = variable(block.name + suffix, struct, space, { resource, at: c.here() });
     c.linkage.resources.push(buffer);
@@ -149,7 +149,8 @@ export function readBlock(c: Context, qualifiers: Qualifiers): void {
   symbol.isWritable = isWritable(c, block);
   if (instance) return c.declare(instance, symbol, instanceAt);
   members.forEach((one, i) => {
-    const { isWritable } = symbol;
-    c.declare(one.word, { ...variableSymbol(one.name, member(symbol.node, i), storage), isWritable }, one.at);
+    const memberSymbol = variableSymbol(one.name, member(symbol.node, i), storage);
+    memberSymbol.isWritable = symbol.isWritable;
+    c.declare(one.word, memberSymbol, one.at);
   });
 }

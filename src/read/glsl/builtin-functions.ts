@@ -1,6 +1,6 @@
-import { builtins, builtinType, isDerivative, type BuiltinName } from "../../ir/builtins.ts";
+import { builtins, takesArguments, type Builtin, type BuiltinName } from "../../ir/builtins.ts";
 import { binary, bitcast, builtin, convert, part, splat, unary, zero } from "../../ir/expressions.ts";
-import type { BinaryOperator, Expression } from "../../ir/nodes.ts";
+import { Has, type BinaryOperator, type Expression } from "../../ir/nodes.ts";
 import { binaryType } from "../../ir/operators.ts";
 import { f32, i32, isPlain, matrixType, plainType, type PlainType, type Scalar } from "../../ir/types.ts";
 import { useBuiltinVariable } from "./builtin-variables.ts";
@@ -32,8 +32,12 @@ function broadcast(name: BuiltinName, args: Expression[]): void {
 }
 
 /** The scalar type that the arguments are promoted to. */
-function commonScalar(c: Context, name: BuiltinName, args: readonly Expression[]): Scalar {
-  const { parameters, scalars } = builtins.get(name)!;
+function commonScalar(
+  c: Context,
+  name: BuiltinName,
+  { parameters, scalars }: Builtin,
+  args: readonly Expression[],
+): Scalar {
   if (parameters === "u") return "u32";
   const takesIntegers = scalars === "integer" || scalars === "number" || scalars === "signed";
   // GLSL 1.20 converts integers to floats here. 1.10 cannot, and Mesa lends it the later functions.
@@ -44,9 +48,12 @@ function commonScalar(c: Context, name: BuiltinName, args: readonly Expression[]
 
 /** A function of the IR's table, with GLSL's conversions and broadcasts. */
 function fromTable(c: Context, name: BuiltinName, args: readonly Expression[]): Expression | undefined {
-  const { parameters } = builtins.get(name)!;
+  const signature = builtins.get(name)!;
+  // Floats need no conversion.
+  if (args[0]?.type.scalar === "f32" && takesArguments(signature, args)) return builtin(name, args, c.here());
+  const { parameters } = signature;
   if (args.length !== parameters.length) return undefined;
-  const scalar = commonScalar(c, name, args);
+  const scalar = commonScalar(c, name, signature, args);
   const operands = args.map((arg, i) => {
     if (parameters[i] === "u" && i > 0) return arg.type === i32 ? convert(arg, "u32") : arg;
     return parameters[i] === "I" ? arg : promote(c, arg, scalar);
@@ -57,8 +64,7 @@ function fromTable(c: Context, name: BuiltinName, args: readonly Expression[]): 
 }
 
 function exactly(c: Context, name: BuiltinName, args: readonly Expression[]): Expression | undefined {
-  const types = args.map(({ type }) => type);
-  return builtinType(name, types) && builtin(name, args, c.here());
+  return takesArguments(builtins.get(name)!, args) ? builtin(name, args, c.here()) : undefined;
 }
 
 /** Two arguments, brought to one scalar type. */
@@ -102,11 +108,11 @@ const noise = (size: number): Apply =>
   });
 
 const mix: Apply = (c, args) => {
+  if (args.length !== 3 || args[2].type.scalar !== "bool") return fromTable(c, "mix", args);
   const [a, b, choice] = args;
-  if (args.length !== 3 || !isPlain(choice.type) || choice.type.scalar !== "bool") return fromTable(c, "mix", args);
   const values = c.has("glsl400") ? [promoteToMatch(c, a, b), promoteToMatch(c, b, a)] : [a, b];
   const operands = c.has("glsl400") ? values : values.map((value) => promote(c, value, "f32"));
-  const fits = c.has("glsl130") && (a.type as PlainType).size === choice.type.size;
+  const fits = c.has("glsl130") && (a.type as PlainType).size === (choice.type as PlainType).size;
   return fits ? exactly(c, "select", [...operands, choice]) : undefined;
 };
 
@@ -120,8 +126,9 @@ const outerProduct: Apply = (c, args) => {
 };
 
 const dot: Apply = (c, args) => {
+  if (args.length !== 2 || args[0].type.kind !== "scalar") return fromTable(c, "dot", args);
   const [a, b] = args.map((arg) => promote(c, arg, "f32"));
-  return args.length === 2 && a.type === f32 && b.type === f32 ? binary("*", a, b) : fromTable(c, "dot", args);
+  return a.type === f32 && b.type === f32 ? binary("*", a, b) : undefined;
 };
 
 /** Drivers compute log(x + sqrt(x * x + 1)), which cancels to nothing for a large negative x. */
@@ -193,8 +200,8 @@ interface BuiltinFunction {
 }
 
 const functions = new Map<string, BuiltinFunction>();
-for (const [name, { glsl }] of builtins) {
-  const stage = isDerivative(name) ? "fragment" : undefined;
+for (const [name, { glsl, has }] of builtins) {
+  const stage = has & Has.derivative ? "fragment" : undefined;
   if (glsl) functions.set(glsl, { apply: (c, args) => fromTable(c, name, args), feature: "always", stage });
 }
 for (const [name, apply] of Object.entries(particular)) {
@@ -204,11 +211,16 @@ for (const [feature, names] of Object.entries(laterFunctions)) {
   for (const name of names.split(" ")) functions.get(name)!.feature = feature as Feature;
 }
 
-export function isBuiltinFunction(c: Context, name: string): boolean {
+/** How to apply the built-in function of this name, if this dialect and stage have one. */
+export function builtinFunction(c: Context, name: string): Apply | undefined {
   const found = functions.get(name);
-  if (found) return c.has(found.feature) && (found.stage ?? c.stage) === c.stage;
+  if (found) {
+    const isThere = (found.feature === "always" || c.has(found.feature)) && (found.stage ?? c.stage) === c.stage;
+    return isThere ? found.apply : undefined;
+  }
   const lookup = lookupNamed(name);
-  return !!lookup && c.has(lookup.feature) && !(lookup.shape && c.has("es300"));
+  if (!lookup || !c.has(lookup.feature) || (lookup.shape && c.has("es300"))) return undefined;
+  return (c, args) => applyLookup(c, lookup, args);
 }
 
 /** Explains a built-in function that this dialect or stage lacks. */
@@ -217,9 +229,4 @@ export function refuseUnavailable(c: Context, name: string): void {
   if (!found) return;
   c.need(found.feature, `"${name}"`);
   c.fail("apply" in found ? `"${name}" is for the ${found.stage} stage only.` : `GLSL ES 3 has no "${name}".`);
-}
-
-export function applyBuiltin(c: Context, name: string, args: readonly Expression[]): Expression | undefined {
-  const found = functions.get(name);
-  return found ? found.apply(c, args) : applyLookup(c, lookupNamed(name)!, args);
 }

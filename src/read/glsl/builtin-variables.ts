@@ -1,7 +1,7 @@
 import { fail } from "../../base/error.ts";
 import type { Span } from "../../base/source.ts";
 import { constant, part } from "../../ir/expressions.ts";
-import type { Port } from "../../ir/module.ts";
+import { newPort, type Port } from "../../ir/module.ts";
 import type { Expression } from "../../ir/nodes.ts";
 import { variable } from "../../ir/statements.ts";
 import { arrayType, bool, f32, i32, partCount, vec2f, vec3f, vec4f, type Type } from "../../ir/types.ts";
@@ -105,7 +105,7 @@ function isAvailable(c: Context, availability: Availability): boolean {
 function createPort(c: Context, name: string, type: Type, storage: "in" | "out", io?: Partial<Port>): VariableSymbol {
   const at = c.span(c.position);
   const symbol = symbolFor(variable(name, type, "private", { at }), storage);
-  symbol.port = { name, place: symbol.node, at, ...io };
+  symbol.port = newPort(name, symbol.node, at, io);
   if (isUnsized(type)) {
     symbol.limit = UNITS;
     c.linkage.unsized.push(symbol);
@@ -161,11 +161,11 @@ const exclusiveOutputs = [
 ];
 
 export function checkBuiltinOutputs({ builtins, globals, stage }: Linkage, start: Span): void {
-  const own =
-    stage === "fragment" ? [...globals.values()].find((one) => one.storage === "out" && one.isAssigned) : undefined;
-  for (const keys of exclusiveOutputs) {
-    const assigned = [...keys.map((key) => builtins.get(key)), own].filter((symbol) => symbol?.isAssigned);
-    const [first, second] = assigned as VariableSymbol[];
-    if (second) fail(second.port?.at ?? start, `A shader cannot assign both ${first.name} and ${second.name}.`);
+  const keys = exclusiveOutputs[stage === "fragment" ? 0 : 1];
+  const assigned = keys.map((key) => builtins.get(key)).filter((symbol) => symbol?.isAssigned) as VariableSymbol[];
+  if (stage === "fragment") globals.forEach((one) => one.storage === "out" && one.isAssigned && assigned.push(one));
+  const [first, second] = assigned;
+  if (second && first.isBuiltin) {
+    fail(second.port?.at ?? start, `A shader cannot assign both ${first.name} and ${second.name}.`);
   }
 }

@@ -4,7 +4,7 @@ import { assign } from "../../ir/statements.ts";
 import { isPlain, voidType, type PlainType, type Type } from "../../ir/types.ts";
 import { hasEffects, rootOf } from "../../ir/walk.ts";
 import { noteAssignment } from "./assignments.ts";
-import { applyBuiltin, isBuiltinFunction, refuseUnavailable } from "./builtin-functions.ts";
+import { builtinFunction, refuseUnavailable } from "./builtin-functions.ts";
 import { applyConstructor } from "./constructors.ts";
 import { nothing, type Context } from "./context.ts";
 import { converts, promote, typeList } from "./conversions.ts";
@@ -65,6 +65,9 @@ function accepts(c: Context, { type, direction }: Parameter, given: Type): boole
   return (direction === "out" || converts(c, given, type)) && (direction === "in" || converts(c, type, given));
 }
 
+const fits = (c: Context, { parameters }: UserFunction, args: readonly Argument[]): boolean =>
+  parameters.length === args.length && parameters.every((one, i) => accepts(c, one, args[i].node.type));
+
 const conversionCount = ({ parameters }: UserFunction, args: readonly Argument[]): number =>
   parameters.reduce((count, { type }, i) => count + Number(type !== args[i].node.type), 0);
 
@@ -73,10 +76,8 @@ function chooseOverload(
   overloads: readonly UserFunction[],
   args: readonly Argument[],
 ): UserFunction | undefined {
-  const fitting = overloads.filter(
-    ({ parameters }) =>
-      parameters.length === args.length && parameters.every((one, i) => accepts(c, one, args[i].node.type)),
-  );
+  if (overloads.length === 1) return fits(c, overloads[0], args) ? overloads[0] : undefined;
+  const fitting = overloads.filter((overload) => fits(c, overload, args));
   if (fitting.length < 2) return fitting[0];
   const [best, next] = fitting.sort((a, b) => conversionCount(a, args) - conversionCount(b, args));
   const count = conversionCount(best, args);
@@ -89,15 +90,16 @@ export function readCall(c: Context, name: Word, overloads: readonly UserFunctio
   const callee = overloads.length > 0 ? chooseOverload(c, overloads, args) : undefined;
   // On the desktop before 1.30, declaring a function hides every built-in one of that name.
   const seesBuiltins = overloads.length === 0 || c.has("precision");
-  if (seesBuiltins && (!callee || conversionCount(callee, args) > 0) && isBuiltinFunction(c, name.text)) {
+  const apply = seesBuiltins && (!callee || conversionCount(callee, args) > 0) && builtinFunction(c, name.text);
+  if (apply) {
     const mark = c.out.mark;
     const values = valuesOf(c, args);
-    const result = name.text === "modf" ? modf(c, values, args[1]?.root) : applyBuiltin(c, name.text, values);
+    const result = name.text === "modf" ? modf(c, values, args[1]?.root) : apply(c, values);
     if (result) return result;
     c.out.take(mark);
   }
   if (callee) return callFunction(c, callee, args);
-  if (overloads.length === 0 && !isBuiltinFunction(c, name.text)) {
+  if (overloads.length === 0 && !builtinFunction(c, name.text)) {
     refuseUnavailable(c, name.text);
     c.undeclared(name, c.blamed);
   }
@@ -128,16 +130,26 @@ function isOwnLocal({ node }: Argument, type: Type, written: readonly Argument[]
   return isLocal && written.filter((other) => rootOf(other.node) === variable).length === 1;
 }
 
-function callFunction(c: Context, callee: UserFunction, args: readonly Argument[]): Expression {
-  const { parameters, declaration } = callee;
-  c.uses.callees.add(callee);
-  const invoke = (values: readonly Expression[]): Expression =>
-    values.some(splitOf)
-      ? withKnownHandles(c, values, (known) => call(declaration, known.flatMap(flattened)))
-      : call(declaration, values);
-  const written = args.filter((_, i) => parameters[i].direction !== "in");
-  if (written.length === 0) return invoke(valuesOf(c, args).map((value, i) => as(value, parameters[i].type)));
+function invoke(c: Context, { declaration }: UserFunction, values: readonly Expression[]): Expression {
+  if (!values.some(splitOf)) return call(declaration, values);
+  return withKnownHandles(c, values, (known) => call(declaration, known.flatMap(flattened)));
+}
 
+const isWritten = ({ direction }: Parameter): boolean => direction !== "in";
+
+function callFunction(c: Context, callee: UserFunction, args: readonly Argument[]): Expression {
+  const { parameters } = callee;
+  c.uses.callees.add(callee);
+  if (parameters.some(isWritten)) return callWriting(c, callee, args);
+  const values = valuesOf(c, args);
+  for (let i = 0; i < values.length; i++) values[i] = as(values[i], parameters[i].type);
+  return invoke(c, callee, values);
+}
+
+/** Copies `out` and `inout` arguments in and out. */
+function callWriting(c: Context, callee: UserFunction, args: readonly Argument[]): Expression {
+  const { parameters } = callee;
+  const written = args.filter((_, i) => isWritten(parameters[i]));
   for (const { node, root } of written) noteAssignment(c, node, root);
   const isOrdered = args.some((arg) => hasStatements(arg) || hasEffects(arg.node));
   const copies: [target: Expression, copy: Expression][] = [];
@@ -152,7 +164,7 @@ function callFunction(c: Context, callee: UserFunction, args: readonly Argument[
     return copy;
   });
 
-  let result = invoke(values);
+  let result = invoke(c, callee, values);
   if (copies.length === 0) return result;
   if (result.type === voidType) c.out.drop(result);
   result = result.type === voidType ? nothing : c.out.keep(result, "result");

@@ -6,7 +6,6 @@ import {
   partCount,
   partType,
   plainType,
-  scalarCount,
   type MatrixType,
   type PlainType,
   type Type,
@@ -17,7 +16,7 @@ import { coerce, isNumeric, typeList } from "./conversions.ts";
 import { matrixOf, spellOut, times } from "./formulas.ts";
 import { combine } from "./handles.ts";
 import { glslName } from "./keywords.ts";
-import { handleCount, opaqueTypes } from "./opaque-types.ts";
+import { opaqueTypes } from "./opaque-types.ts";
 
 const firstLanes = (node: Expression, count: number): Expression => swizzle(node, [0, 1, 2, 3].slice(0, count));
 
@@ -88,7 +87,7 @@ function fromWholeColumns(type: MatrixType, args: readonly Expression[]): Expres
   return construct(type, columns);
 }
 
-const componentCount = (type: Type): number => (type.kind === "matrix" ? scalarCount(type) : (type as PlainType).size);
+const componentCount = (type: Type): number => (type.kind === "matrix" ? type.scalarCount : (type as PlainType).size);
 
 function numeric(c: Context, type: PlainType | MatrixType, args: readonly Expression[]): Expression | undefined {
   const needed = componentCount(type);
@@ -117,6 +116,6 @@ export function applyConstructor(c: Context, type: Type, args: readonly Expressi
   let result: Expression | undefined;
   if (isNumeric(type)) result = numeric(c, type, args);
   else if (type.kind === "struct" && opaqueTypes.has(type)) result = combine(c, type, args);
-  else if (type.kind !== "void" && handleCount(type) === 0) result = fromParts(c, type, args);
+  else if (type.kind !== "void" && type.handleCount === 0) result = fromParts(c, type, args);
   return result ?? c.fail(`${glslName(type)} cannot be made of ${typeList(args)}.`);
 }

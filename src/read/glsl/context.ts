@@ -16,8 +16,6 @@ import { quoted, type Vocabulary, type Word } from "./words.ts";
 /** The value of an expression that has none, or whose value is not used. */
 export const nothing: Expression = reference(variable("nothing", voidType, "constant"));
 
-const MOST_NAMES_COMPARED = 2000;
-
 const unsupportedPrefixes = (
   "image iimage uimage atomic subpass dmat interpolateAt textureQueryLod textureGatherOffsets frexp uaddCarry " +
   "usubBorrow umulExtended imulExtended"
@@ -29,7 +27,7 @@ export class Context extends Cursor {
   readonly linkage: Linkage;
   readonly stage: Stage;
   readonly out: Emitter;
-  readonly scopes = new Scopes<Word, Meaning>();
+  readonly scopes = new Scopes<Meaning>();
   readonly nesting = new Nesting(this.here);
   /** Where calls and built-in variables are noted. */
   uses: Uses;
@@ -83,9 +81,7 @@ export class Context extends Cursor {
     if (this.has("glsl400") && unsupportedPrefixes.some((prefix) => name.text.startsWith(prefix))) {
       this.fail(`${quoted(name)} is not declared, and the built-in of that name is not supported.`);
     }
-    const known = this.scopes.names().slice(-MOST_NAMES_COMPARED);
-    const candidates = known.map(({ text }) => text);
-    const suggestion = didYouMean(name.text, candidates, Math.min(name.text.length >> 2, 2));
+    const suggestion = didYouMean(name.text, this.scopes.names(), Math.min(name.text.length >> 2, 2));
     return this.fail(`${quoted(name)} is not declared.${suggestion}`);
   }
 }

@@ -14,6 +14,7 @@ export class Cursor {
   position = 0;
   /** The token that a fault is reported at: the last one read, unless a parser points elsewhere. */
   blamed = 0;
+  #run = 0;
 
   constructor(tokens: Preprocessed) {
     this.#tokens = tokens;
@@ -24,7 +25,11 @@ export class Cursor {
   readonly here = (): Span => this.span(this.blamed);
 
   span(at: number): Span {
-    return { source: this.#tokens.sources[at], offset: this.#tokens.offsets[at] };
+    const { runs, offsets } = this.#tokens;
+    // The run that was found last is nearly always this one, or the next.
+    while (runs[this.#run].first > at) this.#run--;
+    while (this.#run + 1 < runs.length && runs[this.#run + 1].first <= at) this.#run++;
+    return { source: runs[this.#run].source, offset: offsets[at] };
   }
 
   peek(ahead: number): Word {

@@ -8,7 +8,7 @@ import { coerce } from "./conversions.ts";
 import { readAssignment } from "./expressions.ts";
 import { readFunction } from "./functions.ts";
 import { glslName } from "./keywords.ts";
-import { handleCount, opaqueTypes } from "./opaque-types.ts";
+import { opaqueTypes } from "./opaque-types.ts";
 import { makeInvariant, redeclareBuiltin } from "./ports.ts";
 import { allowOnly, blockLayouts, isRowMajor, noQualifiers, readQualifiers, type Qualifiers } from "./qualifiers.ts";
 import { isUnsized } from "./symbols.ts";
@@ -68,7 +68,7 @@ export function readDeclarator(c: Context, qualifiers: Qualifiers, shared: Type)
   let value: Expression | undefined;
   if (c.accept("=")) {
     if (type.kind === "array") c.need("glsl120", "An array's initial value");
-    if (handleCount(type) > 0) c.fail(`${glslName(type)} cannot have an initial value.`);
+    if (type.handleCount > 0) c.fail(`${glslName(type)} cannot have an initial value.`);
     value = readInitializer(c, type);
     if (isUnsized(type) && value.type.kind === "array" && value.type.element === partType(type)) type = value.type;
     c.blamed = at;

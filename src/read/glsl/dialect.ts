@@ -134,10 +134,15 @@ export function dialectOf(version: number, profile: string): Dialect | undefined
   return isValid ? { version, es, guessed: false, isCompatibility: profile === "compatibility" } : undefined;
 }
 
-export function featuresOf({ version, es }: Dialect): Set<Feature> {
-  const features = new Set<Feature>();
-  for (const feature of Object.keys(featureVersions) as Feature[]) {
-    if (version >= featureVersions[feature][es ? 1 : 0]) features.add(feature);
+/** By version: no number is both ES and not. */
+const knownFeatures = new Map<number, ReadonlySet<Feature>>();
+
+export function featuresOf({ version, es }: Dialect): ReadonlySet<Feature> {
+  let features = knownFeatures.get(version);
+  if (!features) {
+    const names = Object.keys(featureVersions) as Feature[];
+    features = new Set(names.filter((feature) => version >= featureVersions[feature][es ? 1 : 0]));
+    knownFeatures.set(version, features);
   }
   return features;
 }

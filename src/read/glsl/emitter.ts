@@ -18,29 +18,28 @@ function mayChange(node: Expression): boolean {
  * holds an earlier operand must `keep` its value ahead of whatever a later operand added.
  */
 export class Emitter {
+  /** How many statements there are: a place to come back to. */
+  mark = 0;
   readonly #statements: Statement[] = [];
 
-  /** A place to come back to. */
-  get mark(): number {
-    return this.#statements.length;
-  }
-
   add(statement: Statement): void {
-    this.#statements.push(statement);
+    this.#statements[this.mark++] = statement;
   }
 
   addAll(block: Block): void {
-    for (const statement of block) this.#statements.push(statement);
+    for (let i = 0; i < block.length; i++) this.add(block[i]);
   }
 
   /** Removes what was added since `mark`. */
   take(mark: number): Block {
-    return mark === this.#statements.length ? noStatements : this.#statements.splice(mark);
+    const block = mark === this.mark ? noStatements : this.#statements.slice(mark, this.mark);
+    this.mark = mark;
+    return block;
   }
 
   /** If anything was added since `mark`, runs `secure` on an earlier operand ahead of that. */
   before(mark: number, operand: Expression, secure: "keep" | "pin"): Expression {
-    if (mark === this.#statements.length) return operand;
+    if (mark === this.mark) return operand;
     const later = this.take(mark);
     const secured = this[secure](operand);
     this.addAll(later);

@@ -14,9 +14,8 @@ import { coerce, isInteger, promoteToMatch } from "./conversions.ts";
 import { not } from "./formulas.ts";
 import { glslName } from "./keywords.ts";
 import { integerValue, isFloat, isUnsigned } from "./numbers.ts";
-import { handleCount } from "./opaque-types.ts";
 import { applyBinary, applyUnary } from "./operators.ts";
-import { isUnsized } from "./symbols.ts";
+import { isUnsized, type UserFunction } from "./symbols.ts";
 import { quoted, type Word } from "./words.ts";
 
 // Reads expressions straight to checked IR. `isUsed` is false where only an expression's effects matter.
@@ -130,7 +129,7 @@ function readConditional(c: Context, condition: Expression): Expression {
   then = promoteToMatch(c, then, otherwise);
   otherwise = promoteToMatch(c, otherwise, then);
   const { type } = then;
-  if (type !== otherwise.type || handleCount(type) > 0) {
+  if (type !== otherwise.type || type.handleCount > 0) {
     c.fail(`"?:" cannot choose between ${glslName(type)} and ${glslName(otherwise.type)}.`);
   }
   if (type.kind === "array") c.need("glsl120", "Choosing between arrays");
@@ -238,6 +237,8 @@ function readPrimary(c: Context): Expression {
   }
 }
 
+const noFunctions: readonly UserFunction[] = [];
+
 function readName(c: Context): Expression {
   const { word: name, position: at } = c;
   const meaning = c.scopes.find(name) ?? findBuiltinVariable(c, name);
@@ -246,7 +247,7 @@ function readName(c: Context): Expression {
   if (c.sees("(")) {
     const callee = c.scopes.find(c.functionKey(name));
     if (callee && callee.kind !== "function") c.fail(`${quoted(name)} is no function.`);
-    return readCall(c, name, callee?.functions ?? []);
+    return readCall(c, name, callee?.functions ?? noFunctions);
   }
   if (!meaning) return c.undeclared(name, at);
   if (meaning.kind === "function") c.fail(`${quoted(name)} is a function, so it must be called.`);

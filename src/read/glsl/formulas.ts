@@ -7,8 +7,11 @@ import type { Context } from "./context.ts";
 
 // What GLSL has and the IR lacks, in the IR's terms.
 
-export const times = <Item>(length: number, item: (i: number) => Item): Item[] =>
-  Array.from({ length }, (_, i) => item(i));
+export function times<Item>(length: number, item: (i: number) => Item): Item[] {
+  const items: Item[] = [];
+  for (let i = 0; i < length; i++) items.push(item(i));
+  return items;
+}
 
 /** A formula that may repeat its operands. A constant result is only its value, or nested ones would multiply. */
 export function spellOut(

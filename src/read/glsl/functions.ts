@@ -2,15 +2,14 @@ import { reference, zero } from "../../ir/expressions.ts";
 import type { Variable } from "../../ir/nodes.ts";
 import { blockExits, declare, Exit, returnValue, variable } from "../../ir/statements.ts";
 import { voidType, type Type } from "../../ir/types.ts";
-import { isBuiltinFunction } from "./builtin-functions.ts";
+import { builtinFunction } from "./builtin-functions.ts";
 import type { Context } from "./context.ts";
 import { isNumeric } from "./conversions.ts";
 import { splitVariable } from "./handles.ts";
 import { glslName } from "./keywords.ts";
-import { handleCount } from "./opaque-types.ts";
 import { allowOnly, readQualifiers, type Qualifiers } from "./qualifiers.ts";
 import { readStatements } from "./statements.ts";
-import { isUnsized, symbolFor, variableSymbol, type Parameter, type UserFunction } from "./symbols.ts";
+import { isUnsized, variableSymbol, type Parameter, type UserFunction } from "./symbols.ts";
 import { checkPrecision, readBrackets, readType } from "./types.ts";
 import { quoted, type Word } from "./words.ts";
 
@@ -36,7 +35,7 @@ function readParameter(c: Context): NamedParameter {
   const at = c.blamed;
   const type = readBrackets(c, base);
   checkPrecision(c, qualifiers, type);
-  if (type === voidType || isUnsized(type) || (direction !== "in" && handleCount(type) > 0)) {
+  if (type === voidType || isUnsized(type) || (direction !== "in" && type.handleCount > 0)) {
     c.fail(`This parameter cannot be ${glslName(type)}.`);
   }
   if (direction !== "in" && type.kind === "array") c.need("after110", `An array that is "${direction}"`);
@@ -62,7 +61,7 @@ const signatureKey = (name: string, parameters: readonly { readonly type: Type }
 function declareFunction(c: Context, name: Word, result: Type, parameters: readonly Parameter[]): UserFunction {
   const { text } = name;
   if (text === "main" && (parameters.length > 0 || result !== voidType)) c.fail('"main" must be "void main()".');
-  if (c.has("es300") && isBuiltinFunction(c, text)) c.fail(`GLSL ES 3 cannot redefine the built-in ${quoted(name)}.`);
+  if (c.has("es300") && builtinFunction(c, text)) c.fail(`GLSL ES 3 cannot redefine the built-in ${quoted(name)}.`);
   const key = signatureKey(text, parameters);
   let found = c.linkage.functions.get(key);
   if (!found) {
@@ -90,25 +89,22 @@ function addOverload(c: Context, name: Word, added: UserFunction): void {
   }
 }
 
+const byReference = { reference: "function" } as const;
+
 /** Puts a parameter in scope, and adds what it becomes to `variables`. */
 function declareParameter(c: Context, declared: NamedParameter, variables: Variable[]): void {
   const { name, at, type, direction, isConst } = declared;
   if (!name && !c.has("glsl130")) c.fail("A parameter of a definition needs a name.", at);
   const text = name?.text ?? "unused";
+  const details = direction === "in" ? undefined : byReference;
   const add = (partName: string, partType: Type): Variable => {
-    const reference = direction === "in" ? undefined : "function";
-    const parameter = variable(partName, partType, "parameter", { reference });
+    const parameter = variable(partName, partType, "parameter", details);
     variables.push(parameter);
     return parameter;
   };
-  const symbol =
-    handleCount(type) > 0
-      ? variableSymbol(
-          text,
-          splitVariable(c, text, type, (data) => add(text, data), add),
-          "plain",
-        )
-      : symbolFor(add(text, type), "plain");
+  const node =
+    type.handleCount > 0 ? splitVariable(c, text, type, (data) => add(text, data), add) : reference(add(text, type));
+  const symbol = variableSymbol(text, node, "plain");
   symbol.isWritable = !isConst;
   if (name) c.declare(name, symbol, at);
 }
@@ -143,8 +139,10 @@ function readBody(c: Context, defined: UserFunction, parameters: readonly NamedP
     c.out.add(declare(one, reference(parameter)));
     return parameter;
   });
+  const mayEnd = result !== voidType && blockExits(statements) & Exit.next;
+  declaration.body = statements;
+  if (!mayEnd && c.out.mark === mark) return;
   c.out.addAll(statements);
-  const mayEnd = result !== voidType && statements.at(-1)?.kind !== "return" && blockExits(statements) & Exit.next;
   if (mayEnd) c.out.add(returnValue(isNumeric(result) ? zero(result) : c.out.temporary("result", result)));
   declaration.body = c.out.take(mark);
 }
@@ -153,7 +151,7 @@ function readBody(c: Context, defined: UserFunction, parameters: readonly NamedP
 export function readFunction(c: Context, qualifiers: Qualifiers, result: Type, name: Word): void {
   const at = c.blamed;
   allowOnly(c, qualifiers, "A function's result", ["precision", "precise"]);
-  if (isUnsized(result) || handleCount(result) > 0) c.fail(`A function cannot return ${glslName(result)}.`);
+  if (isUnsized(result) || result.handleCount > 0) c.fail(`A function cannot return ${glslName(result)}.`);
   if (result.kind === "array") c.need("glsl120", "Returning an array");
   const parameters = readParameters(c);
   c.blamed = at;

@@ -1,6 +1,6 @@
 import { binary, constant, convert, index, member, reference } from "../../ir/expressions.ts";
 import type { Case, Expression, Resource, Variable } from "../../ir/nodes.ts";
-import { assign, variable } from "../../ir/statements.ts";
+import { assign, switchOn, variable } from "../../ir/statements.ts";
 import {
   arrayType,
   comparisonSampler,
@@ -14,7 +14,7 @@ import {
 } from "../../ir/types.ts";
 import { nothing, type Context } from "./context.ts";
 import { glslName } from "./keywords.ts";
-import { handleCount, opaqueTypes } from "./opaque-types.ts";
+import { opaqueTypes } from "./opaque-types.ts";
 
 // The IR has no combined samplers, and no handles in arrays or structs. So a value with handles in it is split into
 // its plain data and a flat list of handles, and the parsers pass a stand-in node for it.
@@ -35,11 +35,11 @@ const MOST_HANDLES_LISTED = 100_000;
 const splits = new WeakMap<Expression, Split>();
 
 export const splitOf = (node: Expression): Split | undefined =>
-  node.kind === "variable" && node.variable.space === "handle" ? splits.get(node) : undefined;
+  node.type.handleCount > 0 ? splits.get(node) : undefined;
 
 function standIn(c: Context, type: Type, split: Split): Expression {
-  if (handleCount(type) === 0) return split.data!;
-  c.linkage.handlesListed += split.choices.length * handleCount(type);
+  if (type.handleCount === 0) return split.data!;
+  c.linkage.handlesListed += split.choices.length * type.handleCount;
   if (c.linkage.handlesListed > MOST_HANDLES_LISTED) c.fail("The shader picks from arrays of samplers too many times.");
   const node = reference(variable("", type, "handle"));
   splits.set(node, split);
@@ -49,7 +49,8 @@ function standIn(c: Context, type: Type, split: Split): Expression {
 const dataTypes = new WeakMap<Type, Type | undefined>();
 
 function dataType(type: Type): Type | undefined {
-  if (handleCount(type) === 0) return type;
+  if (type.handleCount === 0) return type;
+  if (type.scalarCount === type.handleCount) return undefined;
   if (type.kind === "array") {
     const element = dataType(type.element);
     return element && arrayType(element, type.length);
@@ -67,7 +68,7 @@ function dataType(type: Type): Type | undefined {
 type MakeHandle = (name: string, type: Type, resource: Resource) => Variable;
 
 function handlesIn(name: string, type: Type, make: MakeHandle): Variable[] {
-  if (handleCount(type) === 0) return [];
+  if (type.handleCount === 0) return [];
   if (type.kind === "array") {
     return Array.from({ length: type.length }, (_, i) => handlesIn(`${name}[${i}]`, type.element, make)).flat();
   }
@@ -90,7 +91,7 @@ export function splitVariable(
   makeData: (type: Type) => Variable,
   makeHandle: MakeHandle,
 ): Expression {
-  if (handleCount(type) > MOST_HANDLES) c.fail(`"${name}" holds more than ${MOST_HANDLES} textures and samplers.`);
+  if (type.handleCount > MOST_HANDLES) c.fail(`"${name}" holds more than ${MOST_HANDLES} textures and samplers.`);
   const rest = dataType(type);
   const data = rest && reference(makeData(rest));
   return standIn(c, type, { data, choices: [handlesIn(name, type, makeHandle)], selector: undefined });
@@ -104,16 +105,16 @@ export function splitMember(
 ): Expression {
   const { type } = members[position];
   const earlier = members.slice(0, position);
-  const first = earlier.reduce((sum, part) => sum + handleCount(part.type), 0);
+  const first = earlier.reduce((sum, part) => sum + part.type.handleCount, 0);
   return standIn(c, type, {
     data: dataType(type) && member(data!, earlier.filter((part) => dataType(part.type)).length),
-    choices: choices.map((handles) => handles.slice(first, first + handleCount(type))),
+    choices: choices.map((handles) => handles.slice(first, first + type.handleCount)),
     selector,
   });
 }
 
 export function splitElement(c: Context, type: ArrayType, split: Split, position: Expression): Expression {
-  const count = handleCount(type.element);
+  const count = type.element.handleCount;
   const element = (handles: readonly Variable[], i: number): Variable[] => handles.slice(i * count, (i + 1) * count);
   let { choices, selector } = split;
   if (position.value === undefined) {
@@ -153,14 +154,15 @@ export function withKnownHandles(
     const isDefault = i === choices.length - 1;
     return { values: isDefault ? [] : [i], isDefault, body: result ? [...before, assign(result, value)] : before };
   });
-  c.out.add({ kind: "switch", selector: selector!, cases });
+  c.out.add(switchOn(selector!, cases));
   return result ?? nothing;
 }
 
 /** What a call passes for an argument whose handles are known. */
 export function flattened(node: Expression): Expression[] {
   const split = splitOf(node);
-  return split ? [...(split.data ? [split.data] : []), ...split.choices[0].map(reference)] : [node];
+  const handles = split?.choices[0].map(reference) ?? [node];
+  return split?.data ? [split.data, ...handles] : handles;
 }
 
 /** Vulkan GLSL says only at the lookup that a texture holds depth, or that a sampler compares. */

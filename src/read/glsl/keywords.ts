@@ -81,21 +81,28 @@ for (const [name, feature] of listed(statementWords)) keywords.set(name, { kind:
 for (const [name, feature] of listed(qualifierWords)) keywords.set(name, { kind: "qualifier", features: [feature] });
 const reserved = new Map(listed(reservedWords));
 
+/** What a name is in a dialect, if it is no ordinary name there. */
+function keywordIn(text: string, features: ReadonlySet<Feature>, version: number): Keyword | undefined {
+  const keyword = keywords.get(text);
+  const isEs300 = features.has("es300");
+  if (isEs300 && (text === "attribute" || text === "varying")) return reservedWord;
+  if (keyword?.features.every((feature) => features.has(feature))) return keyword;
+  const isReserved = features.has(reserved.get(text)!) || (isEs300 && keyword?.kind === "type");
+  return isReserved || (text === "packed" && version < 130) ? reservedWord : undefined;
+}
+
+const reservedWord: Keyword = { kind: "reserved", features: [], type: undefined };
+const candidates = new Set([...keywords.keys(), ...reserved.keys(), "packed"]);
+
 /** Gives each name that is a keyword in this dialect its kind. */
 export function markKeywords({ names, features, dialect }: Preprocessed): void {
-  const isEs300 = features.has("es300");
   for (const word of names) {
     const { text } = word;
-    const keyword = keywords.get(text);
-    const reservedWith = reserved.get(text);
-    if (isEs300 && (text === "attribute" || text === "varying")) word.kind = "reserved";
-    else if (keyword?.features.every((feature) => features.has(feature))) {
+    const keyword = candidates.has(text) && keywordIn(text, features, dialect.version);
+    if (keyword) {
       word.kind = keyword.kind;
       word.type = keyword.type;
-    } else if ((reservedWith && features.has(reservedWith)) || (isEs300 && keyword?.kind === "type"))
-      word.kind = "reserved";
-    else if (text === "packed" && dialect.version < 130) word.kind = "reserved";
-    else if (text.startsWith("gl_")) word.type = builtinStruct(text);
+    } else if (text.startsWith("gl_")) word.type = builtinStruct(text);
   }
 }
 

@@ -1,30 +1,29 @@
 import { fail } from "../../base/error.ts";
 import type { Source, Span } from "../../base/source.ts";
+import { Character, classOf, codeAt, endOfMatch, trimmedLength } from "../characters.ts";
 import { extendHash } from "../interner.ts";
 import { end, newline, punctuators, word, type Vocabulary, type Word } from "./words.ts";
 
-const TAB = 9;
 const LINE_FEED = 10;
 const RETURN = 13;
-const SPACE = 32;
 const HASH = 35;
 const STAR = 42;
 const PLUS = 43;
 const MINUS = 45;
 const DOT = 46;
 const SLASH = 47;
-const UNDERSCORE = 95;
 const LOWER_CASE_BIT = 32;
 const LOWER_E = 101;
 const NO_BREAK_SPACE = 0xa0;
 const BYTE_ORDER_MARK = 0xfeff;
 
-const isDigit = (code: number): boolean => code >= 48 && code <= 57;
-const isLetter = (code: number): boolean => (code >= 97 && code <= 122) || (code >= 65 && code <= 90);
-const isNamePart = (code: number): boolean => isLetter(code) || isDigit(code) || code === UNDERSCORE;
+const isDigit = (code: number): boolean => classOf(code) === Character.digit;
 const isLineEnd = (code: number): boolean => code === LINE_FEED || code === RETURN;
-const isOtherBlank = (code: number): boolean =>
-  code < RETURN ? code >= TAB && code !== LINE_FEED : code === NO_BREAK_SPACE || code === BYTE_ORDER_MARK;
+const isBlank = (code: number): boolean =>
+  classOf(code) === Character.blank ? !isLineEnd(code) : code === NO_BREAK_SPACE || code === BYTE_ORDER_MARK;
+
+const restOfLine = /[^\n\r]*/y;
+const untilComment = /[^\n\r/]*/y;
 
 /** Where a backslash and a line end were taken out of the text, and how many characters are gone by then. */
 interface Splice {
@@ -59,9 +58,7 @@ export class Lexer {
     this.source = source;
     this.#vocabulary = vocabulary;
     this.#text = joinContinuedLines(source.text, this.#splices);
-    let length = this.#text.length;
-    while (length > 0 && this.#text.charCodeAt(length - 1) === 0) length--;
-    this.#length = length;
+    this.#length = trimmedLength(this.#text);
   }
 
   /** Where the last word starts in the source. */
@@ -90,22 +87,24 @@ export class Lexer {
     if (start >= length) return end;
     const code = text.charCodeAt(start);
     let next = start + 1;
-    if (isLetter(code) || code === UNDERSCORE) {
-      let hash = code;
-      for (let part; next < length && isNamePart((part = text.charCodeAt(next))); next++) {
-        hash = extendHash(hash, part);
+    if (classOf(code) < Character.digit && !(code === DOT && isDigit(codeAt(text, next)))) {
+      let found = isLineEnd(code) ? newline : code < 128 ? punctuators.longer![code] : undefined;
+      for (let following; found?.longer && (following = codeAt(text, next)) < 128 && found.longer[following]; next++) {
+        found = found.longer[following];
       }
       this.#next = next;
-      return this.#vocabulary.at(text, start, next, hash);
+      return found ?? word(String.fromCodePoint(text.codePointAt(start)!), "invalid");
     }
-    if (isDigit(code) || (code === DOT && isDigit(text.charCodeAt(next)))) {
-      this.#next = this.#skipNumber(start);
-      return this.#vocabulary.intern(text.slice(start, this.#next));
+    let hash = code;
+    // A number takes any letters that follow it as well, for the parser to judge.
+    const digitsEnd = classOf(code) === Character.letter ? next : this.#skipDigits(start);
+    for (; next < length; next++) {
+      const part = text.charCodeAt(next);
+      if (classOf(part) < Character.digit && next >= digitsEnd) break;
+      hash = extendHash(hash, part);
     }
-    let found = isLineEnd(code) ? newline : punctuators.longer![code];
-    while (next < length && found?.longer?.[text.charCodeAt(next)]) found = found.longer[text.charCodeAt(next++)];
     this.#next = next;
-    return found ?? word(String.fromCodePoint(text.codePointAt(start)!), "invalid");
+    return this.#vocabulary.at(text, start, next, hash);
   }
 
   /** The text up to the end of the line, as it is. */
@@ -138,20 +137,15 @@ export class Lexer {
   }
 
   #skipLine(i: number): number {
-    for (let code; i < this.#length && !isLineEnd((code = this.#text.charCodeAt(i)));) {
-      i = code === SLASH ? Math.max(this.#skipBlanks(i), i + 1) : i + 1;
+    for (;;) {
+      i = i < this.#length ? endOfMatch(untilComment, this.#text, i) : i;
+      if (codeAt(this.#text, i) !== SLASH) return i;
+      i = Math.max(this.#skipBlanks(i), i + 1);
     }
-    return i;
-  }
-
-  #skip(i: number, test: (code: number) => boolean): number {
-    while (i < this.#length && test(this.#text.charCodeAt(i))) i++;
-    return i;
   }
 
   #lineEnd(i: number): number {
-    while (i < this.#length && !isLineEnd(this.#text.charCodeAt(i))) i++;
-    return i;
+    return i < this.#length ? Math.min(endOfMatch(restOfLine, this.#text, i), this.#length) : i;
   }
 
   /** Comments are blanks too. */
@@ -160,10 +154,10 @@ export class Lexer {
     const length = this.#length;
     while (i < length) {
       const code = text.charCodeAt(i);
-      if (code === SPACE || isOtherBlank(code)) i++;
+      if (isBlank(code)) i++;
       else if (code !== SLASH) break;
-      else if (text.charCodeAt(i + 1) === SLASH) i = this.#lineEnd(i);
-      else if (text.charCodeAt(i + 1) === STAR) i = this.#commentEnd(i);
+      else if (codeAt(text, i + 1) === SLASH) i = this.#lineEnd(i);
+      else if (codeAt(text, i + 1) === STAR) i = this.#commentEnd(i);
       else break;
     }
     return i;
@@ -176,13 +170,12 @@ export class Lexer {
     return fail(this.span, "This comment is never closed.");
   }
 
-  /** Takes any letters that follow as well, for the parser to judge. */
-  #skipNumber(start: number): number {
+  /** Passes over digits, a point, more digits, and the start of an exponent that has a sign. */
+  #skipDigits(i: number): number {
     const text = this.#text;
-    let i = this.#skip(start, isDigit);
-    if (text.charCodeAt(i) === DOT) i = this.#skip(i + 1, isDigit);
-    const sign = text.charCodeAt(i + 1);
-    if ((text.charCodeAt(i) | LOWER_CASE_BIT) === LOWER_E && (sign === PLUS || sign === MINUS)) i += 2;
-    return this.#skip(i, isNamePart);
+    while (isDigit(codeAt(text, i))) i++;
+    if (codeAt(text, i) === DOT) while (isDigit(codeAt(text, ++i)));
+    const sign = codeAt(text, i + 1);
+    return (codeAt(text, i) | LOWER_CASE_BIT) === LOWER_E && (sign === PLUS || sign === MINUS) ? i + 2 : i;
   }
 }

@@ -75,9 +75,8 @@ export class Linkage {
     checkBuiltinOutputs(this, start);
     const resources = this.resources.map((resource) => this.#asUsed(resource));
     const { stage, inputs, outputs } = this;
-    const used = new Set([this.globalUses, ...reached].flatMap(({ builtins }) => [...builtins]));
     for (const symbol of this.builtins.values()) {
-      if (!used.has(symbol)) continue;
+      if (!this.globalUses.builtins.has(symbol) && !reached.some(({ builtins }) => builtins.has(symbol))) continue;
       if (symbol.storage === "uniform") resources.push(variableOf(symbol));
       else if (symbol.port) (symbol.storage === "in" ? inputs : outputs).push(...builtinPorts(symbol, this));
     }

@@ -7,7 +7,7 @@ import type { Context } from "./context.ts";
 import { promote } from "./conversions.ts";
 import type { Feature } from "./dialect.ts";
 import { flattened, withKnownHandles } from "./handles.ts";
-import { hasLevels, isFiltered, isMultisampled, opaqueTypes, shapes, type Opaque, type Shape } from "./opaque-types.ts";
+import { opaqueTypes, shapes, type Opaque, type Shape } from "./opaque-types.ts";
 import type { Mutable } from "./symbols.ts";
 
 /** What a texture function's name says. */
@@ -51,14 +51,14 @@ for (const projection of ["", "Proj"]) {
     const form: Lookup = { operation: "sample", feature: "glsl130", projects: !!projection, detail };
     lookups.set(`texture${projection}${detail}`, form);
     lookups.set(`texture${projection}${detail}Offset`, { ...form, hasOffset: true });
-    for (const shape of shapes) if (isFiltered(shape)) addLegacyLookups(shape, form, projection + detail);
+    for (const shape of shapes) if (shape.isFiltered) addLegacyLookups(shape, form, projection + detail);
   }
 }
 
 export const lookupNamed = (name: string): Lookup | undefined => lookups.get(name);
 
 /** A call's arguments by their meaning, in GLSL's shapes. */
-type Arguments = Mutable<Omit<TextureOperands, "texture" | "sampler">>;
+type Arguments = Mutable<TextureOperands>;
 type Role = keyof Arguments;
 type Form = [role: Role, scalar: Scalar, size: number, isOptional?: boolean][];
 
@@ -70,31 +70,31 @@ function formOf(c: Context, lookup: Lookup, { shape, isShadow }: Opaque, givenSi
   const { operation, projects, detail, hasOffset } = lookup;
   const isCube = shape.dimension === "cube";
   const lanes = shape.size + Number(shape.arrayed);
-  const level: Form = hasLevels(shape) ? [["level", "i32", 1]] : [];
+  const level: Form = shape.hasLevels ? [["level", "i32", 1]] : [];
   const offset: Form = hasOffset ? [["offset", "i32", shape.size]] : [];
-  if (hasOffset && (isCube || !isFiltered(shape))) return undefined;
+  if (hasOffset && (isCube || !shape.isFiltered)) return undefined;
   if (operation === "size") return level;
-  if (operation === "levels") return hasLevels(shape) ? [] : undefined;
-  if (operation === "samples") return isMultisampled(shape) ? [] : undefined;
+  if (operation === "levels") return shape.hasLevels ? [] : undefined;
+  if (operation === "samples") return shape.isMultisampled ? [] : undefined;
   if (operation === "load") {
-    const sample: Form = isMultisampled(shape) ? [["sample", "i32", 1]] : [];
+    const sample: Form = shape.isMultisampled ? [["sample", "i32", 1]] : [];
     return isCube || isShadow ? undefined : [["coordinates", "i32", lanes], ...level, ...sample, ...offset];
   }
-  if (!isFiltered(shape)) return undefined;
+  if (!shape.isFiltered) return undefined;
   if (operation === "gather") {
     if (shape.size === 1 || shape.dimension === "3d") return undefined;
     const rest: Form = isShadow ? [["compare", "f32", 1], ...offset] : [...offset, ["component", "i32", 1, true]];
     return [["coordinates", "f32", lanes], ...rest];
   }
 
-  if ((projects && (isCube || shape.arrayed)) || (detail === "Lod" && !hasLevels(shape))) return undefined;
+  if ((projects && (isCube || shape.arrayed)) || (detail === "Lod" && !shape.hasLevels)) return undefined;
   const size = (isShadow ? comparedLane(shape) + 1 : lanes) + Number(projects);
   const form: Form = [["coordinates", "f32", projects && givenSize === 4 ? 4 : Math.min(size, 4)]];
   if (size > 4) form.push(["compare", "f32", 1]);
   if (detail === "Lod") form.push(["level", "f32", 1]);
   if (detail === "Grad") form.push(["gradientX", "f32", shape.size], ["gradientY", "f32", shape.size]);
   form.push(...offset);
-  if (!detail && c.stage === "fragment" && hasLevels(shape)) form.push(["bias", "f32", 1, true]);
+  if (!detail && c.stage === "fragment" && shape.hasLevels) form.push(["bias", "f32", 1, true]);
   return form;
 }
 
@@ -124,17 +124,18 @@ export function applyLookup(c: Context, lookup: Lookup, args: readonly Expressio
   const { shape, isShadow } = opaque;
   const splitsCoordinates = lookup.projects || isShadow || shape.arrayed || shape.name === "Buffer";
   if (splitsCoordinates || (operands.length > 2 && operands.some(hasEffects))) operands = c.out.repeatable(operands);
-  return withKnownHandles(c, operands, ([handles, ...rest]) => {
-    const given: Arguments = {};
-    rest.forEach((node, i) => (given[form[i][0]] = node));
+  return withKnownHandles(c, operands, (known) => {
+    const handles = flattened(known[0]);
+    const given: Arguments = { texture: handles[0], sampler: handles[1] };
+    for (let i = 1; i < known.length; i++) given[form[i - 1][0]] = known[i];
     checkConstant(c, given.offset, "offset", -8, 7);
     checkConstant(c, given.component, "component", 0, 3);
-    return lower(c, lookup, opaque, flattened(handles), given);
+    return lower(c, lookup, opaque, given);
   });
 }
 
 const lanesFrom = (node: Expression, first: number, count = 1): Expression =>
-  swizzle(node, [0, 1, 2, 3].slice(first, first + count));
+  count === (node.type as PlainType).size ? node : swizzle(node, [0, 1, 2, 3].slice(first, first + count));
 
 /** A 1D texture is one row of a 2D one. */
 function inRow(node: Expression, y: number): Expression {
@@ -176,17 +177,16 @@ function splitCoordinates({ projects }: Lookup, { shape, isShadow }: Opaque, ope
   }
 }
 
-function lower(c: Context, lookup: Lookup, opaque: Opaque, handles: Expression[], given: Arguments): Expression {
+function lower(c: Context, lookup: Lookup, opaque: Opaque, operands: Arguments): Expression {
   const { operation } = lookup;
   const { shape, isShadow } = opaque;
-  const [image, sampler] = handles;
-  if (operation === "size") return sizeOf(c, shape, image, given.level);
-  if (operation === "load") return load(c, shape, image, given);
+  const image = operands.texture;
+  if (operation === "size") return sizeOf(c, shape, image, operands.level);
+  if (operation === "load") return load(c, shape, image, operands);
   if (operation === "levels" || operation === "samples") {
     return convert(texture(operation, { texture: image }, c.here()), "i32");
   }
 
-  const operands = { texture: image, sampler, ...given };
   splitCoordinates(lookup, opaque, operands);
   if (shape.size === 1) {
     for (const role of ["coordinates", "gradientX", "gradientY", "offset"] as const) {

@@ -19,6 +19,9 @@ export interface Shape {
   /** How many coordinates a lookup has, besides the layer. */
   readonly size: number;
   readonly arrayed: boolean;
+  readonly isMultisampled: boolean;
+  readonly isFiltered: boolean;
+  readonly hasLevels: boolean;
   readonly feature: Feature;
 }
 
@@ -51,12 +54,11 @@ export const shapes: readonly Shape[] = shapeTable.map(([name, dimension, size, 
   dimension,
   size,
   arrayed: name.endsWith("Array"),
+  isMultisampled: name.includes("MS"),
+  isFiltered: !/MS|Buffer/.test(name),
+  hasLevels: !/MS|Buffer|Rect/.test(name),
   feature,
 }));
-
-export const isMultisampled = ({ name }: Shape): boolean => name.includes("MS");
-export const isFiltered = (shape: Shape): boolean => !isMultisampled(shape) && shape.name !== "Buffer";
-export const hasLevels = (shape: Shape): boolean => isFiltered(shape) && shape.name !== "2DRect";
 
 export const opaqueTypes = new Map<Type, Opaque>();
 
@@ -65,9 +67,9 @@ function define(name: string, role: Opaque["role"], shape: Shape, sampled: Textu
   const isShadow = sampled === "depth";
   const members: Member[] = [];
   if (role !== "sampler") {
-    members.push({ name: "", type: textureType({ dimension, sampled, arrayed, multisampled: isMultisampled(shape) }) });
+    members.push({ name: "", type: textureType({ dimension, sampled, arrayed, multisampled: shape.isMultisampled }) });
   }
-  if (role !== "texture" && isFiltered(shape)) members.push({ name: "", type: isShadow ? comparisonSampler : sampler });
+  if (role !== "texture" && shape.isFiltered) members.push({ name: "", type: isShadow ? comparisonSampler : sampler });
 
   const features = [shape.feature];
   if (role !== "combined") features.push("glsl420");
@@ -83,21 +85,7 @@ for (const shape of shapes) {
     define(`${prefix}sampler${shape.name}`, "combined", shape, sampled);
     define(`${prefix}texture${shape.name}`, "texture", shape, sampled);
   }
-  if (isFiltered(shape) && shape.name !== "3D") define(`sampler${shape.name}Shadow`, "combined", shape, "depth");
+  if (shape.isFiltered && shape.name !== "3D") define(`sampler${shape.name}Shadow`, "combined", shape, "depth");
 }
 define("sampler", "sampler", shapes[0], "f32");
 define("samplerShadow", "sampler", shapes[0], "depth");
-
-const handleCounts = new WeakMap<Type, number>();
-
-/** How many textures and samplers a value of the type becomes. */
-export function handleCount(type: Type): number {
-  if (type.kind === "array") return handleCount(type.element) * (type.length || 1);
-  if (type.kind !== "struct") return type.kind === "texture" || type.kind === "sampler" ? 1 : 0;
-  let count = handleCounts.get(type);
-  if (count === undefined) {
-    count = type.members.reduce((sum, member) => sum + handleCount(member.type), 0);
-    handleCounts.set(type, count);
-  }
-  return count;
-}

@@ -1,12 +1,11 @@
 import { binary, constant, convert, splat, unary, zero } from "../../ir/expressions.ts";
 import type { BinaryOperator, Expression, UnaryOperator } from "../../ir/nodes.ts";
-import { binaryType, unaryType } from "../../ir/operators.ts";
-import { bool, f32, isPlain, voidType, type PlainType, type Type } from "../../ir/types.ts";
+import { binaryType, isArithmetic, unaryType } from "../../ir/operators.ts";
+import { bool, f32, isPlain, voidType, type PlainType } from "../../ir/types.ts";
 import type { Context } from "./context.ts";
 import { isInteger, isNumeric, promoteToMatch } from "./conversions.ts";
 import { byColumns, compare } from "./formulas.ts";
 import { glslName } from "./keywords.ts";
-import { handleCount } from "./opaque-types.ts";
 
 // GLSL's rules for operators, where they differ from the IR's. Each gives nothing for bad operands.
 
@@ -38,7 +37,7 @@ const order: Rule = (c, operator, left, right) =>
 
 const equality: Rule = (c, operator, left, right) => {
   const { type } = left;
-  if (type !== right.type || type === voidType || handleCount(type) > 0) return undefined;
+  if (type !== right.type || type === voidType || type.handleCount > 0) return undefined;
   if (type.kind === "array") c.need("glsl120", "Comparing arrays");
   return compare(c, operator as "==" | "!=", left, right);
 };
@@ -58,14 +57,12 @@ const rules = new Map<string, Rule>(
   ).flatMap(([operators, rule]) => operators.split(" ").map((operator) => [operator, rule] as const)),
 );
 
-/** Most of a shader's operators, which need none of the rules. */
-const isFloatArithmetic = (operator: string, type: Type): operator is BinaryOperator =>
-  (operator === "*" || operator === "+" || operator === "-" || operator === "/") &&
-  isPlain(type) &&
-  type.scalar === "f32";
-
 export function applyBinary(c: Context, operator: string, left: Expression, right: Expression): Expression {
-  if (left.type === right.type && isFloatArithmetic(operator, left.type)) return binary(operator, left, right);
+  const isCommon = isArithmetic(operator) && binaryType(operator as BinaryOperator, left.type, right.type);
+  return isCommon ? binary(operator as BinaryOperator, left, right) : applyRule(c, operator, left, right);
+}
+
+function applyRule(c: Context, operator: string, left: Expression, right: Expression): Expression {
   let a = left;
   let b = right;
   const areMixed = isNumeric(a.type) && isNumeric(b.type) && a.type.scalar !== b.type.scalar;

@@ -1,11 +1,10 @@
-import type { Port } from "../../ir/module.ts";
+import { newPort, type Port } from "../../ir/module.ts";
 import type { Expression, Io } from "../../ir/nodes.ts";
 import { partCount, partType, type Type } from "../../ir/types.ts";
 import { findBuiltinVariable } from "./builtin-variables.ts";
 import type { Context } from "./context.ts";
 import { isInteger, isNumeric } from "./conversions.ts";
 import { glslName } from "./keywords.ts";
-import { handleCount } from "./opaque-types.ts";
 import { allowOnly, type Qualifiers } from "./qualifiers.ts";
 import { isUnsized, setLength, type Mutable, type VariableSymbol } from "./symbols.ts";
 import { baseOf } from "./types.ts";
@@ -36,7 +35,7 @@ const isOrHolds = (type: Type, test: (part: Type) => boolean): boolean => test(t
 const isAggregate = (type: Type): boolean => !isNumeric(type);
 
 function mayCross(c: Context, type: Type, direction: Direction): boolean {
-  if (handleCount(type) > 0 || isOrHolds(type, (part) => isNumeric(part) && part.scalar === "bool")) return false;
+  if (type.handleCount > 0 || isOrHolds(type, (part) => isNumeric(part) && part.scalar === "bool")) return false;
   if (!c.has("glsl130") && isOrHolds(type, isInteger)) return false;
   const base = baseOf(type);
   if (isVarying(c, direction)) {
@@ -84,9 +83,9 @@ export function addPort(
 
   const blendSource = qualifiers.layout?.get("index");
   if (blendSource! > 1) c.fail('"index" must be 0 or 1.');
-  const port: Mutable<Port> = { name, place, at: c.here() };
+  const port = newPort(name, place, c.here());
   qualify(port, qualifiers);
-  if (location !== undefined) port.location = location;
+  port.location = location;
   if (blendSource) port.blendSource = blendSource;
   if (varies && port.interpolation !== "flat" && isOrHolds(type, isInteger)) {
     if (c.stage === "fragment" || c.dialect.es) c.fail(`"${name}" holds integers, so it must be flat.`);

@@ -2,6 +2,7 @@ import { fail } from "../../base/error.ts";
 import { limits } from "../../base/limits.ts";
 import type { Source, Span } from "../../base/source.ts";
 import type { ReaderInput } from "../../ir/module.ts";
+import { tokenList } from "../characters.ts";
 import { checkSourceLength, checkTokenCount, Nesting } from "../guards.ts";
 import { Interner } from "../interner.ts";
 import { DirectiveExpression } from "./conditions.ts";
@@ -10,11 +11,12 @@ import { Lexer } from "./lexer.ts";
 import { changingMacro, Expander, wordsOf, type MacroHost } from "./macros.ts";
 import { end, newline, nameOrNumber, quoted, type Macro, type Vocabulary, type Word } from "./words.ts";
 
-/** A shader object after preprocessing. The three lists have an entry for each token, and the last is `end`. */
+/** A shader object after preprocessing. The first two lists have an entry for each token, and the last is `end`. */
 export interface Preprocessed {
   readonly words: readonly Word[];
-  readonly sources: readonly Source[];
   readonly offsets: readonly number[];
+  /** Each run of tokens from one file, by the number of its first. */
+  readonly runs: readonly { readonly first: number; readonly source: Source }[];
   readonly dialect: Dialect;
   readonly features: ReadonlySet<Feature>;
   readonly vocabulary: Vocabulary;
@@ -50,13 +52,14 @@ function restOfDirective(lexer: Lexer): Word[] {
 
 /** The dialect that the text's `#version` names, if it has one. */
 export function declaredDialect(source: Source): Dialect | undefined {
-  const lexer = new Lexer(source, new Interner(nameOrNumber));
+  const lexer = new Lexer(source, new Interner(nameOrNumber, 0));
   let first = lexer.read();
   while (first === newline) first = lexer.read();
   if (first.kind !== "#" || lexer.read().text !== "version") return undefined;
   const at = lexer.span;
-  const [version, ...profile] = restOfDirective(lexer).map(({ text }) => text);
-  return dialectOf(Number(version), profile.join(" ")) ?? fail(at, "This is not a version of GLSL.");
+  const words = restOfDirective(lexer);
+  const dialect = words.length <= 2 && dialectOf(Number(words[0]?.text), words[1]?.text ?? "");
+  return dialect || fail(at, "This is not a version of GLSL.");
 }
 
 const objectMacro = (body: readonly Word[]): Macro => ({ parameters: undefined, body, isActive: false });
@@ -66,11 +69,11 @@ const isPredefined = ({ text, macro }: Word): boolean =>
   text.startsWith("GL_") || text === "__VERSION__" || text === "defined" || macro === changingMacro;
 
 class Preprocessor implements MacroHost {
-  readonly vocabulary: Vocabulary = new Interner((text) => this.#newWord(text));
+  readonly vocabulary: Vocabulary;
   readonly here = (): Span => this.#file.lexer.span;
   readonly #input: ReaderInput;
   readonly #dialect: Dialect;
-  readonly #features: Set<Feature>;
+  #features: ReadonlySet<Feature>;
   readonly #expander = new Expander(this);
   readonly #nesting = new Nesting(this.here);
   readonly #conditionals: Conditional[] = [];
@@ -86,11 +89,12 @@ class Preprocessor implements MacroHost {
   #isAllInvariant = false;
 
   constructor(input: ReaderInput, dialect: Dialect) {
+    this.vocabulary = new Interner((text) => this.#newWord(text), input.source.text.length);
     this.#input = input;
     this.#dialect = dialect;
     this.#features = featuresOf(dialect);
     this.#open(input.source);
-    for (const [name, value] of Object.entries(input.defines ?? {})) {
+    for (const [name, value] of input.defines ? Object.entries(input.defines) : []) {
       if (value === false) continue;
       const body = wordsOf(value === true ? "1" : String(value), `defines.${name}`, this.vocabulary);
       this.vocabulary.intern(name).macro = objectMacro(body);
@@ -98,27 +102,27 @@ class Preprocessor implements MacroHost {
   }
 
   run(): Preprocessed {
-    const words: Word[] = [];
-    const sources: Source[] = [];
-    const offsets: number[] = [];
-    for (let next; next !== end;) {
+    const { text } = this.#input.source;
+    const words = tokenList<Word>(text);
+    const offsets = tokenList<number>(text);
+    const runs = [{ first: 0, source: this.#input.source }];
+    for (let next, count = 0; next !== end; count++) {
       next = this.#expander.read();
-      const { origin } = this.#expander;
-      const { lexer } = this.#file;
-      checkTokenCount(words.push(next.original ?? next), this.here);
-      sources.push(origin ? origin.source : lexer.source);
-      offsets.push(origin ? origin.offset : lexer.offset);
+      const { source, offset } = this.#expander.origin ?? this.#file.lexer;
+      checkTokenCount(count + 1, this.here);
+      if (source !== runs[runs.length - 1].source) runs.push({ first: count, source });
+      words[count] = next.original ?? next;
+      offsets[count] = offset;
     }
-    const [dialect, features, isAllInvariant] = [this.#dialect, this.#features, this.#isAllInvariant];
     return {
       words,
-      sources,
       offsets,
-      dialect,
-      features,
+      runs,
+      dialect: this.#dialect,
+      features: this.#features,
       vocabulary: this.vocabulary,
       names: this.#names,
-      isAllInvariant,
+      isAllInvariant: this.#isAllInvariant,
     };
   }
 
@@ -155,11 +159,14 @@ class Preprocessor implements MacroHost {
     const name = nameOrNumber(text);
     if (name.kind !== "name") return name;
     this.#names.push(name);
-    const define = (value: number): Macro => objectMacro([this.vocabulary.intern(String(value))]);
-    if (text === "__LINE__" || text === "__FILE__") name.macro = changingMacro;
-    else if (text === "__VERSION__") name.macro = define(this.#dialect.version);
-    else if (text.startsWith("GL_") && hasGlMacro(this.#dialect, text)) name.macro = define(1);
+    if (text.startsWith("__") || text.startsWith("GL_")) name.macro = this.#predefined(text);
     return name;
+  }
+
+  #predefined(name: string): Macro | undefined {
+    if (name === "__LINE__" || name === "__FILE__") return changingMacro;
+    const value = name === "__VERSION__" ? this.#dialect.version : name[0] === "G" && hasGlMacro(this.#dialect, name);
+    return value ? objectMacro([this.vocabulary.intern(`${Number(value)}`)]) : undefined;
   }
 
   #open(source: Source): void {
@@ -290,7 +297,7 @@ class Preprocessor implements MacroHost {
     }
     const features = extensions.get(name);
     if (!features && behavior === "require") fail(at, `The extension ${name} is not supported.`);
-    if (behavior !== "disable") features?.forEach((feature) => this.#features.add(feature));
+    if (behavior !== "disable" && features?.length) this.#features = new Set([...this.#features, ...features]);
   }
 
   #pragma(words: readonly Word[]): void {

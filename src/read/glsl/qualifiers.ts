@@ -88,12 +88,13 @@ export function allowOnly(c: Context, qualifiers: Qualifiers, what: string, allo
   for (const slot in qualifiers) {
     if (slot !== "layout" && !allowed.includes(slot)) c.fail(`${what} cannot be "${qualifiers[slot as Slot]}".`);
   }
-  for (const name of qualifiers.layout?.keys() ?? []) {
+  if (!qualifiers.layout) return;
+  for (const name of qualifiers.layout.keys()) {
     if (!allowed.includes(name)) c.fail(`The layout "${name}" is not supported on ${what.toLowerCase()}.`);
   }
 }
 
 export function isRowMajor({ layout }: Qualifiers, otherwise: boolean): boolean {
-  const last = [...(layout?.keys() ?? [])].findLast((name) => matrixLayouts.includes(name));
+  const last = layout && [...layout.keys()].findLast((name) => matrixLayouts.includes(name));
   return last ? last === "row_major" : otherwise;
 }

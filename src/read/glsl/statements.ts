@@ -9,6 +9,7 @@ import {
   ifElse,
   loop,
   returnValue,
+  scope,
   statementExits,
 } from "../../ir/statements.ts";
 import { bool, voidType } from "../../ir/types.ts";
@@ -43,14 +44,13 @@ export function readStatements(c: Context): Block {
 function readBody(c: Context, hasScope = true): Block {
   if (hasScope) c.scopes.open();
   const mark = c.out.mark;
-  if (c.sees("{")) c.out.addAll(readStatements(c));
-  else readStatement(c);
+  const body = c.sees("{") ? readStatements(c) : (readStatement(c), c.out.take(mark));
   if (hasScope) c.scopes.close();
-  return c.out.take(mark);
+  return body;
 }
 
 /** Braces stay only where they hide something. */
-const scoped = (body: Block): Block => (body.some(({ kind }) => kind === "declare") ? [{ kind: "block", body }] : body);
+const scoped = (body: Block): Block => (body.some(({ kind }) => kind === "declare") ? [scope(body)] : body);
 
 const readers = new Map<string, (c: Context) => void>([
   ["{", (c) => c.out.addAll(scoped(readBody(c)))],
@@ -66,7 +66,8 @@ const readers = new Map<string, (c: Context) => void>([
 ]);
 
 export function readStatement(c: Context): void {
-  const read = readers.get(c.word.kind);
+  const { kind } = c.word;
+  const read = kind !== "type" && kind !== "name" && readers.get(kind);
   if (!read) return readSimpleStatement(c);
   c.nesting.enter();
   read(c);
@@ -128,8 +129,8 @@ interface Branch extends Condition {
 
 function chained(branches: readonly Branch[], last: Block): Block {
   return branches.reduceRight((otherwise, { effects, test, body }): Block => {
-    if (test.value === undefined) return [...effects, ifElse(test, body, otherwise)];
-    return [...effects, ...scoped(test.value ? body : otherwise)];
+    const block = test.value === undefined ? [ifElse(test, body, otherwise)] : scoped(test.value ? body : otherwise);
+    return effects.length > 0 ? effects.concat(block) : block;
   }, last);
 }
 
@@ -206,7 +207,7 @@ function finishLoop(c: Context, mark: number, condition: Condition | undefined, 
     ? loop({ start, body: [...condition.effects, ifElse(not(condition.test), [breakOut]), ...body], continuing })
     : loop({ start, condition: condition?.test, body, continuing });
   // WGSL refuses a loop that it can see nothing leave, but it does not look into conditions.
-  c.out.add(condition || statementExits(node) ? node : { ...node, condition: constant(bool, 1) });
+  c.out.add(condition || statementExits(node) ? node : loop({ ...node, condition: constant(bool, 1) }));
 }
 
 function readFor(c: Context): void {

@@ -1,6 +1,6 @@
 import { binary, constant, reference } from "../../ir/expressions.ts";
 import type { Block, Case, Expression } from "../../ir/nodes.ts";
-import { assign, blockExits, declare, Exit, ifElse } from "../../ir/statements.ts";
+import { assign, blockExits, declare, Exit, ifElse, switchOn } from "../../ir/statements.ts";
 import { i32, u32, type PlainType } from "../../ir/types.ts";
 import { fitScalar } from "../../ir/values.ts";
 import type { Context } from "./context.ts";
@@ -49,7 +49,12 @@ const withoutLastBreak = (body: Block): Block => (body.at(-1)?.kind === "break" 
 
 function addSwitch(c: Context, selector: Expression, cases: Case[]): void {
   if (!cases.some(({ isDefault }) => isDefault)) cases.push({ values: [], isDefault: true, body: [] });
-  c.out.add({ kind: "switch", selector, cases: cases.map((one) => ({ ...one, body: withoutLastBreak(one.body) })) });
+  c.out.add(
+    switchOn(
+      selector,
+      cases.map((one) => ({ ...one, body: withoutLastBreak(one.body) })),
+    ),
+  );
 }
 
 /**

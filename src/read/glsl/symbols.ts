@@ -2,12 +2,13 @@ import type { Span } from "../../base/source.ts";
 import { reference } from "../../ir/expressions.ts";
 import type { Port } from "../../ir/module.ts";
 import type { Expression, FunctionDeclaration, Reference, Variable } from "../../ir/nodes.ts";
+import type { Mutable } from "../../ir/shapes.ts";
 import { arrayType, type ArrayType, type Type } from "../../ir/types.ts";
 
 // What names stand for. The reader makes one pass, so it changes a few of its own nodes when it learns more: the
 // length of an array that had none, the space of a parameter that is assigned, and a function's body.
 
-export type Mutable<Fields> = { -readonly [Key in keyof Fields]: Fields[Key] };
+export type { Mutable };
 
 export type Storage = "plain" | "const" | "uniform" | "buffer" | "in" | "out";
 
@@ -63,6 +64,9 @@ export interface Overloads {
 
 export type Meaning = VariableSymbol | TypeSymbol | Overloads;
 
+/** A small integer, which needs no object of its own as `Infinity` would. */
+const NO_LIMIT = 2 ** 30 - 1;
+
 export const variableSymbol = (name: string, node: Expression, storage: Storage): VariableSymbol => ({
   kind: "variable",
   name,
@@ -73,7 +77,7 @@ export const variableSymbol = (name: string, node: Expression, storage: Storage)
   isAssigned: false,
   reach: 0,
   elements: 0,
-  limit: Infinity,
+  limit: NO_LIMIT,
   port: undefined,
   isBuiltin: false,
 });

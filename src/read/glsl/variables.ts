@@ -1,3 +1,4 @@
+import { resourceAt } from "../../ir/module.ts";
 import type { Expression, Resource, Variable } from "../../ir/nodes.ts";
 import { assign, declare, variable } from "../../ir/statements.ts";
 import type { Type } from "../../ir/types.ts";
@@ -5,7 +6,6 @@ import type { Context } from "./context.ts";
 import { areEqualConstants } from "./formulas.ts";
 import { splitVariable } from "./handles.ts";
 import { glslName } from "./keywords.ts";
-import { handleCount } from "./opaque-types.ts";
 import { addPort, directionOf, matchLength, type Direction } from "./ports.ts";
 import { allowOnly, type Qualifiers } from "./qualifiers.ts";
 import { isUnsized, symbolFor, variableOf, variableSymbol, type Storage, type VariableSymbol } from "./symbols.ts";
@@ -82,7 +82,7 @@ function createUniform(c: Context, { name: { text }, type, qualifiers }: Declara
   const at = c.here();
   const add = (resource: Variable): Variable => (c.linkage.resources.push(resource), resource);
   const loose = (data: Type): Variable => add(variable(text, data, "loose", { at }));
-  if (handleCount(type) === 0) return symbolFor(loose(type), "uniform");
+  if (type.handleCount === 0) return symbolFor(loose(type), "uniform");
   if (isUnsized(type)) c.fail("An array of samplers needs a length.");
 
   // OpenGL gives an array's elements bindings in a row. Vulkan gives them all one, which the first keeps.
@@ -91,7 +91,7 @@ function createUniform(c: Context, { name: { text }, type, qualifiers }: Declara
   const node = splitVariable(c, text, type, loose, (name, handle, details) => {
     const hasBinding = binding !== undefined && !details.samplerOf && (count === 0 || !qualifiers.layout?.has("set"));
     const slot = hasBinding ? slotOf(qualifiers, count++) : group === undefined ? {} : { group };
-    return add(variable(name, handle, "handle", { at, resource: Object.assign({}, details, slot) }));
+    return add(variable(name, handle, "handle", { at, resource: resourceAt(slot, details) }));
   });
   return variableSymbol(text, node, "uniform");
 }
@@ -113,7 +113,7 @@ const createPrivate = (c: Context, { name, type }: Declarator, storage: Storage)
 
 function declarePort(c: Context, declarator: Declarator, direction: Direction): VariableSymbol {
   const { name, type, qualifiers } = declarator;
-  const spelling = [qualifiers.invariant, qualifiers.sampling, qualifiers.interpolation ?? "smooth"].join();
+  const spelling = `${qualifiers.invariant} ${qualifiers.sampling} ${qualifiers.interpolation ?? "smooth"}`;
   if ((c.linkage.portQualifiers.get(name.text) ?? spelling) !== spelling) {
     c.fail(`Another shader object gives "${name.text}" other qualifiers.`);
   }
@@ -153,7 +153,7 @@ export function declareVariable(c: Context, declarator: Declarator): void {
     return;
   }
   if (earlier) c.fail(`"${name.text}" is already declared in this scope.`);
-  if (handleCount(type) > 0 && (qualifiers.storage !== "uniform" || value)) {
+  if (type.handleCount > 0 && (qualifiers.storage !== "uniform" || value)) {
     c.fail(`${glslName(type)} is opaque, so it can only be a parameter or a uniform with no initial value.`);
   }
   if (isUnsized(type) && c.dialect.es) c.fail("In GLSL ES, an array needs a length or an initial value.");

@@ -1,6 +1,8 @@
 import type { Expression } from "../../ir/nodes.ts";
 import type { Type } from "../../ir/types.ts";
 import type { Interner } from "../interner.ts";
+import type { Name } from "../scopes.ts";
+import type { Meaning } from "./symbols.ts";
 
 export interface Macro {
   /** Each with its position. Absent for an object-like macro. */
@@ -11,8 +13,7 @@ export interface Macro {
 }
 
 /** A token, less its place. Within a shader object there is one for each spelling, so `===` compares them. */
-export interface Word {
-  readonly text: string;
+export interface Word extends Name<Meaning> {
   /**
    * "name", "number", "newline", "end", "invalid", or a punctuator's own text. After preprocessing, keywords.ts
    * turns some names into "type", "qualifier", "reserved", or a keyword's own text.
@@ -40,6 +41,7 @@ export const word = (text: string, kind: string): Word => ({
   original: undefined,
   type: undefined,
   literal: undefined,
+  binding: undefined,
 });
 
 export const newline = word("", "newline");
@@ -70,4 +72,4 @@ export const quoted = ({ text, kind }: Word): string =>
 /** The names and numbers of one shader object. */
 export type Vocabulary = Interner<Word>;
 
-export const nameOrNumber = (text: string): Word => word(text, text[0] <= "9" ? "number" : "name");
+export const nameOrNumber = (text: string): Word => word(text, text.charCodeAt(0) <= 57 ? "number" : "name");

@@ -1,14 +1,6 @@
-import {
-  builtins,
-  builtinType,
-  glslOnly,
-  isDerivative,
-  letterType,
-  type Builtin,
-  type BuiltinName,
-} from "../../ir/builtins.ts";
+import { builtins, glslOnly, letterType, takesArguments, type Builtin, type BuiltinName } from "../../ir/builtins.ts";
 import { builtin, splat } from "../../ir/expressions.ts";
-import type { Expression } from "../../ir/nodes.ts";
+import { Has, type Expression } from "../../ir/nodes.ts";
 import type { Scalar, Type } from "../../ir/types.ts";
 import { partsOf, zipValues } from "../../ir/values.ts";
 import { rootOf } from "../../ir/walk.ts";
@@ -73,6 +65,8 @@ function convertArguments(p: Parser, signature: Builtin, args: Expression[], sta
   }
 }
 
+const isConstant = ({ value }: Expression): boolean => value !== undefined;
+
 const hasAbstractType = ({ value, type }: Expression): boolean => value !== undefined && isAbstract(leafScalar(type));
 
 /** A built-in that the IR has too. */
@@ -88,10 +82,9 @@ function callBuiltin(p: Parser, name: BuiltinName, signature: Builtin, site: Cal
   if (args.some(hasAbstractType)) convertArguments(p, signature, args, starts);
   const first = args[0].type;
   if (name === "mix" && first.kind === "vector") args[2] = splat(args[2], first.size);
-  const types = args.map(({ type }) => type);
-  if (!builtinType(name, types) || (first.kind === "scalar" && vectorsOnly.has(name))) refuseArguments(p, site);
-  checkConstantArguments(p, name, args, at);
-  if (isDerivative(name)) {
+  if (!takesArguments(signature, args) || (first.kind === "scalar" && vectorsOnly.has(name))) refuseArguments(p, site);
+  if (args.some(isConstant)) checkConstantArguments(p, name, args, at);
+  if (signature.has & Has.derivative) {
     p.usage.fragmentOnly ??= at;
     // The IR would fold this to 0, but in WGSL it is never a constant expression.
     if (args[0].value !== undefined) args[0] = p.helpers.call("identity", [args[0]], (operand) => operand);

@@ -45,6 +45,7 @@ export const defaultScalar = (scalar: Scalar): Scalar =>
 
 export function fits(value: Value, scalar: Scalar): boolean {
   if (typeof value !== "number") return value.every((part) => fits(part, scalar));
+  if (scalar === "f32") return Number.isFinite(Math.fround(value));
   if (scalar === "abstract-int") return Math.abs(value) <= 2 ** 63;
   return isFloatScalar(scalar) ? Number.isFinite(fitScalar[scalar](value)) : fitScalar[scalar](value) === value;
 }

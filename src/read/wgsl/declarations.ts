@@ -1,6 +1,7 @@
 import { constant, reference } from "../../ir/expressions.ts";
 import { layoutOf } from "../../ir/layout.ts";
-import type { Expression, Resource, Variable } from "../../ir/nodes.ts";
+import { resourceAt } from "../../ir/module.ts";
+import type { Expression, Variable } from "../../ir/nodes.ts";
 import { blockExits, Exit, variable } from "../../ir/statements.ts";
 import {
   isFloatScalar,
@@ -67,7 +68,7 @@ function parseStruct(p: Parser): Meaning {
       align: attributes.get("align")?.value,
       size: attributes.get("size")?.value,
     };
-    checkMemberLayout(p, member, attributes);
+    if (attributes !== noAttributes) checkMemberLayout(p, member, attributes);
     memberAttributes.push(attributes);
     return member;
   });
@@ -106,7 +107,7 @@ function parseGlobalVar(p: Parser, attributes: Attributes): Meaning {
   }
   if (initial) p.fail(at, "A resource cannot have an initial value.");
   if (group === undefined || binding === undefined) p.fail(at, `"${name}" needs a @group and a @binding.`);
-  const resource: Resource = space === "handle" ? { group, binding } : { group, binding, rules: "wgsl", writable };
+  const resource = resourceAt({ group, binding }, space === "handle" ? undefined : { rules: "wgsl", writable });
   const place = reference(variable(name, type, space, { resource, at: p.span(at) }));
   return space === "handle" ? place : { kind: "reference", place };
 }

@@ -3,6 +3,7 @@ import { constant, index, member, swizzle } from "../../ir/expressions.ts";
 import type { BinaryOperator, Expression } from "../../ir/nodes.ts";
 import { bool, partCount, typeName, voidType, type Type } from "../../ir/types.ts";
 import { checkDepth } from "../guards.ts";
+import { areBelow, lanesOf } from "../swizzles.ts";
 import { parseCall, startsCall } from "./calls.ts";
 import { toConcrete, toInteger, toType } from "./conversion.ts";
 import { noteUse } from "./memory.ts";
@@ -147,14 +148,17 @@ function parseIndex(p: Parser, operand: Expression): Expression {
   return index(operand, position);
 }
 
+const isTextureLetter = (letter: string): boolean =>
+  letter === "s" || letter === "t" || letter === "p" || letter === "q";
+
 function parseMember(p: Parser, operand: Expression): Expression {
   const at = p.position;
   const name = p.name();
   const { type } = operand;
   let suggestion = "";
   if (type.kind === "vector") {
-    const lanes = lanesOf(name, type.size);
-    if (lanes) return swizzle(operand, lanes);
+    const lanes = lanesOf(name);
+    if (lanes && areBelow(lanes, type.size) && !isTextureLetter(name[0])) return swizzle(operand, lanes);
   } else if (type.kind === "struct") {
     // The structs that built-in functions give have no details, and few members.
     const position = p.structs.get(type)?.positions.get(name) ?? type.members.findIndex((own) => own.name === name);
@@ -166,16 +170,4 @@ function parseMember(p: Parser, operand: Expression): Expression {
     );
   }
   return p.fail(at, `${typeName(type)} has no member "${name}".${suggestion}`);
-}
-
-function lanesOf(name: string, size: number): number[] | undefined {
-  if (name.length > 4) return undefined;
-  const letters = "xyzw".includes(name[0]) ? "xyzw" : "rgba";
-  const lanes: number[] = [];
-  for (let i = 0; i < name.length; i++) {
-    const lane = letters.indexOf(name[i]);
-    if (lane < 0 || lane >= size) return undefined;
-    lanes.push(lane);
-  }
-  return lanes;
 }

@@ -2,7 +2,7 @@ import { fail } from "../../base/error.ts";
 import { didYouMean } from "../../base/nearest.ts";
 import type { Source } from "../../base/source.ts";
 import { call, reference } from "../../ir/expressions.ts";
-import type { Module, Reader, ReaderInput, Stage } from "../../ir/module.ts";
+import type { Module, Port, Reader, ReaderInput, Stage } from "../../ir/module.ts";
 import type { FunctionDeclaration, Variable } from "../../ir/nodes.ts";
 import { assign, evaluate, variable } from "../../ir/statements.ts";
 import { voidType } from "../../ir/types.ts";
@@ -59,7 +59,7 @@ function choose(p: Parser, candidates: readonly Outline[], name: string | undefi
 
 /** Checks what depends on the stage, and on which resources one function reaches. */
 function routineFor(p: Parser, { name, nameAt }: Outline, stage: Stage): Routine {
-  const routine = p.scopes.find(name) as Routine | Unsupported;
+  const routine = p.scopes.find(p.words[nameAt]) as Routine | Unsupported;
   if (routine.kind === "unsupported") p.fail(routine.at, routine.message);
   for (const { fragmentOnly: at } of stage === "vertex" ? reachedRoutines(routine) : []) {
     if (at !== undefined) p.fail(at, `A vertex stage cannot use "${p.textAt(at)}".`);
@@ -67,9 +67,13 @@ function routineFor(p: Parser, { name, nameAt }: Outline, stage: Stage): Routine
   const slots = new Map<string, Variable>();
   for (const used of variablesReachedBy(routine).keys()) {
     if (used.resource?.group === undefined) continue;
-    const slot = `@group(${used.resource.group}) @binding(${used.resource.binding})`;
+    const { group, binding } = used.resource;
+    const slot = `${group} ${binding}`;
     const other = slots.get(slot);
-    if (other) fail(used.at, `"${name}" uses both "${other.name}" and "${used.name}", which share ${slot}.`);
+    if (other) {
+      const shared = `@group(${group}) @binding(${binding})`;
+      fail(used.at, `"${name}" uses both "${other.name}" and "${used.name}", which share ${shared}.`);
+    }
     slots.set(slot, used);
     const writes = used.type.kind === "texture" ? used.type.storage?.access.includes("write") : used.resource.writable;
     if (writes && stage === "vertex") p.fail(nameAt, `A vertex stage cannot use "${used.name}", which is writable.`);
@@ -79,11 +83,13 @@ function routineFor(p: Parser, { name, nameAt }: Outline, stage: Stage): Routine
 
 /** The variables at module scope, in the order of the source. */
 function globalsOf({ p, outlines }: Parsed): Variable[] {
-  return outlines.flatMap(({ name }) => {
-    const meaning = p.scopes.find(name);
+  const globals: Variable[] = [];
+  for (const { name, nameAt } of outlines) {
+    const meaning = name ? p.scopes.find(p.words[nameAt]) : undefined;
     const node = meaning?.kind === "reference" ? meaning.place : meaning;
-    return node?.kind === "variable" ? [node.variable] : [];
-  });
+    if (node?.kind === "variable") globals.push(node.variable);
+  }
+  return globals;
 }
 
 /** What the entry point reaches, with callees first. */
@@ -111,7 +117,9 @@ function readStage(stage: Stage, sources: readonly ReaderInput[]): Module {
     if (parameter.reference) fail(parameter.at, "An entry point cannot take a pointer.");
     return variable(parameter.name, parameter.type, "private", { at: parameter.at });
   });
-  const inputs = args.flatMap((arg, i) => portsOf(p, `${stage} input`, arg, entry.parameterAttributes[i], at));
+  const inputs = ([] as Port[]).concat(
+    ...args.map((arg, i) => portsOf(p, `${stage} input`, arg, entry.parameterAttributes[i], at)),
+  );
   const resultName = entry.resultAttributes.get("builtin")?.words[0] ?? "output";
   const returned = result === voidType ? undefined : variable(resultName, result, "private");
   const outputs = returned ? portsOf(p, `${stage} output`, returned, entry.resultAttributes, at) : [];

@@ -1,8 +1,10 @@
 import { fail } from "../../base/error.ts";
+import { limits } from "../../base/limits.ts";
 import type { Source, Span } from "../../base/source.ts";
+import { Character, classOf, codeAt, endOfMatch, tokenList, trimmedLength } from "../characters.ts";
 import { checkSourceLength, checkTokenCount } from "../guards.ts";
 import { extendHash, Interner } from "../interner.ts";
-import { end, nameOrKeyword, symbols, templateEnd, templateStart, word, type Word } from "./words.ts";
+import { end, symbols, templateEnd, templateStart, wordFor, type Word } from "./words.ts";
 
 /** Parallel lists. The end of the text comes twice, so that looking one token ahead is always safe. */
 export interface Tokens {
@@ -10,17 +12,12 @@ export interface Tokens {
   readonly offsets: number[];
 }
 
-/** The left-to-right and right-to-left marks, and the byte order mark. */
-const otherBlanks = [0x200e, 0x200f, 0xfeff];
+/** Line breaks, the left-to-right and right-to-left marks, and the byte order mark. */
+const otherBlanks = [0x85, 0x2028, 0x2029, 0x200e, 0x200f, 0xfeff];
 
-const isDigit = (code: number): boolean => code >= 48 && code <= 57;
-const isLetter = (code: number): boolean => ((code | 32) >= 97 && (code | 32) <= 122) || code === 95;
-const isLineBreak = (code: number): boolean =>
-  (code >= 10 && code <= 13) || code === 0x85 || code === 0x2028 || code === 0x2029;
-const isBlank = (code: number): boolean =>
-  code === 32 || (code >= 9 && code <= 13) || (code > 127 && (isLineBreak(code) || otherBlanks.includes(code)));
+const restOfLine = /[^\n-\r\x85\u2028\u2029]*/y;
 
-/** The length of the character at `offset` if it is not ASCII and has the Unicode property, and otherwise 0. */
+/** The length of the character at `offset` if it has the Unicode property, and otherwise 0. */
 function unicodeLength(text: string, offset: number, property: RegExp): number {
   const character = String.fromCodePoint(text.codePointAt(offset)!);
   return property.test(character) ? character.length : 0;
@@ -32,7 +29,7 @@ function readName(text: string, start: number, names: Interner<Word>): Word {
   while (offset < text.length) {
     const code = text.charCodeAt(offset);
     const length =
-      code < 128 ? Number(isLetter(code) || isDigit(code)) : unicodeLength(text, offset, /\p{XID_Continue}/u);
+      classOf(code) >= Character.digit ? 1 : code < 128 ? 0 : unicodeLength(text, offset, /\p{XID_Continue}/u);
     if (length === 0) break;
     hash = extendHash(hash, code);
     offset += length;
@@ -42,13 +39,13 @@ function readName(text: string, start: number, names: Interner<Word>): Word {
 
 /** Takes all that could belong to a number, so that a bad one is refused whole. */
 function readNumber(text: string, start: number, numbers: Interner<Word>): Word {
-  const exponentLetter = (text.charCodeAt(start + 1) | 32) === 120 ? 112 : 101;
+  const exponentLetter = (codeAt(text, start + 1) | 32) === 120 ? 112 : 101;
   let offset = start;
   let hash = 0;
   for (; offset < text.length; offset++) {
     const code = text.charCodeAt(offset);
     const isSign = (code === 43 || code === 45) && (text.charCodeAt(offset - 1) | 32) === exponentLetter;
-    if (!(isDigit(code) || isLetter(code) || code === 46 || isSign)) break;
+    if (classOf(code) < Character.digit && code !== 46 && !isSign) break;
     hash = extendHash(hash, code);
   }
   return numbers.at(text, start, offset, hash);
@@ -57,14 +54,11 @@ function readNumber(text: string, start: number, numbers: Interner<Word>): Word 
 function commentEnd(source: Source, start: number): number {
   const { text } = source;
   let offset = start + 2;
-  if (text[start + 1] === "/") {
-    while (offset < text.length && !isLineBreak(text.charCodeAt(offset))) offset++;
-    return offset;
-  }
+  if (text[start + 1] === "/") return endOfMatch(restOfLine, text, offset);
   for (let depth = 1; depth > 0; offset++) {
     if (offset >= text.length) fail({ source, offset: start }, "This comment is never closed.");
     const code = text.charCodeAt(offset);
-    if ((code === 42 || code === 47) && text.charCodeAt(offset + 1) === 42 + 47 - code) {
+    if ((code === 42 || code === 47) && codeAt(text, offset + 1) === 42 + 47 - code) {
       depth += code === 47 ? 1 : -1;
       offset++;
     }
@@ -82,17 +76,18 @@ class TemplateFinder {
     this.#words = words;
   }
 
-  /** Gives the word to add for a symbol. */
-  see(symbol: Word): Word {
+  /** Gives the word to put at `position` for a symbol. */
+  see(symbol: Word, position: number): Word {
+    const before = symbol.tag === "<" && position > 0 && this.#words[position - 1].tag;
+    if (before === "name" || before === "var") this.#candidates.push({ position, depth: this.#depth });
+    return this.#candidates.length === 0 ? symbol : this.#seeInList(symbol);
+  }
+
+  #seeInList(symbol: Word): Word {
     const { tag } = symbol;
-    const words = this.#words;
     const candidates = this.#candidates;
-    if (tag === "<" && ["name", "var"].includes(words.at(-1)?.tag ?? "")) {
-      candidates.push({ position: words.length, depth: this.#depth });
-    }
-    if (candidates.length === 0) return symbol;
-    if (tag[0] === ">" && candidates.at(-1)!.depth === this.#depth) {
-      words[candidates.pop()!.position] = templateStart;
+    if (tag[0] === ">" && candidates[candidates.length - 1].depth === this.#depth) {
+      this.#words[candidates.pop()!.position] = templateStart;
       return templateEnd;
     }
     const closes = tag === ")" || tag === "]";
@@ -105,13 +100,13 @@ class TemplateFinder {
   }
 }
 
-function readSymbol(source: Source, offset: number): Word {
+function readSymbol(source: Source, offset: number, code: number): Word {
   const { text } = source;
-  const options = symbols[text.charCodeAt(offset)] ?? [];
-  for (let i = 0; i < options.length; i++) {
+  const options = code < 128 ? symbols[code] : undefined;
+  for (let i = 0; options && i < options.length; i++) {
     const spelling = options[i].text;
     let matched = 1;
-    while (matched < spelling.length && text.charCodeAt(offset + matched) === spelling.charCodeAt(matched)) matched++;
+    while (matched < spelling.length && codeAt(text, offset + matched) === spelling.charCodeAt(matched)) matched++;
     if (matched === spelling.length) return options[i];
   }
   const character = JSON.stringify(String.fromCodePoint(text.codePointAt(offset)!));
@@ -121,36 +116,36 @@ function readSymbol(source: Source, offset: number): Word {
 
 export function tokenize(source: Source): Tokens {
   const { text } = source;
-  const words: Word[] = [];
-  const offsets: number[] = [];
-  const names = new Interner(nameOrKeyword);
-  const numbers = new Interner((digits) => word(digits, "number"));
+  checkSourceLength(text.length, () => ({ source, offset: 0 }));
+  const words = tokenList<Word>(text);
+  const offsets = tokenList<number>(text);
+  const vocabulary = new Interner(wordFor, text.length);
   const templates = new TemplateFinder(words);
-  const atLastToken = (): Span => ({ source, offset: offsets.at(-1) ?? 0 });
-  checkSourceLength(text.length, atLastToken);
-  let length = text.length;
-  while (text[length - 1] === "\0") length--;
+  const atLastToken = (): Span => ({ source, offset: offsets[limits.tokens] });
+  const length = trimmedLength(text);
+  let count = 0;
 
   for (let offset = 0; offset < length;) {
     const code = text.charCodeAt(offset);
+    const kind = classOf(code);
     let token: Word;
-    if (isBlank(code)) {
+    if (kind === Character.blank || (code > 127 && otherBlanks.includes(code))) {
       offset++;
       continue;
-    } else if (isLetter(code) || (code > 127 && unicodeLength(text, offset, /\p{XID_Start}/u))) {
-      token = readName(text, offset, names);
-    } else if (isDigit(code) || (code === 46 && isDigit(text.charCodeAt(offset + 1)))) {
-      token = readNumber(text, offset, numbers);
-    } else if (code === 47 && (text[offset + 1] === "/" || text[offset + 1] === "*")) {
+    } else if (kind === Character.letter || (code > 127 && unicodeLength(text, offset, /\p{XID_Start}/u))) {
+      token = readName(text, offset, vocabulary);
+    } else if (kind === Character.digit || (code === 46 && classOf(codeAt(text, offset + 1)) === Character.digit)) {
+      token = readNumber(text, offset, vocabulary);
+    } else if (code === 47 && (codeAt(text, offset + 1) === 47 || codeAt(text, offset + 1) === 42)) {
       offset = commentEnd(source, offset);
       continue;
-    } else token = templates.see(readSymbol(source, offset));
-    words.push(token);
-    offsets.push(offset);
+    } else token = templates.see(readSymbol(source, offset, code), count);
+    words[count] = token;
+    offsets[count] = offset;
     offset += token.text.length;
-    checkTokenCount(words.length, atLastToken);
+    checkTokenCount(++count, atLastToken);
   }
-  words.push(end, end);
-  offsets.push(length, length);
+  words[count] = words[count + 1] = end;
+  offsets[count] = offsets[count + 1] = length;
   return { words, offsets };
 }

@@ -48,9 +48,10 @@ function skipBrackets(p: Parser, open: string, close: string): void {
   const tokens = p.words;
   let position = p.position + 1;
   for (let depth = 1; depth > 0; position++) {
-    if (position === tokens.length) p.fail(p.position, "This bracket is never closed.");
-    if (tokens[position].tag === open) depth++;
-    else if (tokens[position].tag === close) depth--;
+    const { tag } = tokens[position];
+    if (tag === open) depth++;
+    else if (tag === close) depth--;
+    else if (tag === "end") p.fail(p.position, "This bracket is never closed.");
   }
   p.position = position;
 }
@@ -105,9 +106,10 @@ function orderValuesAndTypes(p: Parser, outlines: readonly Outline[], byName: By
   const waitingFor = new Map<Outline, Outline[]>();
   const stack = outlines.toReversed();
   while (stack.length > 0) {
-    const outline = stack.at(-1)!;
-    if (!waitingFor.has(outline)) waitingFor.set(outline, namedBy(p, outline, byName));
-    const next = waitingFor.get(outline)!.pop();
+    const outline = stack[stack.length - 1];
+    let needed = waitingFor.get(outline);
+    if (!needed) waitingFor.set(outline, (needed = namedBy(p, outline, byName)));
+    const next = needed.pop();
     if (!next) done.add(stack.pop()!);
     else if (!waitingFor.has(next)) stack.push(next);
     else if (!done.has(next)) p.fail(next.nameAt, `"${next.name}" is defined in terms of itself.`);
@@ -120,7 +122,11 @@ function orderFunctions({ words: tokens }: Parser, outlines: readonly Outline[],
   return orderCalls(outlines, ({ nameAt, end }) => {
     const callees: Outline[] = [];
     for (let i = nameAt + 2; i < end; i++) {
-      const callee = tokens[i].tag === "(" && tokens[i - 2].tag !== "@" && byName.get(tokens[i - 1].text);
+      const callee =
+        tokens[i].tag === "(" &&
+        tokens[i - 1].tag === "name" &&
+        tokens[i - 2].tag !== "@" &&
+        byName.get(tokens[i - 1].text);
       if (callee && callee.keyword === "fn") callees.push(callee);
     }
     return callees;

@@ -62,13 +62,10 @@ export class Unsupported extends Error {
 
 export type Meaning = Operand | PointerType | Routine | Unsupported | { readonly kind: "type"; readonly type: Type };
 
-/** Bounds the time that a suggestion takes. */
-const SUGGESTED_NAMES = 2000;
-
 /** Everything that is known while one module is read. Parsing and checking are a single pass. */
 export class Parser extends Cursor {
   readonly constants: NonNullable<ReaderInput["constants"]>;
-  readonly scopes = new Scopes<string, Meaning>();
+  readonly scopes = new Scopes<Meaning>();
   nesting = new Nesting(this.here);
   readonly helpers = new Helpers();
   readonly extensions = new Set<string>();
@@ -79,7 +76,7 @@ export class Parser extends Cursor {
   readonly heights = new Map<Variable, number>();
   /** The names and ids of overrides. */
   readonly overrideKeys = new Set<string>();
-  usage: Usage = { variables: new Map(), callees: new Set() };
+  usage: Usage = { variables: new Map(), callees: new Set(), fragmentOnly: undefined };
 
   constructor({ source, constants = {} }: ReaderInput) {
     super(source);
@@ -104,21 +101,21 @@ export class Parser extends Cursor {
   }
 
   declare(at: number, meaning: Meaning): void {
-    const name = this.textAt(at);
-    if (this.scopes.findHere(name)) this.fail(at, `"${name}" is already declared.`);
+    const name = this.words[at];
+    if (this.scopes.findHere(name)) this.fail(at, `"${name.text}" is already declared.`);
     this.scopes.declare(name, meaning);
   }
 
   /** What the user declared the word at `at` to be, if anything. */
   find(at: number): Exclude<Meaning, Unsupported> | undefined {
-    const meaning = this.scopes.find(this.textAt(at));
+    const meaning = this.scopes.find(this.words[at]);
     if (meaning?.kind === "unsupported") throw meaning;
     return meaning;
   }
 
   undeclared(at: number, predeclared: Iterable<string>): never {
     const name = this.textAt(at);
-    const suggestion = didYouMean(name, [...this.scopes.names().slice(-SUGGESTED_NAMES), ...predeclared], 2);
+    const suggestion = didYouMean(name, [...this.scopes.names(), ...predeclared], 2);
     return this.fail(at, `"${name}" is not declared.${suggestion}`);
   }
 }

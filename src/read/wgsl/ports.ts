@@ -1,7 +1,7 @@
 import { fail } from "../../base/error.ts";
 import { didYouMean } from "../../base/nearest.ts";
 import { member, reference } from "../../ir/expressions.ts";
-import type { Port, Stage } from "../../ir/module.ts";
+import { newPort, type Port, type Stage } from "../../ir/module.ts";
 import type { BuiltinIo, Expression, Io, Variable } from "../../ir/nodes.ts";
 import { bool, f32, isFloatScalar, isPlain, typeName, u32, vec4f, type Type } from "../../ir/types.ts";
 import type { Attribute, Attributes } from "./attributes.ts";
@@ -72,12 +72,13 @@ function ioOf(p: Parser, side: Side, attributes: Attributes, type: Type, at: num
       p.fail(blendSource.at, "@blend_src must be 0 or 1, on a fragment output at location 0.");
     }
   }
-  const interpolation = interpolationOf(p, attributes.get("interpolate"));
+  const { interpolation, sampling } = interpolationOf(p, attributes.get("interpolate"));
   const isVarying = side === "vertex output" || side === "fragment input";
-  if (isVarying && !isFloatScalar(type.scalar) && interpolation.interpolation !== "flat") {
+  if (isVarying && !isFloatScalar(type.scalar) && interpolation !== "flat") {
     p.fail(at, `An integer ${side} needs @interpolate(flat).`);
   }
-  return { location: location!.value, blendSource: blendSource?.value, ...(isVarying && interpolation) };
+  if (isVarying) return { location: location!.value, interpolation, sampling };
+  return { location: location!.value, blendSource: blendSource?.value };
 }
 
 /** The ports in a parameter or a result, which `holder` stands for. `at` is for faults that have no better place. */
@@ -85,7 +86,7 @@ export function portsOf(p: Parser, side: Side, holder: Variable, attributes: Att
   const port = (name: string, place: Expression, own: Attributes): Port => {
     const [first] = own.values();
     const portAt = first?.at ?? at;
-    return { name, place, at: p.span(portAt), ...ioOf(p, side, own, place.type, portAt) };
+    return newPort(name, place, p.span(portAt), ioOf(p, side, own, place.type, portAt));
   };
   const { type } = holder;
   const whole = reference(holder);

@@ -1,8 +1,19 @@
 import { literal } from "../../ir/expressions.ts";
 import type { Binary, BinaryOperator, Block, Case, Expression, Statement } from "../../ir/nodes.ts";
-import { assign, breakOut, continueLoop, discard, evaluate, ifElse, returnValue } from "../../ir/statements.ts";
+import {
+  assign,
+  breakOut,
+  continueLoop,
+  discard,
+  evaluate,
+  ifElse,
+  returnValue,
+  scope,
+  switchOn,
+} from "../../ir/statements.ts";
 import { bool, i32, typeName, u32, voidType, type Type } from "../../ir/types.ts";
 import { rootOf } from "../../ir/walk.ts";
+import { hasLaneTwice } from "../swizzles.ts";
 import { allowed, parseAttributes } from "./attributes.ts";
 import { parseCall, startsCall } from "./calls.ts";
 import { commonScalar, leafScalar, toInteger, toScalar, toType } from "./conversion.ts";
@@ -58,13 +69,14 @@ const compoundStatements = new Map<string, (p: Parser, around: Surroundings) => 
 ]);
 
 export function parseStatement(p: Parser, block: Statement[], around: Surroundings): void {
-  const hasAttributes = parseAttributes(p, allowed.statement).size > 0;
-  const compound = compoundStatements.get(p.tag);
+  const hasAttributes = p.tag === "@";
+  parseAttributes(p, allowed.statement);
+  const compound = p.tag !== "name" && p.tag !== "let" && compoundStatements.get(p.tag);
   if (compound) {
     p.position++;
     block.push(compound(p, around));
   } else if (p.tag === "{" || hasAttributes) {
-    block.push({ kind: "block", body: parseBlock(p, around) });
+    block.push(scope(parseBlock(p, around)));
   } else {
     const jump = parseJump(p, around);
     if (jump) block.push(jump);
@@ -137,7 +149,7 @@ function parseTarget(p: Parser): Expression {
   const { place } = operand;
   const root = rootOf(place)!;
   if (!isWritable(root)) p.fail(at, `"${root.name}" is read-only.`);
-  if (place.kind === "swizzle" && new Set(place.lanes).size < place.lanes.length) {
+  if (place.kind === "swizzle" && hasLaneTwice(place.lanes)) {
     p.fail(at, "A component cannot be assigned twice at once.");
   }
   forbidTraits(p, place.type, UNCOPYABLE, "What is assigned", at);
@@ -218,5 +230,5 @@ function parseSwitch(p: Parser, around: Surroundings): Statement {
     return { values: values.filter((value) => value !== undefined), isDefault: values.includes(undefined), body };
   });
   if (!seen.has(undefined)) p.fail(at - 1, "A switch needs a default case.");
-  return { kind: "switch", selector, cases };
+  return switchOn(selector, cases);
 }

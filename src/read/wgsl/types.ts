@@ -6,7 +6,6 @@ import {
   matrixType,
   plainType,
   sampler,
-  scalarCount,
   textureType,
   typeName,
   type MatrixType,
@@ -109,7 +108,7 @@ const hasAnother = (p: Parser): boolean => p.accept(",") && p.tag !== TEMPLATE_E
 export function checkedArray(p: Parser, element: Type, length: number, at: number): Type {
   forbidTraits(p, element, Trait.runtimeSized | Trait.handle, "An array", at);
   // A compute shader's buffer may well be this large, and must not stand in the way of the other stages.
-  if (scalarCount(element) * length > limits.typeSize) {
+  if (element.scalarCount * length > limits.typeSize) {
     throw new Unsupported(at, `The type holds more than ${limits.typeSize} values.`);
   }
   return checkType(arrayType(element, length), () => p.span(at));

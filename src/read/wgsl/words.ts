@@ -1,9 +1,10 @@
 import { wgslReserved, words } from "../../base/wgsl-words.ts";
 import type { Expression } from "../../ir/nodes.ts";
+import type { Name } from "../scopes.ts";
+import type { Meaning } from "./parser.ts";
 
 /** A token, less its place. Within a module there is one for each spelling. */
-export interface Word {
-  readonly text: string;
+export interface Word extends Name<Meaning> {
   /** "name", "number" or "end". Any other word, such as a keyword, is its own tag, which is quick to compare. */
   readonly tag: string;
   /** One of `Level` for a binary operator, and otherwise 0. */
@@ -15,7 +16,13 @@ export interface Word {
 /** How tightly each operator binds. WGSL lets only some levels meet without brackets. */
 export const Level = { bitwise: 1, logical: 2, comparison: 3, shift: 4, sum: 5, product: 6 } as const;
 
-export const word = (text: string, tag: string, level = 0): Word => ({ text, tag, level, literal: undefined });
+export const word = (text: string, tag: string, level = 0): Word => ({
+  text,
+  tag,
+  level,
+  literal: undefined,
+  binding: undefined,
+});
 
 /** The tags of the `<` and `>` that enclose a template list. */
 export const TEMPLATE_START = "template <";
@@ -40,13 +47,15 @@ const allSymbols = byLevel
   .sort((a, b) => b.text.length - a.text.length);
 
 /** By the code of their first character, and then longest first. `++` and `--` are two symbols each. */
-export const symbols: readonly (readonly Word[] | undefined)[] = Array.from({ length: 128 }, (_, code) =>
-  allSymbols.filter(({ text }) => text.charCodeAt(0) === code),
-);
+export const symbols = new Array<Word[] | undefined>(128).fill(undefined);
+for (const symbol of allSymbols) (symbols[symbol.text.charCodeAt(0)] ??= []).push(symbol);
 
 const reserved = new Map([...wgslReserved].map((text) => [text, word(text, text)]));
 
-export const nameOrKeyword = (text: string): Word =>
-  reserved.get(text) ?? word(text, text[0] === "_" && text[1] === "_" ? "__" : "name");
+/** For a name, a keyword or a number. */
+export const wordFor = (text: string): Word =>
+  text.charCodeAt(0) <= 57
+    ? word(text, "number")
+    : (reserved.get(text) ?? word(text, text.startsWith("__") ? "__" : "name"));
 
 export const isReserved = ({ tag }: Word): boolean => tag === "__" || reserved.has(tag);

@@ -29,7 +29,7 @@ function keep(module: Module): KeptModule {
     write(entry, features) {
       // A varying cannot give way, so in the rare case that the kept text has its name, that is printed again.
       const varyings = varyingsOf(module.stage, entry).map(({ name }) => interfaceName(name));
-      const isTaken = (name: string): boolean => !usual.reserved.has(name) && usual.printer.names.isGlobal(name);
+      const isTaken = (name: string): boolean => !usual.reserved.has(name) && !!usual.printer.names.isTaken(name);
       const kept = varyings.some(isTaken) ? print(legalized, new Set([...usual.reserved, ...varyings])) : usual;
 
       const printer = new GlslPrinter(module, kept.printer);

@@ -1,30 +1,25 @@
-import { isDerivative } from "../../ir/builtins.ts";
 import { binary, bitcast, builtin, construct, convert, part, scalarOf, splat, swizzle } from "../../ir/expressions.ts";
 import type { Helpers } from "../../ir/helpers.ts";
-import type {
-  Assign,
-  Binary,
-  BinaryOperator,
-  Block,
-  BuiltinCall,
-  Cast,
-  Expression,
-  Statement,
+import {
+  Has,
+  type Assign,
+  type Binary,
+  type BinaryOperator,
+  type Block,
+  type BuiltinCall,
+  type Cast,
+  type Expression,
+  type Statement,
 } from "../../ir/nodes.ts";
 import { assign } from "../../ir/statements.ts";
 import { isFloatScalar, plainType, vec2f, type PlainType } from "../../ir/types.ts";
-import { hasEffects, someNode } from "../../ir/walk.ts";
+import { hasEffects } from "../../ir/walk.ts";
 import { pinned } from "../places.ts";
 
 const sizeOf = ({ type }: Expression): number => (type as PlainType).size;
 
 /** Whether it may go in a branch of `?:` or `&&`, where effects would be lost and derivatives undefined. */
-export const maySkip = (node: Expression): boolean =>
-  !someNode(
-    node,
-    (inner) =>
-      inner.kind === "call" || inner.kind === "texture" || (inner.kind === "builtin" && isDerivative(inner.name)),
-  );
+export const maySkip = (node: Expression): boolean => !(node.has & (Has.call | Has.texture | Has.derivative));
 
 /** Makes a value of `type` from `count` parts. */
 const assemble = (type: PlainType, count: number, make: (i: number) => Expression): Expression =>

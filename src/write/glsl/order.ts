@@ -64,7 +64,7 @@ export class EvaluationOrder implements Rule {
     const place = pinned(target, statements);
     const before = operator && this.#readNow(place, changed);
     const stored =
-      before && before !== place ? assign(place, binary(operator, before, value)) : { ...node, target: place };
+      before && before !== place ? assign(place, binary(operator, before, value)) : assign(place, node.value, operator);
     return [...statements, stored];
   }
 

@@ -21,7 +21,6 @@ import type {
 import { assign, breakOut } from "../../ir/statements.ts";
 import {
   partType,
-  scalarCount,
   withScalar,
   type ArrayType,
   type PlainType,
@@ -34,7 +33,7 @@ import { zeroValue } from "../../ir/values.ts";
 import { hasEffects } from "../../ir/walk.ts";
 import { floatText, isConstant, isZeroValue, nonFiniteBits } from "../numbers.ts";
 import { grouped, Level } from "../precedence.ts";
-import { Printer } from "../printer.ts";
+import { Printer, remembered } from "../printer.ts";
 import { isDoWhile, withoutContinuing } from "./loops.ts";
 import { legalAssignment, legalBinary, legalBitcast, legalBuiltin, maySkip } from "./operations.ts";
 import { polyfills } from "./polyfills.ts";
@@ -73,9 +72,17 @@ export class GlslPrinter extends Printer {
   /** Set while printing what must be a constant expression, which can call no function of ours. */
   #inConstant = false;
 
-  constructor(module: Module, below?: GlslPrinter) {
+  static readonly #sharedText = remembered((node) =>
+    new GlslPrinter({ stage: "fragment", resources: [] }).printAlone(node),
+  );
+
+  constructor(module: Pick<Module, "stage" | "resources">, below?: GlslPrinter) {
     super(nameRules, below);
     this.resources = new Resources(this, module, below?.resources);
+  }
+
+  protected sharedText(node: FunctionDeclaration): string | undefined {
+    return GlslPrinter.#sharedText(node);
   }
 
   protected legalExpression(node: Expression): Expression {
@@ -166,7 +173,7 @@ export class GlslPrinter extends Printer {
     }
     const declarator = this.declarator(type, name);
     const initial = variable.initial ?? zero(type);
-    if (isConstant(initial) && (variable.initial ?? scalarCount(type) <= LARGEST_LISTED_ZERO)) {
+    if (isConstant(initial) && (variable.initial ?? type.scalarCount <= LARGEST_LISTED_ZERO)) {
       return `${space === "private" ? "" : "const "}${declarator} = ${this.#constantExpression(initial)};`;
     }
     this.prologue.push(assign(reference(variable), initial));
@@ -222,14 +229,19 @@ export class GlslPrinter extends Printer {
   }
 
   protected override constant(type: Type, value: Value): string {
-    const isLarge = type.kind === "array" && !this.#inConstant && scalarCount(type) > LARGEST_LISTED_ZERO;
+    const isLarge = type.kind === "array" && !this.#inConstant && type.scalarCount > LARGEST_LISTED_ZERO;
     if (isLarge && isZeroValue(value)) return `${this.#zeroFunction(type)}()`;
     return type.kind === "matrix" && isZeroValue(value) ? `${this.type(type)}(0.0)` : super.constant(type, value);
   }
 
-  protected override construct(type: Type, parts: readonly string[]): string {
-    const wrapper = type.kind === "array" && type.element.kind === "array" && this.#elementType(type);
-    return super.construct(type, wrapper ? parts.map((part) => `${wrapper}(${part})`) : parts);
+  protected override construct(type: Type, parts: readonly Expression[]): string {
+    if (type.kind !== "array" || type.element.kind !== "array") return super.construct(type, parts);
+    const texts = parts.map((part) => this.expression(part));
+    return `${this.type(type)}(${texts.map((text) => `${this.#elementType(type)}(${text})`).join(", ")})`;
+  }
+
+  protected argument(node: Expression): string {
+    return this.expression(node);
   }
 
   protected reference(variable: Variable): string {
@@ -271,7 +283,7 @@ export class GlslPrinter extends Printer {
     const { operation, operands, type } = node;
     const sampler = this.resources.sampler(node);
     const [name, args] = textureFunction(node);
-    const text = `${name}(${sampler}, ${this.arguments(args).join(", ")})`;
+    const text = `${name}(${sampler}, ${this.arguments(args)})`;
     if (name === "textureSize") return `${this.type(type)}(${text}${operation === "layers" ? ".z" : ""})`;
     return (operands.texture.type as TextureType).sampled === "depth" && !operands.compare ? `${text}.x` : text;
   }

@@ -13,11 +13,11 @@ const keyOf = (handle: Variable | undefined): string =>
 export class Resources {
   readonly glNames: GlName[];
   readonly #printer: Printer;
-  readonly #module: Module;
+  readonly #module: Pick<Module, "stage" | "resources">;
   /** The sampler halves of GLSL's combined samplers, by the name of the texture half. */
   readonly #ownSamplers: ReadonlyMap<string | undefined, Variable>;
 
-  constructor(printer: Printer, module: Module, below?: Resources) {
+  constructor(printer: Printer, module: Pick<Module, "stage" | "resources">, below?: Resources) {
     this.glNames = below?.glNames.slice() ?? [];
     this.#printer = printer;
     this.#module = module;

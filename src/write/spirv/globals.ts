@@ -76,7 +76,7 @@ function declareResource(assembly: Assembly, { name, type, space, resource }: Va
   if (access === "write") assembly.decorate(id, spv.DecorationNonReadable);
   if (access === "read" || (space === "storage" && !writable)) assembly.decorate(id, spv.DecorationNonWritable);
   if (layout) assembly.decorate(pointee, spv.DecorationBlock);
-  if (hasLeaf(type, (leaf) => "scalar" in leaf && leaf.scalar === "f16")) {
+  if (hasLeaf(type, (leaf) => leaf.scalar === "f16")) {
     assembly.require(
       isUniform ? spv.CapabilityUniformAndStorageBuffer16BitAccess : spv.CapabilityStorageBuffer16BitAccess,
     );

@@ -2,7 +2,7 @@ import { convert, reference } from "../../ir/expressions.ts";
 import type { EntryPoint, KeptModule, Module, Stage, StageCode, Writer } from "../../ir/module.ts";
 import type { Statement, Variable } from "../../ir/nodes.ts";
 import { assign, variable } from "../../ir/statements.ts";
-import { plainType, voidType } from "../../ir/types.ts";
+import { isPlain, plainType, voidType } from "../../ir/types.ts";
 import { legalizeForKhronos } from "../../legalize/index.ts";
 import { Assembly, encode, stringWords } from "./assembly.ts";
 import { Body } from "./body.ts";
@@ -40,7 +40,7 @@ function writeEntryPoint(assembly: Assembly, stage: Stage, { inputs, outputs, bo
   const statements: Statement[] = [...body];
   const crossing = [...inputs, ...outputs].map((port) => {
     const { name, type, space, io } = port;
-    if (!("size" in type) || type.scalar !== "f16") return port;
+    if (!isPlain(type) || type.scalar !== "f16") return port;
     // Many devices that compute in 16 bits cannot pass them between stages, so a private variable stands in.
     assembly.once(port, () => globalPointer(assembly, variable(name, type, "private"), stage));
     const wide: Variable = variable(name, plainType("f32", type.size), space, { io });

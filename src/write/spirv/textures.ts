@@ -1,7 +1,6 @@
-import { construct, convert, swizzle, zero } from "../../ir/expressions.ts";
+import { construct, convert, rolesOf, swizzle, zero } from "../../ir/expressions.ts";
 import type { Expression, TextureCall, TextureOperands } from "../../ir/nodes.ts";
 import { i32, plainType, vec4f, type PlainType, type TextureType } from "../../ir/types.ts";
-import { textureOperandOrder } from "../../ir/walk.ts";
 import type { Id } from "./assembly.ts";
 import type { Body } from "./body.ts";
 import { hold, valueOf, valuesOf } from "./expressions.ts";
@@ -39,7 +38,7 @@ function coordinatesOf({ coordinates = zero(plainType("i32", 2)), layer }: Textu
 export function writeTexture(body: Body, node: TextureCall): Id {
   // Instructions take the operands in another order than the one in which they must be evaluated.
   const operands = { ...node.operands };
-  for (const name of textureOperandOrder) if (operands[name]) operands[name] = hold(body, operands[name]);
+  rolesOf(operands).forEach((role, i) => (operands[role] = hold(body, node.args[i])));
   const { operation, type } = node;
   if (operation === "store") {
     const ids = valuesOf(body, [operands.texture, coordinatesOf(operands), operands.texel!]);

@@ -2,7 +2,9 @@ import { fail } from "../../base/error.ts";
 import type { EntryPoint, Stage } from "../../ir/module.ts";
 import type { BuiltinIo, Variable } from "../../ir/nodes.ts";
 import { isIntegerScalar, type PlainType } from "../../ir/types.ts";
+import { nameMembers } from "../names.ts";
 import type { WgslPrinter } from "./printer.ts";
+import { nameRules } from "./words.ts";
 
 const builtinNames: Partial<Record<BuiltinIo, string>> = {
   position: "position",
@@ -40,22 +42,25 @@ function declareInterface(
   isVarying: boolean,
 ): string {
   const name = printer.names.global(wanted);
-  const members = printer.names.members(variables).map((member, i) => {
+  let members = "";
+  nameMembers(nameRules, variables).forEach((member, i) => {
     printer.declarations.setName(variables[i], `${holder}.${member}`);
-    return `  ${attributes(variables[i], isVarying)} ${member}: ${printer.type(variables[i].type)},\n`;
+    members += `  ${attributes(variables[i], isVarying)} ${member}: ${printer.type(variables[i].type)},\n`;
   });
-  printer.declarations.types.push(`struct ${name} {\n${members.join("")}}`);
+  printer.declarations.types.push(`struct ${name} {\n${members}}`);
   return name;
 }
 
 export function printEntryPoint(printer: WgslPrinter, stage: Stage, name: string, entry: EntryPoint): string {
   const { names } = printer;
   const isVertex = stage === "vertex";
-  const prefix = isVertex ? "Vertex" : "Fragment";
-  const [input, output] = [names.global("in"), names.global("out")];
+  const input = names.global("in");
+  const output = names.global("out");
   const { inputs, outputs } = entry;
-  const inputType = inputs.length > 0 && declareInterface(printer, `${prefix}In`, input, inputs, !isVertex);
-  const outputType = outputs.length > 0 && declareInterface(printer, `${prefix}Out`, output, outputs, isVertex);
+  const inputType =
+    inputs.length > 0 && declareInterface(printer, isVertex ? "VertexIn" : "FragmentIn", input, inputs, !isVertex);
+  const outputType =
+    outputs.length > 0 && declareInterface(printer, isVertex ? "VertexOut" : "FragmentOut", output, outputs, isVertex);
   const head = `@${stage}\nfn ${name}(${inputType ? `${input}: ${inputType}` : ""})`;
   const body = printer.entryBody(entry.body);
   if (!outputType) return `${head} {\n${body}}\n`;

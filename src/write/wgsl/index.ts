@@ -15,7 +15,7 @@ function featureOf({ io }: Variable): string | undefined {
 
 function enableDirectives({ inputs, outputs }: EntryPoint, features: ReadonlySet<string>): string[] {
   const directives = [];
-  for (const variable of [...inputs, ...outputs]) {
+  for (const variable of inputs.concat(outputs)) {
     const feature = featureOf(variable);
     if (!feature) continue;
     if (!features.has(feature)) fail(variable.at, `"${variable.name}" needs "${feature}" in "features".`);
@@ -31,7 +31,7 @@ function keep(module: Module): KeptModule {
   const entryPoint = nameRules.predeclared.has(wanted) ? kept.names.global(wanted) : kept.names.claim(wanted);
   // A pipeline may name an override that the code does not use.
   for (const override of module.overrides ?? []) kept.variable(override);
-  const legalized = legalizeForWgsl(module, []);
+  const legalized = legalizeForWgsl(module);
   const keptText = kept.keep(legalized.module);
 
   return {

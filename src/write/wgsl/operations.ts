@@ -30,6 +30,7 @@ export const atRunTime = (helpers: Helpers, node: Expression): Expression =>
 function inSomeLane(operands: readonly Expression[], test: (...lanes: number[]) => boolean): boolean {
   if (operands.some(({ value }) => value === undefined)) return false;
   const values = operands.map(({ value }) => value!);
+  if (values.every((value) => typeof value === "number")) return test(...values);
   return partsOf(zipValues(values, (...lanes) => Number(test(...lanes)))).includes(1);
 }
 
@@ -102,8 +103,8 @@ export function legalBuiltin(node: BuiltinCall, helpers: Helpers): Expression {
       binary("-", x, binary("*", y, builtin("floor", [binary("/", x, y)]))),
     );
   }
-  if (vectorOnly.has(name) && node.type.kind === "scalar") return asVectors(node);
-  const refusal = refusals.get(name);
+  if (node.type.kind === "scalar" && vectorOnly.has(name)) return asVectors(node);
+  const refusal = args.length > 1 && refusals.get(name);
   if (!refusal) return node;
   const [first, count, test] = refusal;
   if (!inSomeLane(args.slice(first, first + count), test)) return node;

@@ -1,37 +1,39 @@
 import { fail } from "../../base/error.ts";
-import { builtins, isDerivative, type BuiltinName } from "../../ir/builtins.ts";
+import { builtins, type BuiltinName } from "../../ir/builtins.ts";
 import { binary, bitcast, constant, reference, unary } from "../../ir/expressions.ts";
-import type {
-  Block,
-  BuiltinCall,
-  Cast,
-  Expression,
-  FunctionDeclaration,
-  Loop,
-  Statement,
-  Switch,
-  TextureCall,
-  Value,
-  Variable,
-} from "../../ir/nodes.ts";
-import { assign, breakOut, ifElse } from "../../ir/statements.ts";
 import {
-  scalarCount,
-  typeName,
-  voidType,
-  type PlainType,
-  type Scalar,
-  type StructType,
-  type Type,
-} from "../../ir/types.ts";
+  Has,
+  type Block,
+  type BuiltinCall,
+  type Cast,
+  type Expression,
+  type FunctionDeclaration,
+  type Loop,
+  type Statement,
+  type Switch,
+  type TextureCall,
+  type Value,
+  type Variable,
+} from "../../ir/nodes.ts";
+import { assign, breakOut, ifElse, loop } from "../../ir/statements.ts";
+import { typeName, voidType, type PlainType, type Scalar, type StructType, type Type } from "../../ir/types.ts";
 import { floatText, isConstant, isZeroValue, nonFiniteBits } from "../numbers.ts";
 import { grouped, Level } from "../precedence.ts";
-import { isInline, Printer } from "../printer.ts";
+import { isInline, Printer, remembered } from "../printer.ts";
 import { atRunTime, isRefusedOperand, legalAssignment, legalBuiltin, nonFinite } from "./operations.ts";
-import { legalTexture, textureFunction } from "./textures.ts";
+import { argumentsOf, functionName, legalTexture } from "./textures.ts";
 import { memberNames, nameRules } from "./words.ts";
 
 const suffixes: Partial<Record<Scalar, string>> = { f32: "f", f16: "h", i32: "i", u32: "u" };
+
+/** By the type's id. */
+const shortNames: string[] = [];
+
+function shortName(type: Type): string {
+  if (type.kind !== "vector" && type.kind !== "matrix") return typeName(type);
+  const shape = type.kind === "vector" ? `vec${type.size}` : `mat${type.columns}x${type.rows}`;
+  return shape + (suffixes[type.scalar] ?? "<bool>");
+}
 
 /** `a < b, c > d` would parse as a template. */
 const mayOpenTemplate = (node: Expression): boolean =>
@@ -41,8 +43,8 @@ const mayOpenTemplate = (node: Expression): boolean =>
 const LONGEST_ARRAY = 65_535;
 
 function checkArrays(type: Type, variable: Variable): void {
-  if (type.kind === "struct" && scalarCount(type) > LONGEST_ARRAY)
-    type.members.forEach((member) => checkArrays(member.type, variable));
+  if (type.scalarCount <= LONGEST_ARRAY) return;
+  if (type.kind === "struct") type.members.forEach((member) => checkArrays(member.type, variable));
   if (type.kind !== "array") return;
   if (type.length > LONGEST_ARRAY)
     fail(variable.at, `In WGSL, "${variable.name}" can have at most ${LONGEST_ARRAY} elements.`);
@@ -53,11 +55,24 @@ export class WgslPrinter extends Printer {
   usesDerivatives: boolean;
   usesF16: boolean;
   protected readonly deepestStatement = 126;
+  /** Whether an override has the name of a built-in function. */
+  #hidesBuiltin: boolean;
+
+  static readonly #sharedText = remembered((node) => {
+    const printer = new WgslPrinter();
+    const text = printer.printAlone(node);
+    return printer.usesF16 || printer.usesDerivatives ? undefined : text;
+  });
 
   constructor(below?: WgslPrinter) {
     super(nameRules, below);
     this.usesDerivatives = below?.usesDerivatives ?? false;
     this.usesF16 = below?.usesF16 ?? false;
+    this.#hidesBuiltin = !!below && below.#hidesBuiltin;
+  }
+
+  protected sharedText(node: FunctionDeclaration): string | undefined {
+    return this.#hidesBuiltin ? undefined : WgslPrinter.#sharedText(node);
   }
 
   protected legalExpression(node: Expression): Expression {
@@ -87,11 +102,8 @@ export class WgslPrinter extends Printer {
   type(type: Type): string {
     if (type.kind === "struct") return this.declarations.nameOf(type) ?? this.#declareStruct(type);
     if (type.kind === "array") return `array<${this.type(type.element)}${type.length ? `, ${type.length}` : ""}>`;
-    if (type.kind !== "scalar" && type.kind !== "vector" && type.kind !== "matrix") return typeName(type);
     if (type.scalar === "f16") this.usesF16 = true;
-    if (type.kind === "scalar") return type.scalar;
-    const shape = type.kind === "vector" ? `vec${type.size}` : `mat${type.columns}x${type.rows}`;
-    return shape + (suffixes[type.scalar] ?? "<bool>");
+    return (shortNames[type.id] ??= shortName(type));
   }
 
   protected memberNames(type: StructType): readonly string[] {
@@ -100,11 +112,13 @@ export class WgslPrinter extends Printer {
 
   #declareStruct(type: StructType): string {
     const name = this.declarations.setName(type, this.names.global(type.name));
-    const members = type.members.map(({ type: memberType, align, size }, i) => {
+    const names = memberNames(type);
+    let members = "";
+    type.members.forEach(({ type: memberType, align, size }, i) => {
       const attributes = (align ? `@align(${align}) ` : "") + (size ? `@size(${size}) ` : "");
-      return `  ${attributes}${memberNames(type)[i]}: ${this.type(memberType)},\n`;
+      members += `  ${attributes}${names[i]}: ${this.type(memberType)},\n`;
     });
-    this.declarations.types.push(`struct ${name} {\n${members.join("")}}`);
+    this.declarations.types.push(`struct ${name} {\n${members}}`);
     return name;
   }
 
@@ -119,6 +133,7 @@ export class WgslPrinter extends Printer {
         `The override "${variable.name}" hides a built-in name. Give it an @id, or a value in "constants".`,
       );
     }
+    this.#hidesBuiltin ||= builtins.has(variable.name as BuiltinName);
     return this.names.claim(variable.name);
   }
 
@@ -136,19 +151,23 @@ export class WgslPrinter extends Printer {
   protected declareLocal(variable: Variable, value: Expression, isConstant: boolean): string {
     checkArrays(variable.type, variable);
     // Literals default to the IR's types in a `let` or a `var`, but would stay abstract in a `const`.
-    const type = isConstant ? `: ${this.type(variable.type)}` : "";
+    const type = isConstant && this.type(variable.type);
     const initial = this.expression(value);
-    const keyword = isConstant ? "const" : variable.space === "let" ? "let" : "var";
-    return `${keyword} ${this.nameLocal(variable)}${type} = ${initial}`;
+    const name = this.nameLocal(variable);
+    return type
+      ? `const ${name}: ${type} = ${initial}`
+      : (variable.space === "let" ? "let " : "var ") + name + " = " + initial;
   }
 
   protected signature({ parameters, result }: FunctionDeclaration, name: string): string {
     const returns = result === voidType ? "" : ` -> ${this.type(result)}`;
-    const list = parameters.map((parameter) => {
+    let list = "";
+    for (const parameter of parameters) {
+      const { reference } = parameter;
       const type = this.type(parameter.type);
-      return `${this.nameLocal(parameter)}: ${parameter.reference ? `ptr<${parameter.reference}, ${type}>` : type}`;
-    });
-    return `fn ${name}(${list.join(", ")})${returns}`;
+      list += `${list && ", "}${this.nameLocal(parameter)}: ${reference ? `ptr<${reference}, ${type}>` : type}`;
+    }
+    return `fn ${name}(${list})${returns}`;
   }
 
   // Expressions
@@ -179,37 +198,33 @@ export class WgslPrinter extends Printer {
     return text;
   }
 
-  #argument(args: readonly Expression[], i: number): string {
-    return this.expression(args[i], i < args.length - 1 && mayOpenTemplate(args[i]) ? Level.sum : Level.any);
-  }
-
-  protected override arguments(args: readonly Expression[]): string[] {
-    return args.map((_, i) => this.#argument(args, i));
+  protected argument(node: Expression, isLast: boolean, parameter?: Variable): string {
+    if (parameter?.reference) return this.#pointerTo(node);
+    return this.expression(node, !isLast && mayOpenTemplate(node) ? Level.sum : Level.any);
   }
 
   protected override call(callee: FunctionDeclaration, args: readonly Expression[]): string {
-    const list = args.map((arg, i) =>
-      callee.parameters[i].reference ? this.#pointerTo(arg) : this.#argument(args, i),
-    );
-    return `${this.function(callee)}(${list.join(", ")})`;
+    const list = this.arguments(args, callee);
+    return `${this.function(callee)}(${list})`;
   }
 
   protected bitcast({ type, operand }: Cast): string {
     return `bitcast<${this.type(type)}>(${this.expression(operand)})`;
   }
 
-  protected builtin({ name, args, at }: BuiltinCall): string {
-    if (this.names.isGlobal(name)) fail(at, `The override "${name}" hides a built-in function that is needed.`);
-    if (isDerivative(name)) this.usesDerivatives = true;
-    const takesPointer = name === "arrayLength" || args[0].type.kind === "atomic";
-    const list = takesPointer ? [this.#pointerTo(args[0]), ...this.arguments(args.slice(1))] : this.arguments(args);
-    return `${name}(${list.join(", ")})`;
+  protected builtin({ name, args, at, has }: BuiltinCall): string {
+    if (this.#hidesBuiltin && this.names.isTaken(name)) {
+      fail(at, `The override "${name}" hides a built-in function that is needed.`);
+    }
+    if (has & Has.derivative) this.usesDerivatives = true;
+    if (name !== "arrayLength" && args[0].type.kind !== "atomic") return this.apply(name, args);
+    return `${name}(${this.#pointerTo(args[0])}${args.length > 1 ? ", " : ""}${this.arguments(args.slice(1))})`;
   }
 
   protected texture(node: TextureCall): string {
     const { level, gradientX } = node.operands;
     if (node.operation === "sample" && !level && !gradientX) this.usesDerivatives = true;
-    return this.apply(...textureFunction(node));
+    return this.apply(functionName(node), argumentsOf(node));
   }
 
   // Statements
@@ -242,7 +257,7 @@ export class WgslPrinter extends Printer {
     const fitsHead = !breakIf && continuing.length <= 1 && continuing.every((s) => isInline(s) && s.kind !== "declare");
     if (fitsHead && start.length + continuing.length > 0) return this.forLoop(node);
     if (fitsHead) return `${condition ? `while ${this.expression(condition)}` : "loop"} ${this.block(body)}`;
-    if (start.length > 0) return this.block([...start, { ...node, start: [] }], 1);
+    if (start.length > 0) return this.block([...start, loop({ ...node, start: [] })], 1);
 
     const test = condition ? [ifElse(unary("!", condition), [breakOut])] : [];
     const end = (): string =>

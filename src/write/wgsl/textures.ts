@@ -1,8 +1,7 @@
-import { binary, builtin, constant, convert, literal, part, texture } from "../../ir/expressions.ts";
+import { binary, builtin, constant, convert, literal, part, rolesOf, texture } from "../../ir/expressions.ts";
 import type { Helpers } from "../../ir/helpers.ts";
 import type { Expression, TextureCall, TextureOperands } from "../../ir/nodes.ts";
 import { f32, i32, type TextureType } from "../../ir/types.ts";
-import { textureOperandOrder } from "../../ir/walk.ts";
 import { nearestCubeTexel, nearestTexel, pastTexelCentre, sizeOf } from "./integer-textures.ts";
 
 const simpleNames = {
@@ -16,7 +15,7 @@ const simpleNames = {
 
 const typeOf = (operands: TextureOperands): TextureType => operands.texture.type as TextureType;
 
-function functionName({ operation, operands }: TextureCall): string {
+export function functionName({ operation, operands }: TextureCall): string {
   const { compare, bias, level, gradientX } = operands;
   if (operation === "gather") return compare ? "textureGatherCompare" : "textureGather";
   if (operation !== "sample") return simpleNames[operation];
@@ -24,12 +23,13 @@ function functionName({ operation, operands }: TextureCall): string {
   return `textureSample${compare ? "Compare" : ""}${level ? "Level" : gradientX ? "Grad" : bias ? "Bias" : ""}`;
 }
 
-/** The function and arguments for a call that `legalTexture` leaves alone. */
-export function textureFunction(node: TextureCall): [name: string, args: readonly Expression[]] {
+/** The arguments for a call that `legalTexture` leaves alone. */
+export function argumentsOf(node: TextureCall): readonly Expression[] {
   const { operation, operands } = node;
   const { sampled, dimension } = typeOf(operands);
   const { compare, level, offset, component } = operands;
   const hasDepths = sampled === "depth";
+  if (operation !== "gather" && !hasDepths && !offset && dimension !== "external") return node.args;
   const takesLevel = level && !compare && dimension !== "external";
   const args = [
     operation === "gather" && !hasDepths ? constant(i32, component?.value ?? 0) : undefined,
@@ -46,7 +46,7 @@ export function textureFunction(node: TextureCall): [name: string, args: readonl
     operands.sample,
     operands.texel,
   ];
-  return [functionName(node), args.filter((arg) => arg !== undefined)];
+  return args.filter((arg) => arg !== undefined);
 }
 
 /** Calls a function that applies `formula`, which may then use each operand many times. */
@@ -56,7 +56,7 @@ function inHelper(
   operands: TextureOperands,
   formula: (operands: TextureOperands) => Expression,
 ): Expression {
-  const roles = textureOperandOrder.filter((role) => operands[role]);
+  const roles = rolesOf(operands);
   const args = roles.map((role) => operands[role]!);
   // The types do not tell a bias from a level.
   return helpers.call(operands.bias ? `${name}_biased` : name, args, (...parameters) =>

@@ -20,12 +20,12 @@ const predeclared = new Set([
 const textureWord =
   /^(texture_((depth_|storage_)?(multisampled_)?([123]d|cube)(_array)?|external)|(r|rg|rgba?|bgra)\d\w*(norm|int|float))$/;
 
-/** An identifier that does not even start like one of those. */
-const plainWord = /^(?!texture_|r|bgra)[a-z]\w*$/i;
+/** An ASCII identifier that does not even start like one of those. */
+const plainWord = /^(?!texture_|(r|rg|rgba?|bgra)\d)([a-z]|_[a-z\d])\w*$/i;
 
 function spell(text: string): string {
   if (plainWord.test(text)) return text;
-  const name = /^[a-z]\w*$/i.test(text) ? text : respell(text);
+  const name = respell(text);
   return textureWord.test(name) ? `${name}_` : name;
 }
 

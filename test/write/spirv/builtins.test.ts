@@ -1,5 +1,6 @@
+import { Has } from "../../../src/ir/nodes.ts";
 import { expect, test } from "vitest";
-import { builtins, glslOnly, isDerivative } from "../../../src/ir/builtins.ts";
+import { builtins, glslOnly } from "../../../src/ir/builtins.ts";
 import { expectCases, runCases } from "../../legalize/cases.ts";
 import type { Drawing } from "../../support/draw.ts";
 
@@ -30,7 +31,13 @@ const operand = (scalar: keyof typeof operands, i: number) => `(${operands[scala
 
 test("each built-in of vectors", () => {
   const codes = [...builtins].flatMap(([name, { parameters, scalars }]) => {
-    if (!/^[TV]T*$/.test(parameters) || glslOnly.has(name) || isDerivative(name) || name === "acosh") return [];
+    if (
+      !/^[TV]T*$/.test(parameters) ||
+      glslOnly.has(name) ||
+      builtins.get(name).has & Has.derivative ||
+      name === "acosh"
+    )
+      return [];
     const call = (scalar: keyof typeof operands) => `${name}(${[...parameters].map((_, i) => operand(scalar, i))})`;
     // WGSL leaves a float clamp open where its bounds are crossed.
     return (scalarsOf[scalars] ?? []).map(call).filter((code) => !code.startsWith("clamp((vec4(0."));
