@@ -1,7 +1,8 @@
-/** What an ASCII character can be in either language. */
+/** What a character can be in either language. An underscore is a letter, and a line end is a blank. */
 export const Character = { other: 0, blank: 1, digit: 2, letter: 3 } as const;
 
-const classes = new Uint8Array(128)
+/** By the character's code. */
+export const classes = new Uint8Array(256)
   .fill(Character.blank, 9, 14)
   .fill(Character.blank, 32, 33)
   .fill(Character.digit, 48, 58)
@@ -9,25 +10,80 @@ const classes = new Uint8Array(128)
   .fill(Character.letter, 95, 96)
   .fill(Character.letter, 97, 123);
 
-/** An underscore is a letter, and a line end is a blank. */
-export const classOf = (code: number): number => (code < 128 ? classes[code] : Character.other);
+/** The code that stands for every character that is not ASCII. */
+export const FOREIGN = 127;
 
-/** Reading past the end would make the engine drop its fast code, so this gives 0 there. */
-export const codeAt = (text: string, offset: number): number => (offset < text.length ? text.charCodeAt(offset) : 0);
+/** A lexer may look this far past the end, and finds zeros there. */
+const LOOKAHEAD = 4;
 
-/** The length of a text, less the NULs that a C string may bring at its end. */
-export function trimmedLength(text: string): number {
-  let length = text.length;
-  while (length > 0 && text.charCodeAt(length - 1) === 0) length--;
-  return length;
+const encoder = new TextEncoder();
+
+/** The hash of a word, from the hash of all but its last character. */
+export const extendHash = (hash: number, code: number): number => (Math.imul(hash, 31) + code) | 0;
+
+/** Makes one object for each spelling. */
+export class Interner<Word> {
+  readonly #words = new Map<string, Word>();
+  readonly #create: (text: string) => Word;
+
+  constructor(create: (text: string) => Word) {
+    this.#create = create;
+  }
+
+  intern(text: string): Word {
+    let word = this.#words.get(text);
+    if (!word) this.#words.set(text, (word = this.#create(text)));
+    return word;
+  }
 }
 
-/** Where the match of a sticky pattern that starts at `offset` ends. It must always match. */
-export function endOfMatch(pattern: RegExp, text: string, offset: number): number {
-  pattern.lastIndex = offset;
-  pattern.test(text);
-  return pattern.lastIndex;
+/** A text as bytes, which are several times quicker to read than a string's characters. */
+export class Characters<Word extends { readonly text: string }> {
+  readonly text: string;
+  readonly codes: Uint8Array;
+  /** Without the NULs that a C string may bring at its end. */
+  readonly length: number;
+  readonly #vocabulary: Interner<Word>;
+  /** By their hashes: words that were met lately, and where. */
+  readonly #recent: (Word | undefined)[];
+  readonly #starts: number[];
+
+  constructor(text: string, vocabulary: Interner<Word>) {
+    this.text = text;
+    this.codes = new Uint8Array(text.length + LOOKAHEAD);
+    encoder.encodeInto(text.replace(/[^\0-\x7f]/g, "\x7f"), this.codes);
+    let { length } = text;
+    while (length > 0 && this.codes[length - 1] === 0) length--;
+    this.length = length;
+    this.#vocabulary = vocabulary;
+    const slots = length < 2000 ? 64 : length < 20_000 ? 512 : 4096;
+    this.#recent = new Array<Word | undefined>(slots);
+    this.#starts = new Array<number>(slots);
+  }
+
+  /** Interns an ASCII part of the text. One that was met lately is found without making a string. */
+  word(start: number, end: number, hash: number): Word {
+    const { codes } = this;
+    const slot = hash & (this.#recent.length - 1);
+    const recent = this.#recent[slot];
+    if (recent !== undefined && recent.text.length === end - start) {
+      const back = start - this.#starts[slot];
+      let i = start;
+      while (i < end && codes[i] === codes[i - back]) i++;
+      if (i === end) return recent;
+    }
+    this.#starts[slot] = start;
+    return (this.#recent[slot] = this.#vocabulary.intern(this.text.slice(start, end)));
+  }
+
+  /** Where the match of a sticky pattern that starts at `offset` ends. It must always match. */
+  endOfMatch(pattern: RegExp, offset: number): number {
+    if (offset >= this.length) return offset;
+    pattern.lastIndex = offset;
+    pattern.test(this.text);
+    return Math.min(pattern.lastIndex, this.length);
+  }
 }
 
 /** A list with room for the tokens that a text usually has, since growing it would copy them again and again. */
-export const tokenList = <Item>(text: string): Item[] => new Array<Item>((text.length >> 2) + 16);
+export const tokenList = <Item>(text: string): Item[] => new Array<Item>(Math.ceil(text.length / 5) + 64);

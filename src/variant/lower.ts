@@ -142,6 +142,8 @@ export function lower(host: LoweringHost, state: State, settings: Settings, capt
   const decisions = context.plan.decisions.concat(passDecisions(lowering, [vertex, fragment]));
   if (state.flatShading) decisions.push(flatShading);
   addCallerDecisions(decisions, draw, lowering);
+  const allUniforms = (): Reflection["uniforms"] =>
+    uniforms ? [...host.uniforms, ...describeAddedUniforms(block, uniforms.layout)] : host.uniforms;
   const variant = {
     vertex: vertex && host.write(linked.vertex.module, vertex.entryPoint(), settings),
     fragment: fragment && host.write(orientedModule(linked.fragment, orientation), fragment.entryPoint(), settings),
@@ -157,8 +159,7 @@ export function lower(host: LoweringHost, state: State, settings: Settings, capt
       if (uniforms) host.checkNumbers(numbers);
       uniforms?.write(buffer, numbers, info);
     },
-    [describeUniforms]: () =>
-      uniforms ? [...host.uniforms, ...describeAddedUniforms(block, uniforms.layout)] : host.uniforms,
+    [describeUniforms]: allUniforms,
   };
   return Object.defineProperty(variant, "uniforms", lazyUniforms) as unknown as Variant;
 }

@@ -1,7 +1,7 @@
 import { fail } from "../../base/error.ts";
 import type { Source, Span } from "../../base/source.ts";
-import { Character, classOf, codeAt, endOfMatch, trimmedLength } from "../characters.ts";
-import { extendHash } from "../interner.ts";
+import { Character, Characters, classes, extendHash, FOREIGN } from "../characters.ts";
+import { longestAt } from "../punctuators.ts";
 import { end, newline, punctuators, word, type Vocabulary, type Word } from "./words.ts";
 
 const LINE_FEED = 10;
@@ -14,13 +14,12 @@ const DOT = 46;
 const SLASH = 47;
 const LOWER_CASE_BIT = 32;
 const LOWER_E = 101;
-const NO_BREAK_SPACE = 0xa0;
-const BYTE_ORDER_MARK = 0xfeff;
 
-const isDigit = (code: number): boolean => classOf(code) === Character.digit;
+/** The no-break space and the byte order mark. */
+const foreignBlanks = "\xa0\ufeff";
+
+const isDigit = (code: number): boolean => classes[code] === Character.digit;
 const isLineEnd = (code: number): boolean => code === LINE_FEED || code === RETURN;
-const isBlank = (code: number): boolean =>
-  classOf(code) === Character.blank ? !isLineEnd(code) : code === NO_BREAK_SPACE || code === BYTE_ORDER_MARK;
 
 const restOfLine = /[^\n\r]*/y;
 const untilComment = /[^\n\r/]*/y;
@@ -46,19 +45,22 @@ function joinContinuedLines(text: string, splices: Splice[]): string {
 /** Splits one file into words. */
 export class Lexer {
   readonly source: Source;
-  readonly #vocabulary: Vocabulary;
+  readonly #characters: Characters<Word>;
   readonly #text: string;
+  readonly #codes: Uint8Array;
   readonly #length: number;
   readonly #splices: Splice[] = [];
   #splicesPassed = 0;
   #start = 0;
   #next = 0;
 
-  constructor(source: Source, vocabulary: Vocabulary) {
+  /** `text` may be just the start of the source's. */
+  constructor(source: Source, vocabulary: Vocabulary, text = source.text) {
     this.source = source;
-    this.#vocabulary = vocabulary;
-    this.#text = joinContinuedLines(source.text, this.#splices);
-    this.#length = trimmedLength(this.#text);
+    this.#text = joinContinuedLines(text, this.#splices);
+    this.#characters = new Characters(this.#text, vocabulary);
+    this.#codes = this.#characters.codes;
+    this.#length = this.#characters.length;
   }
 
   /** Where the last word starts in the source. */
@@ -81,30 +83,22 @@ export class Lexer {
   }
 
   read(): Word {
-    const text = this.#text;
-    const length = this.#length;
+    const codes = this.#codes;
     const start = (this.#start = this.#skipBlanks(this.#next));
-    if (start >= length) return end;
-    const code = text.charCodeAt(start);
+    if (start >= this.#length) return end;
+    const code = codes[start];
     let next = start + 1;
-    if (classOf(code) < Character.digit && !(code === DOT && isDigit(codeAt(text, next)))) {
-      let found = isLineEnd(code) ? newline : code < 128 ? punctuators.longer![code] : undefined;
-      for (let following; found?.longer && (following = codeAt(text, next)) < 128 && found.longer[following]; next++) {
-        found = found.longer[following];
-      }
-      this.#next = next;
-      return found ?? word(String.fromCodePoint(text.codePointAt(start)!), "invalid");
+    if (classes[code] < Character.digit && !(code === DOT && isDigit(codes[next]))) {
+      const found = isLineEnd(code) ? newline : longestAt(punctuators, codes, start);
+      this.#next = start + (found?.text.length || 1);
+      return found ?? word(String.fromCodePoint(this.#text.codePointAt(start)!), "invalid");
     }
     let hash = code;
     // A number takes any letters that follow it as well, for the parser to judge.
-    const digitsEnd = classOf(code) === Character.letter ? next : this.#skipDigits(start);
-    for (; next < length; next++) {
-      const part = text.charCodeAt(next);
-      if (classOf(part) < Character.digit && next >= digitsEnd) break;
-      hash = extendHash(hash, part);
-    }
+    const digitsEnd = classes[code] === Character.letter ? next : this.#skipDigits(start);
+    while (classes[codes[next]] >= Character.digit || next < digitsEnd) hash = extendHash(hash, codes[next++]);
     this.#next = next;
-    return this.#vocabulary.at(text, start, next, hash);
+    return this.#characters.word(start, next, hash);
   }
 
   /** The text up to the end of the line, as it is. */
@@ -127,7 +121,7 @@ export class Lexer {
   /** From the start of a line, passes over every line that does not start with "#". */
   skipToDirective(): void {
     let i = this.#skipBlanks(this.#next);
-    while (i < this.#length && this.#text.charCodeAt(i) !== HASH) i = this.#skipBlanks(this.#skipLine(i) + 1);
+    while (i < this.#length && this.#codes[i] !== HASH) i = this.#skipBlanks(this.#skipLine(i) + 1);
     this.#next = i;
   }
 
@@ -138,26 +132,28 @@ export class Lexer {
 
   #skipLine(i: number): number {
     for (;;) {
-      i = i < this.#length ? endOfMatch(untilComment, this.#text, i) : i;
-      if (codeAt(this.#text, i) !== SLASH) return i;
+      i = this.#characters.endOfMatch(untilComment, i);
+      if (this.#codes[i] !== SLASH) return i;
       i = Math.max(this.#skipBlanks(i), i + 1);
     }
   }
 
   #lineEnd(i: number): number {
-    return i < this.#length ? Math.min(endOfMatch(restOfLine, this.#text, i), this.#length) : i;
+    return this.#characters.endOfMatch(restOfLine, i);
   }
 
   /** Comments are blanks too. */
   #skipBlanks(i: number): number {
-    const text = this.#text;
-    const length = this.#length;
-    while (i < length) {
-      const code = text.charCodeAt(i);
-      if (isBlank(code)) i++;
+    const codes = this.#codes;
+    while (i < this.#length) {
+      const code = codes[i];
+      if (
+        classes[code] === Character.blank ? !isLineEnd(code) : code === FOREIGN && foreignBlanks.includes(this.#text[i])
+      )
+        i++;
       else if (code !== SLASH) break;
-      else if (codeAt(text, i + 1) === SLASH) i = this.#lineEnd(i);
-      else if (codeAt(text, i + 1) === STAR) i = this.#commentEnd(i);
+      else if (codes[i + 1] === SLASH) i = this.#lineEnd(i);
+      else if (codes[i + 1] === STAR) i = this.#commentEnd(i);
       else break;
     }
     return i;
@@ -172,10 +168,10 @@ export class Lexer {
 
   /** Passes over digits, a point, more digits, and the start of an exponent that has a sign. */
   #skipDigits(i: number): number {
-    const text = this.#text;
-    while (isDigit(codeAt(text, i))) i++;
-    if (codeAt(text, i) === DOT) while (isDigit(codeAt(text, ++i)));
-    const sign = codeAt(text, i + 1);
-    return (codeAt(text, i) | LOWER_CASE_BIT) === LOWER_E && (sign === PLUS || sign === MINUS) ? i + 2 : i;
+    const codes = this.#codes;
+    while (isDigit(codes[i])) i++;
+    if (codes[i] === DOT) while (isDigit(codes[++i]));
+    const sign = codes[i + 1];
+    return (codes[i] | LOWER_CASE_BIT) === LOWER_E && (sign === PLUS || sign === MINUS) ? i + 2 : i;
   }
 }

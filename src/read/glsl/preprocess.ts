@@ -2,9 +2,8 @@ import { fail } from "../../base/error.ts";
 import { limits } from "../../base/limits.ts";
 import type { Source, Span } from "../../base/source.ts";
 import type { ReaderInput } from "../../ir/module.ts";
-import { tokenList } from "../characters.ts";
+import { Interner, tokenList } from "../characters.ts";
 import { checkSourceLength, checkTokenCount, Nesting } from "../guards.ts";
-import { Interner } from "../interner.ts";
 import { DirectiveExpression } from "./conditions.ts";
 import { dialectOf, extensions, featuresOf, hasGlMacro, type Dialect, type Feature } from "./dialect.ts";
 import { Lexer } from "./lexer.ts";
@@ -52,7 +51,9 @@ function restOfDirective(lexer: Lexer): Word[] {
 
 /** The dialect that the text's `#version` names, if it has one. */
 export function declaredDialect(source: Source): Dialect | undefined {
-  const lexer = new Lexer(source, new Interner(nameOrNumber, 0));
+  // A directive that starts the text ends with its line, unless that has a comment or is continued.
+  const text = /^#version[\w ]*[\n\r]/.exec(source.text)?.[0];
+  const lexer = new Lexer(source, new Interner(nameOrNumber), text);
   let first = lexer.read();
   while (first === newline) first = lexer.read();
   if (first.kind !== "#" || lexer.read().text !== "version") return undefined;
@@ -69,7 +70,7 @@ const isPredefined = ({ text, macro }: Word): boolean =>
   text.startsWith("GL_") || text === "__VERSION__" || text === "defined" || macro === changingMacro;
 
 class Preprocessor implements MacroHost {
-  readonly vocabulary: Vocabulary;
+  readonly vocabulary: Vocabulary = new Interner((text) => this.#newWord(text));
   readonly here = (): Span => this.#file.lexer.span;
   readonly #input: ReaderInput;
   readonly #dialect: Dialect;
@@ -89,7 +90,6 @@ class Preprocessor implements MacroHost {
   #isAllInvariant = false;
 
   constructor(input: ReaderInput, dialect: Dialect) {
-    this.vocabulary = new Interner((text) => this.#newWord(text), input.source.text.length);
     this.#input = input;
     this.#dialect = dialect;
     this.#features = featuresOf(dialect);

@@ -1,6 +1,7 @@
 import type { Expression } from "../../ir/nodes.ts";
 import type { Type } from "../../ir/types.ts";
-import type { Interner } from "../interner.ts";
+import type { Interner } from "../characters.ts";
+import { punctuatorTrie, type Punctuator } from "../punctuators.ts";
 import type { Name } from "../scopes.ts";
 import type { Meaning } from "./symbols.ts";
 
@@ -13,16 +14,14 @@ export interface Macro {
 }
 
 /** A token, less its place. Within a shader object there is one for each spelling, so `===` compares them. */
-export interface Word extends Name<Meaning> {
+export interface Word extends Name<Meaning>, Punctuator<Word> {
   /**
    * "name", "number", "newline", "end", "invalid", or a punctuator's own text. After preprocessing, keywords.ts
    * turns some names into "type", "qualifier", "reserved", or a keyword's own text.
    */
   kind: string;
   /** How tightly a binary operator binds, from 1 up. 0 for any other word. */
-  precedence: number;
-  /** The punctuators that are one character longer than this one, by that character's code. */
-  longer: Word[] | undefined;
+  readonly precedence: number;
   macro: Macro | undefined;
   /** On the copy of a macro's name that must never expand: the name itself. */
   original: Word | undefined;
@@ -32,10 +31,10 @@ export interface Word extends Name<Meaning> {
   literal: Expression | undefined;
 }
 
-export const word = (text: string, kind: string): Word => ({
+export const word = (text: string, kind: string, precedence = 0): Word => ({
   text,
   kind,
-  precedence: 0,
+  precedence,
   longer: undefined,
   macro: undefined,
   original: undefined,
@@ -47,23 +46,12 @@ export const word = (text: string, kind: string): Word => ({
 export const newline = word("", "newline");
 export const end = word("", "end");
 
-const ASCII_CODES = 128;
 const byPrecedence = ["||", "^^", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"];
 const otherPunctuators = "( ) [ ] { } . , ; : ? ~ ! = # ## ++ -- += -= *= /= %= &= |= ^= <<= >>=";
 
-/** The root of a trie, in which each punctuator leads to those that start with it. */
-export const punctuators = word("", "invalid");
-
-[otherPunctuators, ...byPrecedence].forEach((texts, precedence) => {
-  for (const text of texts.split(" ")) {
-    let node = punctuators;
-    for (let i = 0; i < text.length; i++) {
-      node = (node.longer ??= new Array<Word>(ASCII_CODES))[text.charCodeAt(i)] ??= word(text.slice(0, i + 1), "");
-    }
-    node.kind = text;
-    node.precedence = precedence;
-  }
-});
+export const punctuators = punctuatorTrie([otherPunctuators, ...byPrecedence], (text, level) =>
+  word(text, text, level),
+);
 
 /** How a message refers to a word. */
 export const quoted = ({ text, kind }: Word): string =>

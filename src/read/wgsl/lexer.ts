@@ -1,9 +1,9 @@
 import { fail } from "../../base/error.ts";
 import { limits } from "../../base/limits.ts";
 import type { Source, Span } from "../../base/source.ts";
-import { Character, classOf, codeAt, endOfMatch, tokenList, trimmedLength } from "../characters.ts";
+import { Character, Characters, classes, extendHash, FOREIGN, Interner, tokenList } from "../characters.ts";
 import { checkSourceLength, checkTokenCount } from "../guards.ts";
-import { extendHash, Interner } from "../interner.ts";
+import { longestAt } from "../punctuators.ts";
 import { end, symbols, templateEnd, templateStart, wordFor, type Word } from "./words.ts";
 
 /** Parallel lists. The end of the text comes twice, so that looking one token ahead is always safe. */
@@ -13,52 +13,52 @@ export interface Tokens {
 }
 
 /** Line breaks, the left-to-right and right-to-left marks, and the byte order mark. */
-const otherBlanks = [0x85, 0x2028, 0x2029, 0x200e, 0x200f, 0xfeff];
+const foreignBlanks = "\x85\u2028\u2029\u200e\u200f\ufeff";
 
 const restOfLine = /[^\n-\r\x85\u2028\u2029]*/y;
 
-/** The length of the character at `offset` if it has the Unicode property, and otherwise 0. */
-function unicodeLength(text: string, offset: number, property: RegExp): number {
-  const character = String.fromCodePoint(text.codePointAt(offset)!);
-  return property.test(character) ? character.length : 0;
+/** Most shaders have no name that needs Unicode's tables, which take a while to load. */
+let unicodeName: RegExp | undefined;
+
+/** Nothing if no name starts here. */
+function readUnicodeName(characters: Characters<Word>, start: number, vocabulary: Interner<Word>): Word | undefined {
+  unicodeName ??= new RegExp("(?:[_\\p{XID_Start}]\\p{XID_Continue}*)?", "uy");
+  const end = characters.endOfMatch(unicodeName, start);
+  return end > start ? vocabulary.intern(characters.text.slice(start, end)) : undefined;
 }
 
-function readName(text: string, start: number, names: Interner<Word>): Word {
+function readName(characters: Characters<Word>, start: number, vocabulary: Interner<Word>): Word | undefined {
+  const { codes } = characters;
   let offset = start;
   let hash = 0;
-  while (offset < text.length) {
-    const code = text.charCodeAt(offset);
-    const length =
-      classOf(code) >= Character.digit ? 1 : code < 128 ? 0 : unicodeLength(text, offset, /\p{XID_Continue}/u);
-    if (length === 0) break;
-    hash = extendHash(hash, code);
-    offset += length;
-  }
-  return names.at(text, start, offset, hash);
+  while (classes[codes[offset]] >= Character.digit) hash = extendHash(hash, codes[offset++]);
+  return codes[offset] === FOREIGN
+    ? readUnicodeName(characters, start, vocabulary)
+    : characters.word(start, offset, hash);
 }
 
 /** Takes all that could belong to a number, so that a bad one is refused whole. */
-function readNumber(text: string, start: number, numbers: Interner<Word>): Word {
-  const exponentLetter = (codeAt(text, start + 1) | 32) === 120 ? 112 : 101;
+function readNumber(characters: Characters<Word>, start: number): Word {
+  const { codes } = characters;
+  const exponentLetter = (codes[start + 1] | 32) === 120 ? 112 : 101;
   let offset = start;
   let hash = 0;
-  for (; offset < text.length; offset++) {
-    const code = text.charCodeAt(offset);
-    const isSign = (code === 43 || code === 45) && (text.charCodeAt(offset - 1) | 32) === exponentLetter;
-    if (classOf(code) < Character.digit && code !== 46 && !isSign) break;
+  for (; ; offset++) {
+    const code = codes[offset];
+    const isSign = (code === 43 || code === 45) && (codes[offset - 1] | 32) === exponentLetter;
+    if (classes[code] < Character.digit && code !== 46 && !isSign) return characters.word(start, offset, hash);
     hash = extendHash(hash, code);
   }
-  return numbers.at(text, start, offset, hash);
 }
 
-function commentEnd(source: Source, start: number): number {
-  const { text } = source;
+function commentEnd(source: Source, characters: Characters<Word>, start: number): number {
+  const { codes, length } = characters;
   let offset = start + 2;
-  if (text[start + 1] === "/") return endOfMatch(restOfLine, text, offset);
+  if (codes[start + 1] === 47) return characters.endOfMatch(restOfLine, offset);
   for (let depth = 1; depth > 0; offset++) {
-    if (offset >= text.length) fail({ source, offset: start }, "This comment is never closed.");
-    const code = text.charCodeAt(offset);
-    if ((code === 42 || code === 47) && codeAt(text, offset + 1) === 42 + 47 - code) {
+    if (offset >= length) fail({ source, offset: start }, "This comment is never closed.");
+    const code = codes[offset];
+    if ((code === 42 || code === 47) && codes[offset + 1] === 42 + 47 - code) {
       depth += code === 47 ? 1 : -1;
       offset++;
     }
@@ -100,15 +100,8 @@ class TemplateFinder {
   }
 }
 
-function readSymbol(source: Source, offset: number, code: number): Word {
+function refuseCharacter(source: Source, offset: number): never {
   const { text } = source;
-  const options = code < 128 ? symbols[code] : undefined;
-  for (let i = 0; options && i < options.length; i++) {
-    const spelling = options[i].text;
-    let matched = 1;
-    while (matched < spelling.length && codeAt(text, offset + matched) === spelling.charCodeAt(matched)) matched++;
-    if (matched === spelling.length) return options[i];
-  }
   const character = JSON.stringify(String.fromCodePoint(text.codePointAt(offset)!));
   const hint = text[offset] === "#" ? " WGSL has no preprocessor." : "";
   return fail({ source, offset }, `The character ${character} is not allowed here.${hint}`);
@@ -119,27 +112,29 @@ export function tokenize(source: Source): Tokens {
   checkSourceLength(text.length, () => ({ source, offset: 0 }));
   const words = tokenList<Word>(text);
   const offsets = tokenList<number>(text);
-  const vocabulary = new Interner(wordFor, text.length);
+  const vocabulary = new Interner(wordFor);
+  const characters = new Characters(text, vocabulary);
   const templates = new TemplateFinder(words);
   const atLastToken = (): Span => ({ source, offset: offsets[limits.tokens] });
-  const length = trimmedLength(text);
+  const { codes, length } = characters;
   let count = 0;
 
   for (let offset = 0; offset < length;) {
-    const code = text.charCodeAt(offset);
-    const kind = classOf(code);
-    let token: Word;
-    if (kind === Character.blank || (code > 127 && otherBlanks.includes(code))) {
+    const code = codes[offset];
+    const kind = classes[code];
+    let token: Word | undefined;
+    if (kind === Character.blank || (code === FOREIGN && foreignBlanks.includes(text[offset]))) {
       offset++;
       continue;
-    } else if (kind === Character.letter || (code > 127 && unicodeLength(text, offset, /\p{XID_Start}/u))) {
-      token = readName(text, offset, vocabulary);
-    } else if (kind === Character.digit || (code === 46 && classOf(codeAt(text, offset + 1)) === Character.digit)) {
-      token = readNumber(text, offset, vocabulary);
-    } else if (code === 47 && (codeAt(text, offset + 1) === 47 || codeAt(text, offset + 1) === 42)) {
-      offset = commentEnd(source, offset);
+    } else if (kind === Character.letter || code === FOREIGN) {
+      token = readName(characters, offset, vocabulary);
+    } else if (kind === Character.digit || (code === 46 && classes[codes[offset + 1]] === Character.digit)) {
+      token = readNumber(characters, offset);
+    } else if (code === 47 && (codes[offset + 1] === 47 || codes[offset + 1] === 42)) {
+      offset = commentEnd(source, characters, offset);
       continue;
-    } else token = templates.see(readSymbol(source, offset, code), count);
+    } else if ((token = longestAt(symbols, codes, offset))) token = templates.see(token, count);
+    if (!token) refuseCharacter(source, offset);
     words[count] = token;
     offsets[count] = offset;
     offset += token.text.length;

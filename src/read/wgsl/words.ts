@@ -1,10 +1,11 @@
-import { wgslReserved, words } from "../../base/wgsl-words.ts";
+import { wgslReserved } from "../../base/wgsl-words.ts";
 import type { Expression } from "../../ir/nodes.ts";
+import { punctuatorTrie, type Punctuator } from "../punctuators.ts";
 import type { Name } from "../scopes.ts";
 import type { Meaning } from "./parser.ts";
 
 /** A token, less its place. Within a module there is one for each spelling. */
-export interface Word extends Name<Meaning> {
+export interface Word extends Name<Meaning>, Punctuator<Word> {
   /** "name", "number" or "end". Any other word, such as a keyword, is its own tag, which is quick to compare. */
   readonly tag: string;
   /** One of `Level` for a binary operator, and otherwise 0. */
@@ -22,6 +23,7 @@ export const word = (text: string, tag: string, level = 0): Word => ({
   level,
   literal: undefined,
   binding: undefined,
+  longer: undefined,
 });
 
 /** The tags of the `<` and `>` that enclose a template list. */
@@ -42,13 +44,8 @@ const byLevel = [
   "* / %",
 ];
 
-const allSymbols = byLevel
-  .flatMap((texts, level) => words(texts).map((text) => word(text, text, level)))
-  .sort((a, b) => b.text.length - a.text.length);
-
-/** By the code of their first character, and then longest first. `++` and `--` are two symbols each. */
-export const symbols = new Array<Word[] | undefined>(128).fill(undefined);
-for (const symbol of allSymbols) (symbols[symbol.text.charCodeAt(0)] ??= []).push(symbol);
+/** `++` and `--` are two symbols each. */
+export const symbols = punctuatorTrie(byLevel, (text, level) => word(text, text, level));
 
 const reserved = new Map([...wgslReserved].map((text) => [text, word(text, text)]));
 

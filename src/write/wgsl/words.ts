@@ -30,8 +30,10 @@ function spell(text: string): string {
 }
 
 function respell(text: string): string {
-  const name = text.replace(/\P{XID_Continue}+$/u, "").replace(/\P{XID_Continue}+/gu, "_");
-  return /^(\p{XID_Start}|_[^_])/u.test(name) ? name : `v${name}`;
+  // Unicode's tables take a while to load, and few names need them.
+  const [others, start] = /[^\0-\x7f]/.test(text) ? ["\\P{XID_Continue}+", "\\p{XID_Start}"] : ["\\W+", "[A-Za-z]"];
+  const name = text.replace(new RegExp(`${others}$`, "u"), "").replace(new RegExp(others, "gu"), "_");
+  return new RegExp(`^(${start}|_[^_])`, "u").test(name) ? name : `v${name}`;
 }
 
 export const nameRules: NameRules = { spell, keywords, predeclared };
