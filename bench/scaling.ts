@@ -4,7 +4,8 @@ import { figure, printTable } from "./table.ts";
 import { interleave } from "./timing.js";
 import { loadTranslator, US } from "./translators/index.js";
 
-const SHORT = 150;
+/** In units of about ten lines. */
+const SHORTER = [20, 150];
 const times = (count: number, line: (i: number) => string) =>
   Array.from({ length: count }, (_, i) => line(i)).join("\n");
 
@@ -34,16 +35,14 @@ function retained(createProgram, fragment: string, copies: number) {
 
 export async function scaling() {
   const { glsl: translate, createProgram } = await loadTranslator(US);
-  const rows = Object.entries(shaders).map(([name, shaderOf]) => {
-    const [short, long] = [shaderOf(SHORT), shaderOf(10 * SHORT)];
-    const result = interleave({ short: () => () => translate(short), long: () => () => translate(long) });
-    const memory = retained(createProgram, long, 3) / retained(createProgram, short, 30);
-    return [
-      name,
-      ...[long.length / short.length, result.long.median / result.short.median, memory].map(
-        (ratio) => `${figure(ratio)}×`,
-      ),
-    ];
-  });
-  printTable("A shader of 15,000 lines against one of 1,500", ["Shader", "Length", "Time", "Memory kept"], rows);
+  const rows = SHORTER.flatMap((units) =>
+    Object.entries(shaders).map(([name, shaderOf]) => {
+      const [short, long] = [shaderOf(units), shaderOf(10 * units)];
+      const result = interleave({ short: () => () => translate(short), long: () => () => translate(long) });
+      const memory = retained(createProgram, long, 3) / retained(createProgram, short, 30);
+      const ratios = [long.length / short.length, result.long.median / result.short.median, memory];
+      return [name, `${10 * units} to ${100 * units}`, ...ratios.map((ratio) => `${figure(ratio)}×`)];
+    }),
+  );
+  printTable("A shader ten times as long", ["Shader", "Lines", "Length", "Time", "Memory kept"], rows);
 }

@@ -14,6 +14,23 @@ const states = compares.split(" ").flatMap((compare) =>
   })),
 );
 
+const formats = "rgba8unorm bgra8unorm rgba8unorm-srgb bgra8unorm-srgb rgb10a2unorm rgba16float rg8unorm r8unorm";
+
+/** More blends than the compiler keeps functions for, so each has to be built when its turn comes. */
+const rareStates = formats.split(" ").flatMap((format) =>
+  ["uncorrelated", "conjoint", "disjoint"].flatMap((overlap) =>
+    [0, 1, 2, 3].flatMap((straight) =>
+      modes.split(" ").map((mode) => ({
+        targets: [
+          { format, blend: { mode, overlap, srcPremultiplied: straight < 2, dstPremultiplied: straight % 2 === 0 } },
+        ],
+        alphaTest: states[0].alphaTest,
+      })),
+    ),
+  ),
+);
+let rareTurn = 0;
+
 function variantJobs(createProgram, fragment) {
   const readProgram = () => {
     const program = createProgram({ fragment });
@@ -21,11 +38,13 @@ function variantJobs(createProgram, fragment) {
     return program;
   };
   const warm = readProgram();
+  const eachNew = (stateAt) => (count) => {
+    const programs = Array.from({ length: Math.ceil(count / states.length) }, readProgram);
+    return (i) => programs[Math.floor(i / states.length)].lower(stateAt(i), options).fragment.code;
+  };
   return {
-    "new variant"(count) {
-      const programs = Array.from({ length: Math.ceil(count / states.length) }, readProgram);
-      return (i) => programs[Math.floor(i / states.length)].lower(states[i % states.length], options).fragment.code;
-    },
+    "new variant": eachNew((i) => states[i % states.length]),
+    "new blend": eachNew(() => rareStates[rareTurn++ % rareStates.length]),
     "cache hit": () => (i) => warm.lower(states[i % 4], options).fragment.code,
   };
 }

@@ -13,7 +13,10 @@ function report(where: string, inputs: Input[], results) {
     const label = `${name.split("/")[1]}, ${lines} lines of ${language.toUpperCase()}`;
     return {
       first: [label, ...translatorNames.map((one) => (times[one] ? withSpread(times[one]) : "")), faster(US)],
-      variants: [label, ...["new variant", "cache hit"].flatMap((job) => [withSpread(times[job]), faster(job)])],
+      variants: [
+        label,
+        ...["new variant", "new blend", "cache hit"].flatMap((job) => [withSpread(times[job]), faster(job)]),
+      ],
     };
   });
   printTable(
@@ -23,7 +26,7 @@ function report(where: string, inputs: Input[], results) {
   );
   printTable(
     `Variants in ${where}, ms, against the fastest peer's translation`,
-    ["Shader", "New variant", "Faster by", "Cache hit", "Faster by"],
+    ["Shader", "New variant", "Faster by", "New blend", "Faster by", "Cache hit", "Faster by"],
     rows.map(({ variants }) => variants),
   );
   inputs.forEach(({ name }, i) => {

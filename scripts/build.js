@@ -1,25 +1,43 @@
-// Builds dist/: one bundle for each entry point, since many small modules are slow to import, and the declarations.
+// Builds dist/, and the declarations.
 import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
-import { build } from "esbuild";
+import { isAbsolute } from "node:path";
+import { build } from "rolldown";
 
 const { exports, bin } = JSON.parse(readFileSync("package.json", "utf8"));
 const outputs = [...Object.values(exports).map((entry) => entry.default), bin.unfixed].filter(Boolean);
+const names = outputs.map((path) => path.replace(/^(\.\/)?dist\/|\.js$/g, ""));
+
+// Each file costs a new process about a millisecond, and a call from one file into another is slower than one within a
+// file. So all that every compiler needs is one file, and so is all that the blend maths needs.
+const groups = [
+  {
+    name: "blend",
+    test: /src[\\/](base[\\/](error|source|nearest)|blend[\\/](?!index|code|text|numbers|layer)|state[\\/](check-target|factors|fields|formats|merge|names|spelling))/,
+  },
+  {
+    name: "compiler",
+    test: /src[\\/](core|pass|(base|ir|legalize|passes|read|state|variant|write)[\\/](?!gl)[\w-]+)\.ts$/,
+  },
+];
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: outputs.map((path) => path.replace("dist/", "src/").replace(/\.js$/, ".ts")),
-  outbase: "src",
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  packages: "external",
-  format: "esm",
+  input: Object.fromEntries(names.map((name) => [name, `./src/${name}.ts`])),
+  external: (id) => !id.startsWith(".") && !isAbsolute(id),
   platform: "neutral",
-  target: "es2022",
+  transform: { target: "es2022" },
+  preserveEntrySignatures: "strict",
+  output: {
+    dir: "dist",
+    chunkFileNames: "chunks/[name]-[hash].js",
+    codeSplitting: { groups },
+    minify: true,
+    sourcemap: true,
+  },
 });
+chmodSync(bin.unfixed, 0o755);
 if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, [createRequire(import.meta.url).resolve("typescript/bin/tsc")], { stdio: "inherit" });
 }

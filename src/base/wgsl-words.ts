@@ -1,4 +1,6 @@
-export const words = (list: string): string[] => list.replaceAll("\n", " ").split(" ");
+/** A string that has been a key is interned, so comparing it with a literal takes one step. */
+export const words = (list: string): string[] =>
+  Object.keys(Object.fromEntries(list.split(/\s/).map((word) => [word, 0])));
 
 const keywords = `alias break case const const_assert continue continuing default diagnostic discard else enable false
 fn for if let loop override requires return struct switch true var while`;

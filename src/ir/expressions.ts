@@ -265,7 +265,10 @@ export function texture(operation: TextureCall["operation"], given: TextureOpera
   const operands = {
     component, texture, sampler, coordinates, layer, compare, bias, level, gradientX, gradientY, offset, sample, texel,
   };
-  const args = Object.values(operands).filter((operand) => operand !== undefined);
+  // prettier-ignore
+  const args = [
+    component, texture, sampler, coordinates, layer, compare, bias, level, gradientX, gradientY, offset, sample, texel,
+  ].filter((operand) => operand !== undefined);
   const type = textureResult(operation, texture.type as TextureType);
   const has = operation === "store" ? Has.texture | Has.effect : Has.texture;
   const node = listNode<TextureCall>("texture", type, undefined, args, has);

@@ -7,13 +7,12 @@ import {
   convert,
   index,
   member,
-  rolesOf,
   scalarOf,
   swizzle,
   texture,
   unary,
 } from "./expressions.ts";
-import { Has, type Block, type Expression, type Statement, type Variable } from "./nodes.ts";
+import { Has, type Block, type Expression, type Statement, type TextureOperands, type Variable } from "./nodes.ts";
 import type { PlainType } from "./types.ts";
 
 const none: readonly never[] = [];
@@ -76,7 +75,8 @@ export function mapOperands(node: Expression, change: (operand: Expression) => E
       const args = mapList(node.args, change);
       if (args === node.args) return node;
       const operands = { ...node.operands };
-      rolesOf(operands).forEach((role, i) => (operands[role] = args[i]));
+      let i = 0;
+      for (const role in operands) operands[role as keyof TextureOperands] &&= args[i++];
       return texture(node.operation, operands, node.at);
     }
   }

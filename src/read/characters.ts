@@ -84,6 +84,3 @@ export class Characters<Word extends { readonly text: string }> {
     return Math.min(pattern.lastIndex, this.length);
   }
 }
-
-/** A list with room for the tokens that a text usually has, since growing it would copy them again and again. */
-export const tokenList = <Item>(text: string): Item[] => new Array<Item>(Math.ceil(text.length / 5) + 64);

@@ -185,7 +185,8 @@ export abstract class Printer {
     // Once a chain is split, a compiler can no longer see that all of its arms return.
     const lacksReturn = this.#hasSplitChain && result !== voidType && body.at(-1)?.kind !== "return";
     if (lacksReturn) lines += this.#indented([returnValue(zero(result))]);
-    return `${signature} ${this.#enclosed(lines)}`;
+    // Joining makes one flat string, so the many pieces need not outlive the function.
+    return [signature, this.#enclosed(lines)].join(" ");
   }
 
   // Expressions

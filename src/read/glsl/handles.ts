@@ -32,18 +32,20 @@ const MOST_HANDLES = 512;
 /** Over a whole stage. It bounds the code that a short text can stand for. */
 const MOST_HANDLES_LISTED = 100_000;
 
-const splits = new WeakMap<Expression, Split>();
+interface StandIn extends Variable {
+  split?: Split;
+}
 
 export const splitOf = (node: Expression): Split | undefined =>
-  node.type.handleCount > 0 ? splits.get(node) : undefined;
+  node.kind === "variable" && node.type.handleCount > 0 ? (node.variable as StandIn).split : undefined;
 
 function standIn(c: Context, type: Type, split: Split): Expression {
   if (type.handleCount === 0) return split.data!;
   c.linkage.handlesListed += split.choices.length * type.handleCount;
   if (c.linkage.handlesListed > MOST_HANDLES_LISTED) c.fail("The shader picks from arrays of samplers too many times.");
-  const node = reference(variable("", type, "handle"));
-  splits.set(node, split);
-  return node;
+  const holder: StandIn = variable("", type, "handle");
+  holder.split = split;
+  return reference(holder);
 }
 
 const dataTypes = new WeakMap<Type, Type | undefined>();

@@ -54,10 +54,9 @@ export class Lexer {
   #start = 0;
   #next = 0;
 
-  /** `text` may be just the start of the source's. */
-  constructor(source: Source, vocabulary: Vocabulary, text = source.text) {
+  constructor(source: Source, vocabulary: Vocabulary) {
     this.source = source;
-    this.#text = joinContinuedLines(text, this.#splices);
+    this.#text = joinContinuedLines(source.text, this.#splices);
     this.#characters = new Characters(this.#text, vocabulary);
     this.#codes = this.#characters.codes;
     this.#length = this.#characters.length;

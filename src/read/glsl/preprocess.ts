@@ -2,8 +2,9 @@ import { fail } from "../../base/error.ts";
 import { limits } from "../../base/limits.ts";
 import type { Source, Span } from "../../base/source.ts";
 import type { ReaderInput } from "../../ir/module.ts";
-import { Interner, tokenList } from "../characters.ts";
+import { Interner } from "../characters.ts";
 import { checkSourceLength, checkTokenCount, Nesting } from "../guards.ts";
+import { Tokens } from "../tokens.ts";
 import { DirectiveExpression } from "./conditions.ts";
 import { dialectOf, extensions, featuresOf, hasGlMacro, type Dialect, type Feature } from "./dialect.ts";
 import { Lexer } from "./lexer.ts";
@@ -13,7 +14,7 @@ import { end, newline, nameOrNumber, quoted, type Macro, type Vocabulary, type W
 /** A shader object after preprocessing. The first two lists have an entry for each token, and the last is `end`. */
 export interface Preprocessed {
   readonly words: readonly Word[];
-  readonly offsets: readonly number[];
+  readonly offsets: Int32Array;
   /** Each run of tokens from one file, by the number of its first. */
   readonly runs: readonly { readonly first: number; readonly source: Source }[];
   readonly dialect: Dialect;
@@ -51,9 +52,11 @@ function restOfDirective(lexer: Lexer): Word[] {
 
 /** The dialect that the text's `#version` names, if it has one. */
 export function declaredDialect(source: Source): Dialect | undefined {
-  // A directive that starts the text ends with its line, unless that has a comment or is continued.
-  const text = /^#version[\w ]*[\n\r]/.exec(source.text)?.[0];
-  const lexer = new Lexer(source, new Interner(nameOrNumber), text);
+  // Nearly every text that has one starts with it, and then needs no lexer.
+  const plain = /^#version (\d+)\b ?(\w*)[\n\r]/.exec(source.text);
+  const usual = plain && dialectOf(Number(plain[1]), plain[2]);
+  if (usual) return usual;
+  const lexer = new Lexer(source, new Interner(nameOrNumber));
   let first = lexer.read();
   while (first === newline) first = lexer.read();
   if (first.kind !== "#" || lexer.read().text !== "version") return undefined;
@@ -102,21 +105,18 @@ class Preprocessor implements MacroHost {
   }
 
   run(): Preprocessed {
-    const { text } = this.#input.source;
-    const words = tokenList<Word>(text);
-    const offsets = tokenList<number>(text);
+    const tokens = new Tokens<Word>(this.#input.source.text.length);
     const runs = [{ first: 0, source: this.#input.source }];
-    for (let next, count = 0; next !== end; count++) {
+    for (let next; next !== end;) {
       next = this.#expander.read();
       const { source, offset } = this.#expander.origin ?? this.#file.lexer;
-      checkTokenCount(count + 1, this.here);
-      if (source !== runs[runs.length - 1].source) runs.push({ first: count, source });
-      words[count] = next.original ?? next;
-      offsets[count] = offset;
+      checkTokenCount(tokens.count + 1, this.here);
+      if (source !== runs[runs.length - 1].source) runs.push({ first: tokens.count, source });
+      tokens.add(next.original ?? next, offset);
     }
     return {
-      words,
-      offsets,
+      words: tokens.words,
+      offsets: tokens.offsets,
       runs,
       dialect: this.#dialect,
       features: this.#features,

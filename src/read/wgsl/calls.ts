@@ -55,8 +55,10 @@ function callRoutine(p: Parser, routine: Routine, site: CallSite): Expression {
 }
 
 function parsePredeclaredCall(p: Parser, at: number): Expression {
-  const name = p.textAt(at);
-  const builtin = builtinFunctions.get(name);
+  const word = p.words[at];
+  const name = word.text;
+  if (word.type && (typeof word.type !== "function" || p.tag === TEMPLATE_START)) return parseConstructor(p, at);
+  const builtin = (word.builtin ??= builtinFunctions.get(name));
   if (builtin) return builtin(p, parseArguments(p, at));
   if (name === "bitcast") return parseBitcast(p, at);
   if (p.tag !== TEMPLATE_START) {

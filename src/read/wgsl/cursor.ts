@@ -9,7 +9,7 @@ const spelling = (tag: string): string => tag.replace("template ", "");
 export class Cursor {
   readonly source: Source;
   readonly words: readonly Word[];
-  readonly offsets: readonly number[];
+  readonly offsets: Int32Array;
   position = 0;
 
   constructor(source: Source) {

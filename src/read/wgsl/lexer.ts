@@ -1,16 +1,11 @@
 import { fail } from "../../base/error.ts";
 import { limits } from "../../base/limits.ts";
 import type { Source, Span } from "../../base/source.ts";
-import { Character, Characters, classes, extendHash, FOREIGN, Interner, tokenList } from "../characters.ts";
+import { Character, Characters, classes, extendHash, FOREIGN, Interner } from "../characters.ts";
 import { checkSourceLength, checkTokenCount } from "../guards.ts";
 import { longestAt } from "../punctuators.ts";
+import { Tokens } from "../tokens.ts";
 import { end, symbols, templateEnd, templateStart, wordFor, type Word } from "./words.ts";
-
-/** Parallel lists. The end of the text comes twice, so that looking one token ahead is always safe. */
-export interface Tokens {
-  readonly words: Word[];
-  readonly offsets: number[];
-}
 
 /** Line breaks, the left-to-right and right-to-left marks, and the byte order mark. */
 const foreignBlanks = "\x85\u2028\u2029\u200e\u200f\ufeff";
@@ -107,24 +102,23 @@ function refuseCharacter(source: Source, offset: number): never {
   return fail({ source, offset }, `The character ${character} is not allowed here.${hint}`);
 }
 
-export function tokenize(source: Source): Tokens {
+/** The end of the text comes twice, so that looking one token ahead is always safe. */
+export function tokenize(source: Source): Tokens<Word> {
   const { text } = source;
   checkSourceLength(text.length, () => ({ source, offset: 0 }));
-  const words = tokenList<Word>(text);
-  const offsets = tokenList<number>(text);
+  const tokens = new Tokens<Word>(text.length);
   const vocabulary = new Interner(wordFor);
   const characters = new Characters(text, vocabulary);
-  const templates = new TemplateFinder(words);
-  const atLastToken = (): Span => ({ source, offset: offsets[limits.tokens] });
+  const templates = new TemplateFinder(tokens.words);
+  const atLastToken = (): Span => ({ source, offset: tokens.offsets[limits.tokens] });
   const { codes, length } = characters;
-  let count = 0;
 
   for (let offset = 0; offset < length;) {
     const code = codes[offset];
     const kind = classes[code];
     let token: Word | undefined;
     if (kind === Character.blank || (code === FOREIGN && foreignBlanks.includes(text[offset]))) {
-      offset++;
+      while (codes[++offset] === 32);
       continue;
     } else if (kind === Character.letter || code === FOREIGN) {
       token = readName(characters, offset, vocabulary);
@@ -133,14 +127,13 @@ export function tokenize(source: Source): Tokens {
     } else if (code === 47 && (codes[offset + 1] === 47 || codes[offset + 1] === 42)) {
       offset = commentEnd(source, characters, offset);
       continue;
-    } else if ((token = longestAt(symbols, codes, offset))) token = templates.see(token, count);
+    } else if ((token = longestAt(symbols, codes, offset))) token = templates.see(token, tokens.count);
     if (!token) refuseCharacter(source, offset);
-    words[count] = token;
-    offsets[count] = offset;
+    tokens.add(token, offset);
     offset += token.text.length;
-    checkTokenCount(++count, atLastToken);
+    checkTokenCount(tokens.count, atLastToken);
   }
-  words[count] = words[count + 1] = end;
-  offsets[count] = offsets[count + 1] = length;
-  return { words, offsets };
+  tokens.add(end, length);
+  tokens.add(end, length);
+  return tokens;
 }

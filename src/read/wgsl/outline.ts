@@ -1,7 +1,7 @@
 import { orderCalls } from "../call-graph.ts";
 import type { Span } from "../../base/source.ts";
 import { parseDiagnosticControl, worded } from "./attributes.ts";
-import { TEMPLATE_END, TEMPLATE_START } from "./words.ts";
+import { TEMPLATE_END, TEMPLATE_START, type Word } from "./words.ts";
 import type { Parser } from "./parser.ts";
 import { words } from "../../base/wgsl-words.ts";
 
@@ -17,6 +17,8 @@ export interface Outline {
   readonly nameAt: number;
   readonly end: number;
   readonly attributeNames: readonly string[];
+  /** The names in its braces that come before "(". */
+  readonly called: readonly Word[];
 }
 
 type ByName = ReadonlyMap<string, Outline>;
@@ -43,14 +45,16 @@ export function parseDirectives(p: Parser): void {
   }
 }
 
-/** Goes past the `close` that matches the bracket here. */
-function skipBrackets(p: Parser, open: string, close: string): void {
+/** Goes past the `close` that matches the bracket here. Adds to `called` each name that comes before a "(". */
+function skipBrackets(p: Parser, open: string, close: string, called?: Word[]): void {
   const tokens = p.words;
   let position = p.position + 1;
   for (let depth = 1; depth > 0; position++) {
     const { tag } = tokens[position];
     if (tag === open) depth++;
     else if (tag === close) depth--;
+    else if (tag === "(" && tokens[position - 1].tag === "name" && tokens[position - 2].tag !== "@")
+      called?.push(tokens[position - 1]);
     else if (tag === "end") p.fail(p.position, "This bracket is never closed.");
   }
   p.position = position;
@@ -72,9 +76,10 @@ function outlineDeclaration(p: Parser): Outline {
   const last = keyword === "fn" || keyword === "struct" ? "{" : ";";
   while (p.tag !== "{" && p.tag !== ";" && p.tag !== "end") p.position++;
   // Whatever is wrong with a declaration that ends too soon is reported when it is parsed.
-  if (p.tag === "{") skipBrackets(p, "{", "}");
+  const called: Word[] = [];
+  if (p.tag === "{") skipBrackets(p, "{", "}", called);
   else if (last === ";") p.accept(";");
-  return { keyword, name, at: p.span(nameAt), start, nameAt, end: p.position, attributeNames };
+  return { keyword, name, at: p.span(nameAt), start, nameAt, end: p.position, attributeNames, called };
 }
 
 export function outlineModule(p: Parser): Outline[] {
@@ -118,16 +123,12 @@ function orderValuesAndTypes(p: Parser, outlines: readonly Outline[], byName: By
 }
 
 /** A local cannot be called, so each function's name that comes before "(" is a call of it. */
-function orderFunctions({ words: tokens }: Parser, outlines: readonly Outline[], byName: ByName): Outline[] {
-  return orderCalls(outlines, ({ nameAt, end }) => {
+function orderFunctions(outlines: readonly Outline[], byName: ByName): Outline[] {
+  return orderCalls(outlines, ({ called }) => {
     const callees: Outline[] = [];
-    for (let i = nameAt + 2; i < end; i++) {
-      const callee =
-        tokens[i].tag === "(" &&
-        tokens[i - 1].tag === "name" &&
-        tokens[i - 2].tag !== "@" &&
-        byName.get(tokens[i - 1].text);
-      if (callee && callee.keyword === "fn") callees.push(callee);
+    for (const { text } of called) {
+      const callee = byName.get(text);
+      if (callee?.keyword === "fn") callees.push(callee);
     }
     return callees;
   });
@@ -142,5 +143,5 @@ export function inOrderOfUse(p: Parser, outlines: readonly Outline[]): Outline[]
   }
   const functions = outlines.filter(({ keyword }) => keyword === "fn");
   const others = outlines.filter(({ keyword }) => keyword !== "fn");
-  return [...orderValuesAndTypes(p, others, byName), ...orderFunctions(p, functions, byName)];
+  return [...orderValuesAndTypes(p, others, byName), ...orderFunctions(functions, byName)];
 }

@@ -24,7 +24,7 @@ import { forbidTraits, Trait, UNCOPYABLE } from "./traits.ts";
 import { words } from "../../base/wgsl-words.ts";
 
 /** Reads what is between the brackets of a template list. */
-type Template = (p: Parser) => Type | PointerType;
+export type Template = (p: Parser) => Type | PointerType;
 
 /** Every type that WGSL declares. */
 export const predeclaredTypes = new Map<string, Type | Template>([
@@ -98,8 +98,8 @@ function parseStorageFormat(p: Parser): Pick<TextureShape, "sampled" | "storage"
 function parseScalar<Allowed extends Scalar>(p: Parser, allowed: readonly Allowed[]): Allowed {
   const at = p.position;
   const type = parseType(p);
-  const scalar = allowed.find((candidate) => plainType(candidate) === type);
-  return scalar ?? p.fail(at, `Expected one of ${allowed.join(", ")}, but found ${typeName(type)}.`);
+  if (type.kind === "scalar" && allowed.includes(type.scalar as Allowed)) return type.scalar as Allowed;
+  return p.fail(at, `Expected one of ${allowed.join(", ")}, but found ${typeName(type)}.`);
 }
 
 /** Goes past a comma, and says whether the template list has another argument. */
@@ -170,7 +170,7 @@ export function parseTypeOrPointer(p: Parser): Type | PointerType {
   if (meaning?.kind === "type") return meaning.type;
   if (meaning?.kind === "pointer-type") return meaning;
   if (meaning) p.fail(at, `"${name}" is not a type.`);
-  const known = predeclaredTypes.get(name) ?? p.undeclared(at, predeclaredTypes.keys());
+  const known = (p.words[at].type ??= predeclaredTypes.get(name)) ?? p.undeclared(at, predeclaredTypes.keys());
   if (typeof known !== "function") {
     if (leafScalar(known) === "f16") p.requireExtension("f16", at);
     return known;

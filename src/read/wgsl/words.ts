@@ -1,8 +1,11 @@
 import { wgslReserved } from "../../base/wgsl-words.ts";
 import type { Expression } from "../../ir/nodes.ts";
+import type { Type } from "../../ir/types.ts";
 import { punctuatorTrie, type Punctuator } from "../punctuators.ts";
 import type { Name } from "../scopes.ts";
+import type { BuiltinFunction } from "./builtins.ts";
 import type { Meaning } from "./parser.ts";
+import type { Template } from "./types.ts";
 
 /** A token, less its place. Within a module there is one for each spelling. */
 export interface Word extends Name<Meaning>, Punctuator<Word> {
@@ -12,6 +15,9 @@ export interface Word extends Name<Meaning>, Punctuator<Word> {
   readonly level: number;
   /** What a number stands for, once it has been read. */
   literal: Expression | undefined;
+  /** What a predeclared name stands for, once it has been read. */
+  type: Type | Template | undefined;
+  builtin: BuiltinFunction | undefined;
 }
 
 /** How tightly each operator binds. WGSL lets only some levels meet without brackets. */
@@ -22,6 +28,8 @@ export const word = (text: string, tag: string, level = 0): Word => ({
   tag,
   level,
   literal: undefined,
+  type: undefined,
+  builtin: undefined,
   binding: undefined,
   longer: undefined,
 });

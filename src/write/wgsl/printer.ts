@@ -78,7 +78,7 @@ export class WgslPrinter extends Printer {
   protected legalExpression(node: Expression): Expression {
     switch (node.kind) {
       case "binary":
-        if (!isRefusedOperand(node.operator, node.right)) return node;
+        if (node.type.scalar === "f32" || !isRefusedOperand(node.operator, node.right)) return node;
         return binary(node.operator, node.left, atRunTime(this.helpers, node.right));
       case "bitcast":
         // What is left unfolded may be a NaN.
