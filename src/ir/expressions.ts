@@ -1,3 +1,4 @@
+import { mapped } from "../base/lists.ts";
 import type { Span } from "../base/source.ts";
 import { builtins, letterType, type BuiltinName } from "./builtins.ts";
 import { foldBuiltin } from "./fold-builtins.ts";
@@ -71,7 +72,7 @@ const isUnusual = (operand: Expression): boolean => operand.kind === "constant" 
 
 function valuesOf(operands: readonly Expression[]): Value[] | undefined {
   for (let i = 0; i < operands.length; i++) if (operands[i].value === undefined) return undefined;
-  return operands.map((operand) => operand.value!);
+  return mapped(operands, (operand) => operand.value!);
 }
 
 function spaceHas(space: Space): number {

@@ -1,3 +1,4 @@
+import { mapped } from "../base/lists.ts";
 import type { Resource } from "./nodes.ts";
 import { partCount, partType, plainType, type StructType, type Type } from "./types.ts";
 
@@ -45,7 +46,7 @@ function plainLayout(type: Type): Layout {
 function structLayout(type: StructType, rules: LayoutRules, rowMajor: boolean): Layout {
   let end = 0;
   let align = leastAlign(rules);
-  const members = type.members.map((member) => {
+  const members = mapped(type.members, (member) => {
     const layout = layoutOf(member.type, rules, member.rowMajor ?? rowMajor);
     const memberAlign = member.align ?? layout.align;
     const offset = member.offset ?? roundUp(end, memberAlign);

@@ -1,3 +1,4 @@
+import { mapped } from "../base/lists.ts";
 import { call } from "./expressions.ts";
 import type { Module } from "./module.ts";
 import { Has, type Block, type Expression, type FunctionDeclaration, type Statement } from "./nodes.ts";
@@ -35,7 +36,7 @@ export class Rewriter {
 
   /** Callees come first, so the walk is never deeper than one function. */
   module(module: Module): Module {
-    const functions = module.functions.map((node) => this.function(node));
+    const functions = mapped(module.functions, (node) => this.function(node));
     return { ...module, functions, run: this.block(module.run) };
   }
 

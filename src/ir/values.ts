@@ -1,3 +1,4 @@
+import { mapped } from "../base/lists.ts";
 import type { Value } from "./nodes.ts";
 import { partCount, partType, type Scalar, type Type } from "./types.ts";
 
@@ -22,9 +23,9 @@ const isComposite = (value: Value): value is readonly Value[] => typeof value !=
 export function zipValues(values: readonly Value[], compute: (...scalars: number[]) => number): Value {
   const shape = values.find(isComposite);
   if (!shape) return compute(...(values as number[]));
-  return shape.map((_, i) =>
+  return mapped(shape, (_, i) =>
     zipValues(
-      values.map((value) => (typeof value === "number" ? value : value[i])),
+      mapped(values, (value) => (typeof value === "number" ? value : value[i])),
       compute,
     ),
   );
@@ -58,7 +59,9 @@ export const fitScalar: Readonly<Record<Scalar, (x: number) => number>> = {
 const floatView = new Float32Array(1);
 const bitsView = new Uint32Array(floatView.buffer);
 
+/** An engine's NaN may have either sign, which must not show in the output. */
 export function floatToBits(x: number): number {
+  if (Number.isNaN(x)) return 0x7fc00000;
   floatView[0] = x;
   return bitsView[0];
 }

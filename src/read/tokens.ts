@@ -6,7 +6,7 @@ export class Tokens<Word> {
 
   /** Starts with room for the tokens that so many characters usually make, since growing copies them all. */
   constructor(characters: number) {
-    const room = Math.ceil(characters / 3.5) + 16;
+    const room = Math.ceil(characters / 3) + 16;
     this.words = new Array<Word>(room);
     this.offsets = new Int32Array(room);
   }

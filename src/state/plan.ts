@@ -1,3 +1,4 @@
+import { mapped } from "../base/lists.ts";
 import { chooseAttachment } from "./attachment.ts";
 import { missingAbility, missingFor, type Device } from "./device.ts";
 import { eitherMentions, hasFactors, isSame, type Factors } from "./factors.ts";
@@ -214,7 +215,7 @@ function planCoverage(
 
 /** Shares out the merge between hardware and shader. Takes a checked state. */
 export function planTargets(state: State, input: PlanInput): Plan {
-  const slots = state.targets.map((target, index) => target && firstShare(target, index, state, input));
+  const slots = mapped(state.targets, (target, index) => target && firstShare(target, index, state, input));
   const shares = slots.filter((share) => share !== null);
   const feature = missingAbility(input, "perTargetState");
   // WebGL2 can switch a single target off, with `drawBuffers`.
@@ -227,12 +228,12 @@ export function planTargets(state: State, input: PlanInput): Plan {
     explainMerge(share, state, decide);
   }
   const hardwareUses = (word: string): boolean =>
-    shares.map(factorsOf).some((factors) => factors && eitherMentions(factors, word));
+    mapped(shares, factorsOf).some((factors) => factors && eitherMentions(factors, word));
   if (hardwareUses("constant")) decide("blendConstant", "caller", "Hardware blends with it, so set it on the API.");
 
   return {
-    targets: slots.map((share) => share && targetPlan(share)),
-    hardware: slots.map((share) => share && hardwareState(share)),
+    targets: mapped(slots, (share) => share && targetPlan(share)),
+    hardware: mapped(slots, (share) => share && hardwareState(share)),
     keepsSecondSource: hardwareUses("src1"),
     alphaToCoverage: planCoverage(slots[0], state, input, decide),
     decisions,

@@ -1,4 +1,5 @@
 import { failField } from "../base/error.ts";
+import { mapped } from "../base/lists.ts";
 import { builtins, takesArguments, type BuiltinName } from "../ir/builtins.ts";
 import * as make from "../ir/expressions.ts";
 import type { BinaryOperator, Expression } from "../ir/nodes.ts";
@@ -127,7 +128,7 @@ export class ArithmeticBuilder implements Arithmetic {
     const signature = builtins.get(name) ?? this.refuse(`There is no built-in function "${name}".`);
     const scalar = scalarAmong(args);
     const size = sizeAmong(args);
-    const nodes = args.map((arg, i) => {
+    const nodes = mapped(args, (arg, i) => {
       const letter = signature.parameters[i];
       return letter === "T"
         ? nodeOf(arg, scalar, size)
@@ -191,7 +192,7 @@ export class ArithmeticBuilder implements Arithmetic {
 
   vector(...parts: Operand[]): Value {
     const scalar = scalarAmong(parts);
-    const nodes = parts.map((part) => nodeOf(part, scalar));
+    const nodes = mapped(parts, (part) => nodeOf(part, scalar));
     const type = plainType(
       scalar,
       parts.reduce<number>((size, part) => size + sizeOf(part), 0),

@@ -11,6 +11,11 @@ export const classScalars = { float: "f32", uint: "u32", sint: "i32" } as const;
 const classOf = (leaf: Leaf | undefined): NumericClass | undefined =>
   leaf && (leaf.type.scalar === "u32" ? "uint" : leaf.type.scalar === "i32" ? "sint" : "float");
 
+const colorNames: `color${number}`[] = [];
+
+/** The same string each time, which a map need not hash again. */
+export const colorName = (target: number): `color${number}` => (colorNames[target] ??= `color${target}`);
+
 /** The colour outputs of a fragment stage. */
 export interface Colors {
   /** By target. */

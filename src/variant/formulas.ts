@@ -1,3 +1,4 @@
+import { mapped } from "../base/lists.ts";
 import { call, reference } from "../ir/expressions.ts";
 import { Has, type Expression, type FunctionDeclaration } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
@@ -45,7 +46,7 @@ export function callFormula(
     callee &&
     call(
       callee,
-      callee.parameters.map((parameter) => args[parameter.name]!),
+      mapped(callee.parameters, (parameter) => args[parameter.name]!),
     )
   );
 }

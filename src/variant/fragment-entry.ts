@@ -4,7 +4,7 @@ import type { Language } from "../ir/module.ts";
 import type { Expression, FunctionDeclaration } from "../ir/nodes.ts";
 import { arrayType, f32, i32, isPlain, plainType, textureType, typeName, u32, vec4f, type Type } from "../ir/types.ts";
 import { toNode, toValue } from "./arithmetic.ts";
-import { classScalars, type Colors } from "./colors.ts";
+import { classScalars, colorName, type Colors } from "./colors.ts";
 import { FragmentInputs } from "./fragment-inputs.ts";
 import type { Leaf } from "./leaves.ts";
 import { ORDER_VARYING, type Capture } from "./lowering.ts";
@@ -30,7 +30,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
     this.#takeOutputs(colors);
     this.#runPasses("color", "alpha-to-coverage", "alpha-to-one", "alpha-test");
     for (let i = 1; colors.broadcast && i < this.lowering.context.targets.length; i++)
-      this.values.set(`color${i}`, this.values.get("color0")!);
+      this.values.set(colorName(i), this.values.get("color0")!);
 
     if (capture) {
       this.#capture(capture);
@@ -61,7 +61,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
   }
 
   #takeOutputs({ first, second }: Colors): void {
-    first.forEach((leaf, i) => leaf && this.values.set(`color${i}`, this.#widen(leaf)));
+    first.forEach((leaf, i) => leaf && this.values.set(colorName(i), this.#widen(leaf)));
     if (second) this.values.set("secondColor", this.#widen(second));
     const depth = this.stage.builtinOutputs.get("frag-depth");
     const mask = this.stage.builtinOutputs.get("sample-mask");
@@ -71,7 +71,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
 
   #colorOutput(target: number, type: Type, fetched?: boolean): Expression {
     const blendSource = target === 0 && this.lowering.context.plan.keepsSecondSource ? 0 : undefined;
-    return (this.#colorOutputs[target] ??= this.declareOutput(`color${target}`, type, {
+    return (this.#colorOutputs[target] ??= this.declareOutput(colorName(target), type, {
       location: target,
       blendSource,
       fetched,
@@ -83,7 +83,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
     plan.targets.forEach((target, i) => {
       // Hardware takes coverage from output 0 even where it writes nothing of it.
       const color =
-        target?.written || (i === 0 && plan.alphaToCoverage === "hardware") ? this.values.get(`color${i}`) : undefined;
+        target?.written || (i === 0 && plan.alphaToCoverage === "hardware") ? this.values.get(colorName(i)) : undefined;
       if (color) this.body.assign(this.#colorOutput(i, color.type), color);
     });
     if (plan.keepsSecondSource) {
@@ -95,7 +95,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
     const written = this.lowering.context.plan.targets.flatMap((target, i) => (target?.written ? [i] : []));
     const second = this.output("secondColor");
     const colors = [
-      ...written.map((i) => this.output(`color${i}`) ?? toValue(zero(vec4f))),
+      ...written.map((i) => this.output(colorName(i)) ?? toValue(zero(vec4f))),
       ...(second ? [second] : []),
     ];
     const bits = colors.map((color) => toNode(this.bitcast(color, "u32")));
@@ -131,7 +131,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
   }
 
   setOutput(name: FragmentOutput, value: Value): void {
-    const target = this.lowering.context.plan.targets.find((_, i) => name === `color${i}`);
+    const target = this.lowering.context.plan.targets.find((_, i) => name === colorName(i));
     const type =
       otherOutputTypes.get(name) ??
       this.values.get(name)?.type ??

@@ -1,4 +1,5 @@
 import { fail } from "../base/error.ts";
+import { mapped } from "../base/lists.ts";
 import type { Span } from "../base/source.ts";
 import { part } from "../ir/expressions.ts";
 import type { Port } from "../ir/module.ts";
@@ -55,7 +56,7 @@ export function locationsOf(leaves: readonly Leaf[]): number[] {
   const taken = new Set<number | undefined>();
   for (const { io } of leaves) taken.add(io.location);
   let next = 0;
-  return leaves.map(({ io, port }, i) => {
+  return mapped(leaves, ({ io, port }, i) => {
     if (io.location !== undefined) return io.location;
     if (port !== leaves[i - 1]?.port) {
       for (let run = 0; leaves[i + run]?.port === port; run++) {

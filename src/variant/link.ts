@@ -1,4 +1,5 @@
 import { fail } from "../base/error.ts";
+import { mapped } from "../base/lists.ts";
 import { didYouMean } from "../base/nearest.ts";
 import type { Language, Module, Port } from "../ir/module.ts";
 import type { BuiltinIo } from "../ir/nodes.ts";
@@ -136,7 +137,7 @@ export function connect(
 ): Connection[] {
   if (!fragment) return [];
   const find = vertex && outputFinder(vertex, fragment);
-  return fragment.inputs.map((input) => {
+  return mapped(fragment.inputs, (input) => {
     const name = legacyColors.get(input.name) ?? input.name;
     const output = find?.(input, name);
     const connection = { input, from: output?.name ?? name, output, used: isUsed(fragment, input) };
@@ -149,7 +150,7 @@ export function connect(
 export function link(given: Modules, generated: Modules = {}): Linked {
   const modules = [given.vertex ?? generated.vertex, given.fragment ?? generated.fragment];
   const resources = linkResources(modules.filter((module) => module !== undefined));
-  const [vertex, fragment] = modules.map((module) => module && linkStage(module, resources));
+  const [vertex, fragment] = mapped(modules, (module) => module && linkStage(module, resources));
   const connections = connect(vertex, fragment, !generated.vertex);
   if (vertex && given.vertex && given.fragment)
     for (const connection of connections) checkColorQualifiers(connection, vertex);

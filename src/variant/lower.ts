@@ -1,3 +1,4 @@
+import { mapped } from "../base/lists.ts";
 import type { EntryPoint, Module, Stage, StageCode } from "../ir/module.ts";
 import { planTargets, type Decision, type Plan } from "../state/plan.ts";
 import type { State } from "../state/state.ts";
@@ -105,7 +106,7 @@ const flatShading: Decision = {
 
 function passDecisions({ passes }: Lowering, builders: readonly (StageBuilder<string> | undefined)[]): Decision[] {
   const named = passes.filter(({ pass, config }) => config !== pass.fallback && !plannedKeys.includes(pass.name));
-  return named.map(({ pass: { name, reason = "No device has it." } }) =>
+  return mapped(named, ({ pass: { name, reason = "No device has it." } }) =>
     builders.some((builder) => builder?.changedBy.has(name))
       ? { field: name, where: "shader", reason }
       : { field: name, where: "nowhere", reason: "It changes nothing in this draw." },

@@ -128,7 +128,7 @@ export function linkResources(modules: readonly Module[]): Resources {
   };
 
   const bind = (resource: Variable, linksByName: boolean): Variable => {
-    const key = linksByName && linkName(resource);
+    const key = linksByName && modules.length > 1 && linkName(resource);
     const first = key ? firstByName.get(key) : undefined;
     if (first) checkAgreement(first, resource);
     const slot = placed.get(resource) ?? (first && placed.get(first)) ?? freeSlot(resource.resource?.group ?? 0);

@@ -1,5 +1,6 @@
 import { fail, failField } from "../base/error.ts";
 import { limits } from "../base/limits.ts";
+import { mapped } from "../base/lists.ts";
 import type { Source } from "../base/source.ts";
 import type { Language, Module, Reader, ReaderInput, Stage } from "../ir/module.ts";
 import { checkOptions, ofType, oneOf, record, string } from "../state/fields.ts";
@@ -63,12 +64,12 @@ export function readStages(options: ProgramOptions, readers: readonly Reader[]):
   for (const stage of ["vertex", "fragment"] as const) {
     const given = options[stage];
     if (given == null) continue;
-    const objects = (Array.isArray(given) ? given : [given]).map((input: string | StageSource) =>
+    const objects = mapped(Array.isArray(given) ? given : [given], (input: string | StageSource) =>
       stageSource(input, stage),
     );
     if (objects.length === 0) failField("options", stage, "The list of shaders is empty.");
 
-    const inputs = objects.map(({ code, fileName, entryPoint, defines, constants }, i): ReaderInput => {
+    const inputs = mapped(objects, ({ code, fileName, entryPoint, defines, constants }, i): ReaderInput => {
       const name = fileName ?? (objects.length > 1 ? `${stage}[${i}]` : stage);
       const shared = previous?.text === code && (fileName ?? previous.name) === previous.name;
       const source = (previous = shared ? previous! : { name, text: code });

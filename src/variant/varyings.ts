@@ -1,3 +1,4 @@
+import { mapped } from "../base/lists.ts";
 import { bitcast, construct, reference, swizzle } from "../ir/expressions.ts";
 import type { Expression, Io, Variable } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
@@ -54,10 +55,10 @@ function declaredVaryings({
   // A stage alone numbers all that it declares, so that it matches another stage with the same declarations.
   const entries = vertex
     ? vertex.outputs.filter(isPassedOn).map((leaf) => ({ name: leaf.name, leaf, used: true }))
-    : connections.map(({ input, from, used }) => ({ name: from, leaf: input, used }));
-  const locations = locationsOf(entries.map(({ leaf }) => leaf));
+    : mapped(connections, ({ input, from, used }) => ({ name: from, leaf: input, used }));
+  const locations = locationsOf(mapped(entries, ({ leaf }) => leaf));
   const fit = entries.length <= 16;
-  return entries.map(({ name, leaf, used }, i) => ({
+  return mapped(entries, ({ name, leaf, used }, i) => ({
     name,
     leaf,
     location: fit ? locations[i] : leaf.io.location,

@@ -1,3 +1,4 @@
+import { mapped } from "../base/lists.ts";
 import type { StructType } from "../ir/types.ts";
 
 /** What a language allows as a name. */
@@ -6,8 +7,8 @@ export interface NameRules {
   readonly spell: (text: string) => string;
   /** Never a name. */
   readonly keywords: ReadonlySet<string>;
-  /** Only a struct's member can have one of these without hiding a built-in. */
-  readonly predeclared: ReadonlySet<string>;
+  /** Those, and the names that only a struct's member can have without hiding a built-in. */
+  readonly reserved: ReadonlySet<string>;
 }
 
 export const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
@@ -44,15 +45,11 @@ export class Names {
   global(wanted: string): string {
     const isTaken = this.isTaken(wanted);
     if (isTaken === false) return this.claim(wanted);
-    const { spell, keywords, predeclared } = this.#rules;
+    const { spell, reserved } = this.#rules;
     const base = spell(wanted);
     let name = base;
     // After a few small suffixes, no number is tried twice: that keeps the time linear.
-    for (
-      let i = 1;
-      (name === wanted ? isTaken : this.isTaken(name)) ?? (keywords.has(name) || predeclared.has(name));
-      i++
-    ) {
+    for (let i = 1; (name === wanted ? isTaken : this.isTaken(name)) ?? reserved.has(name); i++) {
       name = `${base}${base.endsWith("_") ? "" : "_"}${i <= SMALL_SUFFIXES ? i : ++this.#largestSuffix}`;
     }
     return this.claim(name);
@@ -74,12 +71,10 @@ export class Names {
   }
 }
 
-const noWords: ReadonlySet<string> = new Set();
-
 /** Names that need differ only from one another. */
 export function nameMembers({ spell, keywords }: NameRules, members: readonly { readonly name: string }[]): string[] {
-  const names = new Names({ spell, keywords, predeclared: noWords });
-  return members.map(({ name }) => names.global(name));
+  const names = new Names({ spell, keywords, reserved: keywords });
+  return mapped(members, ({ name }) => names.global(name));
 }
 
 /** A function that gives the printed names of a struct's members, which depend on nothing but the struct. */

@@ -1,7 +1,7 @@
 import { fail } from "../base/error.ts";
 import { constant, zero } from "../ir/expressions.ts";
 import { Helpers } from "../ir/helpers.ts";
-import type { Module } from "../ir/module.ts";
+import type { Module, Slot } from "../ir/module.ts";
 import type {
   Binary,
   Block,
@@ -54,6 +54,8 @@ export abstract class Printer {
   readonly #unprinted = new Set<FunctionDeclaration>();
   /** Only the locals that could not keep their own names. */
   readonly #renamed = new Map<Variable, string>();
+  readonly #resourceNames = new Map<string, { slot: Partial<Slot>; printed: string }>();
+  readonly #below: Printer | undefined;
   #callees: FunctionDeclaration[] = [];
   #indent = "";
   #hasSplitChain = false;
@@ -62,6 +64,7 @@ export abstract class Printer {
   #isTooDeep = false;
 
   constructor(rules: NameRules, below?: Printer) {
+    this.#below = below;
     this.names = new Names(rules, below?.names);
     this.declarations = new Declarations(below?.declarations);
     this.helpers = below?.helpers ?? new Helpers();
@@ -116,11 +119,14 @@ export abstract class Printer {
     return name;
   }
 
-  /** A resource is known by its slot and name, as legalising may put another variable in its place. */
+  /** A resource is known by its name and slot, as legalising may put another variable in its place. */
   globalName({ name, resource }: Variable): string {
     if (!resource) return this.names.global(name);
-    const key = `${resource.group} ${resource.binding} ${name}`;
-    return this.declarations.nameOf(key) ?? this.declarations.setName(key, this.names.global(name));
+    const known = this.#resourceNames.get(name) ?? (this.#below && this.#below.#resourceNames.get(name));
+    const isSame = known && known.slot.group === resource.group && known.slot.binding === resource.binding;
+    const printed = isSame ? known.printed : this.names.global(name);
+    if (!known) this.#resourceNames.set(name, { slot: resource, printed });
+    return printed;
   }
 
   protected nameLocal(variable: Variable): string {

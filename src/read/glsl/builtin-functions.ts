@@ -1,3 +1,4 @@
+import { mapped } from "../../base/lists.ts";
 import { builtins, takesArguments, type Builtin, type BuiltinName } from "../../ir/builtins.ts";
 import { binary, bitcast, builtin, convert, part, splat, unary, zero } from "../../ir/expressions.ts";
 import { Has, type BinaryOperator, type Expression } from "../../ir/nodes.ts";
@@ -54,7 +55,7 @@ function fromTable(c: Context, name: BuiltinName, args: readonly Expression[]): 
   const { parameters } = signature;
   if (args.length !== parameters.length) return undefined;
   const scalar = commonScalar(c, name, signature, args);
-  const operands = args.map((arg, i) => {
+  const operands = mapped(args, (arg, i) => {
     if (parameters[i] === "u" && i > 0) return arg.type === i32 ? convert(arg, "u32") : arg;
     return parameters[i] === "I" ? arg : promote(c, arg, scalar);
   });

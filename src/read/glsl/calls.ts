@@ -1,3 +1,4 @@
+import { mapped } from "../../base/lists.ts";
 import { binary, builtin, call, convert } from "../../ir/expressions.ts";
 import type { Block, Expression } from "../../ir/nodes.ts";
 import { assign } from "../../ir/statements.ts";
@@ -46,7 +47,7 @@ const hasStatements = ({ effects }: Argument): boolean => effects.length > 0;
 
 /** Evaluates arguments from left to right. */
 export function valuesOf(c: Context, args: readonly Argument[]): Expression[] {
-  if (!args.some(hasStatements)) return args.map(({ node }) => node);
+  if (!args.some(hasStatements)) return mapped(args, ({ node }) => node);
   const last = args.findLastIndex(hasStatements);
   return args.map(({ node, effects }, i) => {
     c.out.addAll(effects);
@@ -153,7 +154,7 @@ function callWriting(c: Context, callee: UserFunction, args: readonly Argument[]
   for (const { node, root } of written) noteAssignment(c, node, root);
   const isOrdered = args.some((arg) => hasStatements(arg) || hasEffects(arg.node));
   const copies: [target: Expression, copy: Expression][] = [];
-  const values = args.map((arg, i) => {
+  const values = mapped(args, (arg, i) => {
     const { type, direction } = parameters[i];
     c.out.addAll(arg.effects);
     if (direction === "in") return as(isOrdered ? c.out.keep(arg.node) : arg.node, type);

@@ -1,3 +1,4 @@
+import { mapped } from "../../base/lists.ts";
 import { constant, construct, convert, part, swizzle } from "../../ir/expressions.ts";
 import type { Expression } from "../../ir/nodes.ts";
 import {
@@ -35,7 +36,7 @@ function plain(c: Context, type: PlainType, args: readonly Expression[], surplus
   if (args.some((arg) => arg.type.kind === "matrix")) {
     return spellOut(c, `to_${glslName(type)}`, args, (...operands) => fromComponents(type, operands));
   }
-  const parts = args.map((arg, i) => {
+  const parts = mapped(args, (arg, i) => {
     const used = surplus > 0 && i === args.length - 1 ? firstLanes(arg, partCount(arg.type) - surplus) : arg;
     return convert(used, type.scalar);
   });

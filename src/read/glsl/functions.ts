@@ -1,3 +1,4 @@
+import { mapped } from "../../base/lists.ts";
 import { reference, zero } from "../../ir/expressions.ts";
 import type { Variable } from "../../ir/nodes.ts";
 import { blockExits, declare, Exit, returnValue, variable } from "../../ir/statements.ts";
@@ -133,7 +134,7 @@ function readBody(c: Context, defined: UserFunction, parameters: readonly NamedP
 
   // A parameter that was assigned has become a local variable, which starts as a copy of a new parameter.
   const mark = c.out.mark;
-  declaration.parameters = variables.map((one) => {
+  declaration.parameters = mapped(variables, (one) => {
     if (one.space === "parameter") return one;
     const parameter = variable(one.name, one.type, "parameter");
     c.out.add(declare(one, reference(parameter)));

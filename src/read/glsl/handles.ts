@@ -1,3 +1,4 @@
+import { mapped } from "../../base/lists.ts";
 import { binary, constant, convert, index, member, reference } from "../../ir/expressions.ts";
 import type { Case, Expression, Resource, Variable } from "../../ir/nodes.ts";
 import { assign, switchOn, variable } from "../../ir/statements.ts";
@@ -78,7 +79,7 @@ function handlesIn(name: string, type: Type, make: MakeHandle): Variable[] {
   const opaque = opaqueTypes.get(type);
   if (!opaque) return members.flatMap((part) => handlesIn(`${name}.${part.name}`, part.type, make));
   const isReshaped = opaque.shape.size === 1 || opaque.shape.name === "2DRect";
-  return members.map((part, i) =>
+  return mapped(members, (part, i) =>
     i === 0
       ? make(name, part.type, isReshaped ? { declaredAs: glslName(type) } : {})
       : make(`${name}_sampler`, part.type, { samplerOf: name }),
@@ -163,7 +164,7 @@ export function withKnownHandles(
 /** What a call passes for an argument whose handles are known. */
 export function flattened(node: Expression): Expression[] {
   const split = splitOf(node);
-  const handles = split?.choices[0].map(reference) ?? [node];
+  const handles = split ? mapped(split.choices[0], reference) : [node];
   return split?.data ? [split.data, ...handles] : handles;
 }
 

@@ -1,4 +1,5 @@
 import { fail, UnfixedError } from "../../base/error.ts";
+import { mapped } from "../../base/lists.ts";
 import type { Source } from "../../base/source.ts";
 import type { Module, Reader, ReaderInput, Stage } from "../../ir/module.ts";
 import type { FunctionDeclaration } from "../../ir/nodes.ts";
@@ -30,7 +31,7 @@ function isFurther({ diagnostics: [a] }: UnfixedError, { diagnostics: [b] }: Unf
 
 /** Reads the objects that have no `#version` in each dialect in turn. If none fits, the one that got furthest fails. */
 function readObjects(stage: Stage, inputs: readonly ReaderInput[], guesses: Dialect[]): Linkage {
-  const declared = inputs.map(({ source }) => declaredDialect(source));
+  const declared = mapped(inputs, ({ source }) => declaredDialect(source));
   let fault: UnfixedError | undefined;
   for (const guess of declared.includes(undefined) ? guesses : [desktop]) {
     const linkage = new Linkage(stage);

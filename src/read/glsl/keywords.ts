@@ -84,6 +84,7 @@ const reserved = new Map(listed(reservedWords));
 /** What a name is in a dialect, if it is no ordinary name there. */
 function keywordIn(text: string, features: ReadonlySet<Feature>, version: number): Keyword | undefined {
   const keyword = keywords.get(text);
+  if (keyword?.features.length === 0) return keyword;
   const isEs300 = features.has("es300");
   if (isEs300 && (text === "attribute" || text === "varying")) return reservedWord;
   if (keyword?.features.every((feature) => features.has(feature))) return keyword;

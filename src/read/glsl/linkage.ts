@@ -1,4 +1,5 @@
 import { fail } from "../../base/error.ts";
+import { mapped } from "../../base/lists.ts";
 import type { Span } from "../../base/source.ts";
 import { call } from "../../ir/expressions.ts";
 import { Helpers } from "../../ir/helpers.ts";
@@ -11,6 +12,8 @@ import { builtinPorts, checkBuiltinOutputs } from "./builtin-variables.ts";
 import type { Context } from "./context.ts";
 import { Emitter } from "./emitter.ts";
 import { isUnsized, setLength, variableOf, type UserFunction, type Uses, type VariableSymbol } from "./symbols.ts";
+
+const calleesOf = ({ callees }: Uses): Set<UserFunction> => callees;
 
 /** What the shader objects of one stage share. They are read into it one after another. */
 export class Linkage {
@@ -56,10 +59,10 @@ export class Linkage {
 
   /** `start` is where a fault of the whole stage is reported. */
   module(entry: UserFunction | undefined, start: Span): Module {
-    orderCalls(this.functions.values(), ({ callees }) => callees);
+    orderCalls(this.functions.values(), calleesOf);
     if (!entry?.isDefined) fail(start, `The ${this.stage} shader has no main function.`);
-    const reached = orderCalls([...this.globalUses.callees, entry], ({ callees }) => callees);
-    const functions: FunctionDeclaration[] = reached.map(({ name, at, isDefined, declaration }) =>
+    const reached = orderCalls([...this.globalUses.callees, entry], calleesOf);
+    const functions: FunctionDeclaration[] = mapped(reached, ({ name, at, isDefined, declaration }) =>
       isDefined ? declaration : fail(at, `"${name}" is declared and called, but never defined.`),
     );
     for (const symbol of this.unsized) if (isUnsized(symbol.node.type)) setLength(symbol, symbol.reach || 1);
@@ -73,7 +76,7 @@ export class Linkage {
     }
 
     checkBuiltinOutputs(this, start);
-    const resources = this.resources.map((resource) => this.#asUsed(resource));
+    const resources = mapped(this.resources, (resource) => this.#asUsed(resource));
     const { stage, inputs, outputs } = this;
     for (const symbol of this.builtins.values()) {
       if (!this.globalUses.builtins.has(symbol) && !reached.some(({ builtins }) => builtins.has(symbol))) continue;

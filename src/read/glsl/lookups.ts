@@ -1,3 +1,4 @@
+import { mapped } from "../../base/lists.ts";
 import { binary, builtin, constant, construct, convert, literal, swizzle, texture } from "../../ir/expressions.ts";
 import type { Expression, TextureOperands } from "../../ir/nodes.ts";
 import { f32, i32, plainType, vec4f, type PlainType, type Scalar } from "../../ir/types.ts";
@@ -115,7 +116,7 @@ export function applyLookup(c: Context, lookup: Lookup, args: readonly Expressio
   const opaque = args.length > 0 ? opaqueTypes.get(args[0].type) : undefined;
   const form = opaque && fitsName(lookup, opaque) && formOf(c, lookup, opaque, (args[1]?.type as PlainType)?.size);
   if (!form || args.length - 1 > form.length || (args.length <= form.length && !form[args.length - 1][3])) return;
-  let operands = args.map((arg, i) => (i > 0 ? promote(c, arg, form[i - 1][1]) : arg));
+  let operands = mapped(args, (arg, i) => (i > 0 ? promote(c, arg, form[i - 1][1]) : arg));
   if (operands.some(({ type }, i) => i > 0 && type !== plainType(form[i - 1][1], form[i - 1][2]))) return;
   if (lookup.shape && lookup.detail === "Lod" && c.stage === "fragment") {
     c.need("textureLod", "A fragment shader's lookup at a given level");

@@ -1,3 +1,4 @@
+import { mapped } from "../../base/lists.ts";
 import { builtins, glslOnly, letterType, takesArguments, type Builtin, type BuiltinName } from "../../ir/builtins.ts";
 import { builtin, splat } from "../../ir/expressions.ts";
 import { Has, type Expression } from "../../ir/nodes.ts";
@@ -50,7 +51,7 @@ function checkConstantArguments(p: Parser, name: BuiltinName, args: readonly Exp
   const rule = constantRules[name];
   if (!rule) return;
   const [positions, isBad, fault] = rule;
-  const values = positions.map((i) => args[i].value);
+  const values = mapped(positions, (i) => args[i].value);
   if (!values.every((value) => value !== undefined)) return;
   if (partsOf(zipValues(values, (a, b) => Number(isBad(a, b)))).includes(1)) p.fail(at, `"${name}" has ${fault}.`);
 }
@@ -75,7 +76,7 @@ function callBuiltin(p: Parser, name: BuiltinName, signature: Builtin, site: Cal
   const { parameters } = signature;
   checkArgumentCount(p, site, parameters.length);
   const takesPointer = parameters[0] === "A" || parameters[0] === "R";
-  const args = operands.map((operand, i) => {
+  const args = mapped(operands, (operand, i) => {
     if (i > 0 || !takesPointer) return load(p, operand, starts[i]);
     return operand.kind === "pointer" ? operand.place : refuseArguments(p, site);
   });

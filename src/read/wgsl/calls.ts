@@ -1,3 +1,4 @@
+import { mapped } from "../../base/lists.ts";
 import { call } from "../../ir/expressions.ts";
 import type { Expression } from "../../ir/nodes.ts";
 import { checkDepth } from "../guards.ts";
@@ -32,7 +33,7 @@ export function parseArguments(p: Parser, at: number): CallSite {
 }
 
 export const valuesOf = (p: Parser, { operands, starts }: CallSite): Expression[] =>
-  operands.map((operand, i) => load(p, operand, starts[i]));
+  mapped(operands, (operand, i) => load(p, operand, starts[i]));
 
 export function checkArgumentCount(p: Parser, { name, at, operands }: CallSite, count: number): void {
   if (operands.length === count) return;
@@ -44,7 +45,7 @@ function callRoutine(p: Parser, routine: Routine, site: CallSite): Expression {
   const { attributes, declaration } = routine;
   if (attributes.has("vertex") || attributes.has("fragment")) p.fail(at, `The entry point "${name}" cannot be called.`);
   checkArgumentCount(p, site, declaration.parameters.length);
-  const args = declaration.parameters.map(({ type, reference: space, resource }, i) => {
+  const args = mapped(declaration.parameters, ({ type, reference: space, resource }, i) => {
     if (!space) return toType(p, load(p, operands[i], starts[i]), type, starts[i]);
     const writable = resource?.writable ?? space !== "uniform";
     return toPointer(p, operands[i], { space, type, writable }, starts[i]);

@@ -1,3 +1,4 @@
+import { mapped } from "../../base/lists.ts";
 import { construct, convert, zero } from "../../ir/expressions.ts";
 import type { Expression } from "../../ir/nodes.ts";
 import {
@@ -33,7 +34,7 @@ const hasShape = (from: Type, to: PlainType | MatrixType): boolean =>
 
 function constructNumeric(p: Parser, type: PlainType | MatrixType, site: CallSite): Expression {
   const given = valuesOf(p, site);
-  const args = given.map((arg, i) => toScalar(p, arg, type.scalar, site.starts[i]));
+  const args = mapped(given, (arg, i) => toScalar(p, arg, type.scalar, site.starts[i]));
   if (args.length === 1 && hasShape(args[0].type, type))
     return checkConstant(p, convert(args[0], type.scalar), site.at);
   if (type.kind === "matrix") {

@@ -1,3 +1,4 @@
+import { mapped } from "../../base/lists.ts";
 import { binary, constant, construct, literal, reference, unary } from "../../ir/expressions.ts";
 import type { Expression, Value, Variable } from "../../ir/nodes.ts";
 import { variable } from "../../ir/statements.ts";
@@ -51,7 +52,7 @@ export function fits(value: Value, scalar: Scalar): boolean {
 }
 
 const fitValue = (value: Value, scalar: Scalar): Value =>
-  typeof value === "number" ? fitScalar[scalar](value) : value.map((part) => fitValue(part, scalar));
+  typeof value === "number" ? fitScalar[scalar](value) : mapped(value, (part) => fitValue(part, scalar));
 
 const isSameValue = (a: Value, b: Value | undefined): boolean =>
   typeof a === "number" ? a === b : a.every((part, i) => isSameValue(part, (b as Value[])[i]));
@@ -73,7 +74,7 @@ function rebuild(p: Parser, node: Expression, scalar: Scalar): Expression | unde
     return operand && unary("-", operand);
   }
   if (node.kind !== "construct") return undefined;
-  const args = node.args.map((arg) => retype(p, arg, scalar));
+  const args = mapped(node.args, (arg) => retype(p, arg, scalar));
   return args.every((arg) => arg !== undefined) ? construct(withLeaf(node.type, scalar), args) : undefined;
 }
 

@@ -1,4 +1,5 @@
 import { fail } from "../../base/error.ts";
+import { mapped } from "../../base/lists.ts";
 import { didYouMean } from "../../base/nearest.ts";
 import type { Source } from "../../base/source.ts";
 import { call, reference } from "../../ir/expressions.ts";
@@ -113,7 +114,7 @@ function readStage(stage: Stage, sources: readonly ReaderInput[]): Module {
   const { name, parameters, result } = entry.declaration;
   const at = outline.nameAt;
 
-  const args = parameters.map((parameter) => {
+  const args = mapped(parameters, (parameter) => {
     if (parameter.reference) fail(parameter.at, "An entry point cannot take a pointer.");
     return variable(parameter.name, parameter.type, "private", { at: parameter.at });
   });
@@ -126,7 +127,7 @@ function readStage(stage: Stage, sources: readonly ReaderInput[]): Module {
   checkPorts(p, `${stage} input`, inputs, at);
   checkPorts(p, `${stage} output`, outputs, at);
 
-  const invocation = call(entry.declaration, args.map(reference));
+  const invocation = call(entry.declaration, mapped(args, reference));
   const run = [returned ? assign(reference(returned), invocation) : evaluate(invocation)];
   const globals = globalsOf(parsed);
   const resources = globals.filter(({ resource }) => resource);

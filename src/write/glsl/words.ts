@@ -10,7 +10,8 @@ const keywords =
   buffer shared packed precise sampler samplerShadow yuvCscStandardEXT length`);
 
 /** GLSL ES cannot overload or hide a built-in function, even one that the output does not use. */
-const predeclared = new Set([
+const reserved = new Set([
+  ...keywords,
   ...words(`main round modf floatBitsToInt floatBitsToUint intBitsToFloat uintBitsToFloat matrixCompMult outerProduct
     lessThan lessThanEqual greaterThan greaterThanEqual equal notEqual not textureSize texelFetch texelFetchOffset`),
   // glslang declares an extension's functions in every version.
@@ -38,12 +39,12 @@ function spell(text: string): string {
   return /^\D/.test(name) ? name : `v${name}`;
 }
 
-export const nameRules: NameRules = { spell, keywords, predeclared };
+export const nameRules: NameRules = { spell, keywords, reserved };
 
 export const memberNames = memberNamer(nameRules);
 
 /** Stages link by name, so an input's or output's depends on nothing else. */
 export function interfaceName(name: string): string {
-  const isLegal = spell(name) === name && !keywords.has(name) && !predeclared.has(name);
+  const isLegal = spell(name) === name && !reserved.has(name);
   return isLegal ? name : spell(`io_${name}`);
 }

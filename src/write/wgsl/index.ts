@@ -28,7 +28,7 @@ function keep(module: Module): KeptModule {
   const isWgsl = module.language === "wgsl";
   const kept = new WgslPrinter();
   const wanted = isWgsl ? module.name : "main";
-  const entryPoint = nameRules.predeclared.has(wanted) ? kept.names.global(wanted) : kept.names.claim(wanted);
+  const entryPoint = nameRules.reserved.has(wanted) ? kept.names.global(wanted) : kept.names.claim(wanted);
   // A pipeline may name an override that the code does not use.
   for (const override of module.overrides ?? []) kept.variable(override);
   const legalized = legalizeForWgsl(module);

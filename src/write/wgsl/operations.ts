@@ -1,3 +1,4 @@
+import { mapped } from "../../base/lists.ts";
 import {
   binary,
   bitcast,
@@ -29,7 +30,7 @@ export const atRunTime = (helpers: Helpers, node: Expression): Expression =>
 /** Whether the operands are constant, and `test` holds in some lane. */
 function inSomeLane(operands: readonly Expression[], test: (...lanes: number[]) => boolean): boolean {
   if (operands.some(({ value }) => value === undefined)) return false;
-  const values = operands.map(({ value }) => value!);
+  const values = mapped(operands, ({ value }) => value!);
   if (values.every((value) => typeof value === "number")) return test(...values);
   return partsOf(zipValues(values, (...lanes) => Number(test(...lanes)))).includes(1);
 }

@@ -127,7 +127,7 @@ export class WgslPrinter extends Printer {
     const keepsName = variable.space === "override" && variable.overrideId === undefined;
     if (!keepsName) return super.globalName(variable);
     // A function's name is refused only where the function is needed.
-    if (nameRules.predeclared.has(variable.name) && !builtins.has(variable.name as BuiltinName)) {
+    if (nameRules.reserved.has(variable.name) && !builtins.has(variable.name as BuiltinName)) {
       fail(
         variable.at,
         `The override "${variable.name}" hides a built-in name. Give it an @id, or a value in "constants".`,

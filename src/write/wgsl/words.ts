@@ -6,8 +6,9 @@ const keywords = new Set(wgslReserved).add("binding_array");
 
 const shapes = ["vec2", "vec3", "vec4", ...[2, 3, 4].flatMap((c) => [2, 3, 4].map((r) => `mat${c}x${r}`))];
 
-/** Only those that the output may use. */
-const predeclared = new Set([
+/** Of the predeclared names, only those that the output may use. */
+const reserved = new Set([
+  ...keywords,
   ...words(`bool i32 u32 f32 f16 array atomic ptr sampler sampler_comparison bitcast function private uniform storage
     read write read_write textureSample textureSampleBias textureSampleLevel textureSampleGrad textureSampleCompare
     textureSampleCompareLevel textureSampleBaseClampToEdge textureGather textureGatherCompare textureLoad textureStore
@@ -36,6 +37,6 @@ function respell(text: string): string {
   return new RegExp(`^(${start}|_[^_])`, "u").test(name) ? name : `v${name}`;
 }
 
-export const nameRules: NameRules = { spell, keywords, predeclared };
+export const nameRules: NameRules = { spell, keywords, reserved };
 
 export const memberNames = memberNamer(nameRules);
