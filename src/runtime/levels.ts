@@ -17,28 +17,30 @@ const CELL_HEIGHT = 4;
 const FIRST_COLUMN = 0x01010101;
 
 /** Left, top, right and bottom of each item, in whole pixels inside `clip`. What is not a number covers all of it. */
-function pixelEdges(bounds: ArrayLike<number>, [clipX, clipY, clipWidth, clipHeight]: Rect): Int32Array {
+function pixelEdges(bounds: ArrayLike<number>, clip: Rect): Int32Array {
   const edges = new Int32Array(bounds.length);
-  const cut = (at: number, low: number, high: number): void => {
-    const start = bounds[at];
-    const end = start + bounds[at + 2];
-    edges[at] = Number.isNaN(end) ? low : Math.min(Math.max(Math.floor(Math.min(start, end)), low), high);
-    edges[at + 2] = Number.isNaN(end) ? high : Math.min(Math.max(Math.ceil(Math.max(start, end)), low), high);
-  };
-  for (let at = 0; at < edges.length; at += 4) {
-    cut(at, clipX, clipX + clipWidth);
-    cut(at + 1, clipY, clipY + clipHeight);
+  for (let axis = 0; axis < 2; axis++) {
+    const low = clip[axis];
+    const high = low + clip[axis + 2];
+    for (let at = axis; at < edges.length; at += 4) {
+      const start = bounds[at];
+      const end = start + bounds[at + 2];
+      edges[at] = Number.isNaN(end) ? low : Math.min(Math.max(Math.floor(Math.min(start, end)), low), high);
+      edges[at + 2] = Number.isNaN(end) ? high : Math.min(Math.max(Math.ceil(Math.max(start, end)), low), high);
+    }
   }
   return edges;
 }
 
-const coversPixels = (edges: Int32Array, item: number): boolean =>
-  edges[4 * item] < edges[4 * item + 2] && edges[4 * item + 1] < edges[4 * item + 3];
+const coversPixels = (edges: Int32Array, at: number): boolean =>
+  edges[at] < edges[at + 2] && edges[at + 1] < edges[at + 3];
 
-function enclose(edges: Int32Array, items: Iterable<number>): Rect {
+/** One box round the items, which by default are all of them. */
+function enclose(edges: Int32Array, items?: Uint32Array, counts?: ArrayLike<number | boolean>): Rect {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const item of items) {
-    if (!coversPixels(edges, item)) continue;
+  for (let i = items?.length ?? edges.length / 4; i-- > 0;) {
+    const item = items ? items[i] : i;
+    if (!coversPixels(edges, 4 * item) || (counts && !counts[item])) continue;
     left = Math.min(left, edges[4 * item]);
     top = Math.min(top, edges[4 * item + 1]);
     right = Math.max(right, edges[4 * item + 2]);
@@ -48,92 +50,96 @@ function enclose(edges: Int32Array, items: Iterable<number>): Rect {
 }
 
 /** The whole pixels inside `clip` that one box round all the `bounds` takes. */
-export function encloseBoxes(bounds: ArrayLike<number>, clip: Rect): Rect {
-  return enclose(pixelEdges(bounds, clip), new Uint8Array(bounds.length / 4).keys());
-}
+export const encloseBoxes = (bounds: ArrayLike<number>, clip: Rect): Rect => enclose(pixelEdges(bounds, clip));
 
-/**
- * How high the items so far are stacked. Each cell knows its highest level, which of its pixels reach that, and a
- * ceiling for the other covered ones. So the answer is never too low, and is 0 wherever nothing lies.
- */
+/** Bits `from` up to but not including `to`, of a run of `length`. */
+const bitRange = (from: number, to: number, length: number): number =>
+  (-1 << Math.max(from, 0)) & (-1 >>> (32 - Math.min(to, length)));
+
+const rowsIn = (row: number, top: number, bottom: number): number =>
+  bitRange(CELL_WIDTH * (top - row * CELL_HEIGHT), CELL_WIDTH * (bottom - row * CELL_HEIGHT), 32);
+
+const columnsIn = (column: number, left: number, right: number): number =>
+  Math.imul(bitRange(left - column * CELL_WIDTH, right - column * CELL_WIDTH, CELL_WIDTH), FIRST_COLUMN);
+
+// A cell's words: its highest level, which pixels reach that, a ceiling for the others, and which are covered at all.
+const HIGHEST = 0;
+const HIGHEST_PIXELS = 1;
+const OTHERS = 2;
+const COVERED_PIXELS = 3;
+const CELL_WORDS = 4;
+
+/** How high the items so far are stacked. The answer is never too low, and is 0 wherever nothing lies. */
 class Stack {
   readonly #area: Rect;
   readonly #columns: number;
-  readonly #highest: Uint32Array;
-  readonly #highestPixels: Int32Array;
-  readonly #others: Uint32Array;
-  readonly #coveredPixels: Int32Array;
-  /** The cells under the item in hand, and its pixels in each. */
-  readonly #cells: number[] = [];
-  readonly #pixels: number[] = [];
-  #touched = 0;
+  readonly #cells: Int32Array;
+  /** For each cell under the item in hand: where its words are, and the item's pixels in it. */
+  readonly #held: Int32Array;
+  #heldLength = 0;
 
   constructor(area: Rect) {
     this.#area = area;
     this.#columns = Math.ceil(area[2] / CELL_WIDTH);
-    const cells = this.#columns * Math.ceil(area[3] / CELL_HEIGHT);
-    this.#highest = new Uint32Array(cells);
-    this.#highestPixels = new Int32Array(cells);
-    this.#others = new Uint32Array(cells);
-    this.#coveredPixels = new Int32Array(cells);
+    const count = this.#columns * Math.ceil(area[3] / CELL_HEIGHT);
+    this.#cells = new Int32Array(CELL_WORDS * count);
+    this.#held = new Int32Array(2 * count);
   }
 
-  /** Takes an item in hand, and gives the highest level beneath it. */
-  hold(edges: Int32Array, item: number): number {
-    const left = edges[4 * item] - this.#area[0];
-    const top = edges[4 * item + 1] - this.#area[1];
-    const right = edges[4 * item + 2] - this.#area[0];
-    const bottom = edges[4 * item + 3] - this.#area[1];
+  /** Takes in hand the item whose edges start at `at`, and gives the highest level beneath it. */
+  hold(edges: Int32Array, at: number): number {
+    const cells = this.#cells;
+    const held = this.#held;
+    const left = edges[at] - this.#area[0];
+    const top = edges[at + 1] - this.#area[1];
+    const right = edges[at + 2] - this.#area[0];
+    const bottom = edges[at + 3] - this.#area[1];
     let beneath = 0;
-    this.#touched = 0;
-    for (let y = top - (top % CELL_HEIGHT); y < bottom; y += CELL_HEIGHT) {
-      const rows = bitRange(CELL_WIDTH * Math.max(top - y, 0), CELL_WIDTH * Math.min(bottom - y, CELL_HEIGHT));
-      for (let x = left - (left % CELL_WIDTH); x < right; x += CELL_WIDTH) {
-        const columns = bitRange(Math.max(left - x, 0), Math.min(right - x, CELL_WIDTH));
-        const pixels = rows & Math.imul(columns, FIRST_COLUMN);
-        const cell = (y / CELL_HEIGHT) * this.#columns + x / CELL_WIDTH;
-        if (pixels & this.#highestPixels[cell]) beneath = Math.max(beneath, this.#highest[cell]);
-        else if (pixels & this.#coveredPixels[cell]) beneath = Math.max(beneath, this.#others[cell]);
-        this.#cells[this.#touched] = cell;
-        this.#pixels[this.#touched++] = pixels;
+    let length = 0;
+    for (let column = (left / CELL_WIDTH) | 0; column * CELL_WIDTH < right; column++) {
+      const columns = columnsIn(column, left, right);
+      for (let row = (top / CELL_HEIGHT) | 0; row * CELL_HEIGHT < bottom; row++) {
+        const pixels = columns & rowsIn(row, top, bottom);
+        const cell = CELL_WORDS * (row * this.#columns + column);
+        if (pixels & cells[cell + HIGHEST_PIXELS]) beneath = Math.max(beneath, cells[cell + HIGHEST]);
+        else if (pixels & cells[cell + COVERED_PIXELS]) beneath = Math.max(beneath, cells[cell + OTHERS]);
+        held[length++] = cell;
+        held[length++] = pixels;
       }
     }
+    this.#heldLength = length;
     return beneath;
   }
 
   /** Lays the item in hand down at a level. */
   lay(level: number): void {
-    for (let i = 0; i < this.#touched; i++) {
-      const cell = this.#cells[i];
-      const highest = this.#highest[cell];
-      this.#coveredPixels[cell] |= this.#pixels[i];
+    const cells = this.#cells;
+    const held = this.#held;
+    for (let i = 0; i < this.#heldLength; i += 2) {
+      const cell = held[i];
+      const pixels = held[i + 1];
+      const highest = cells[cell + HIGHEST];
+      cells[cell + COVERED_PIXELS] |= pixels;
       if (level === highest) {
-        this.#highestPixels[cell] |= this.#pixels[i];
+        cells[cell + HIGHEST_PIXELS] |= pixels;
         continue;
       }
-      this.#others[cell] = Math.max(this.#others[cell], Math.min(level, highest));
+      cells[cell + OTHERS] = Math.max(cells[cell + OTHERS], Math.min(level, highest));
       if (level < highest) continue;
-      this.#highest[cell] = level;
-      this.#highestPixels[cell] = this.#pixels[i];
+      cells[cell + HIGHEST] = level;
+      cells[cell + HIGHEST_PIXELS] = pixels;
     }
   }
 }
 
-/** Bits `from` up to but not including `to`. */
-function bitRange(from: number, to: number): number {
-  return (-1 << from) & (-1 >>> (32 - to));
-}
-
 /** A counting sort, which keeps the order within each level. Levels count from 1. */
-function groupByLevel(levelOf: Uint32Array): Uint32Array[] {
-  const sizes: number[] = [];
-  for (const level of levelOf) sizes[level - 1] = (sizes[level - 1] ?? 0) + 1;
-  const groups = sizes.map((size) => new Uint32Array(size));
-  for (let item = levelOf.length - 1; item >= 0; item--) {
-    const group = levelOf[item] - 1;
-    groups[group][--sizes[group]] = item;
-  }
-  return groups;
+function groupByLevel(levelOf: Uint32Array, count: number): Uint32Array[] {
+  const starts = new Uint32Array(count + 1);
+  for (let item = 0; item < levelOf.length; item++) starts[levelOf[item] - 1]++;
+  for (let group = 1; group <= count; group++) starts[group] += starts[group - 1];
+  const sorted = new Uint32Array(levelOf.length);
+  for (let item = levelOf.length - 1; item >= 0; item--) sorted[--starts[levelOf[item] - 1]] = item;
+  return Array.from({ length: count }, (_, group) => sorted.subarray(starts[group], starts[group + 1]));
 }
 
 /**
@@ -146,16 +152,18 @@ function groupByLevel(levelOf: Uint32Array): Uint32Array[] {
  */
 export function scheduleLevels(bounds: ArrayLike<number>, clip: Rect, reads?: ArrayLike<number | boolean>): Level[] {
   const edges = pixelEdges(bounds, clip);
-  const levelOf = new Uint32Array(bounds.length / 4).fill(1);
-  const stack = new Stack(enclose(edges, levelOf.keys()));
+  const levelOf = new Uint32Array(bounds.length / 4);
+  const stack = new Stack(enclose(edges));
+  let count = 0;
   for (let item = 0; item < levelOf.length; item++) {
-    if (!coversPixels(edges, item)) continue;
-    const beneath = stack.hold(edges, item);
-    levelOf[item] = !reads || reads[item] ? beneath + 1 : Math.max(beneath, 1);
-    stack.lay(levelOf[item]);
+    let level = 1;
+    if (coversPixels(edges, 4 * item)) {
+      const beneath = stack.hold(edges, 4 * item);
+      level = !reads || reads[item] ? beneath + 1 : Math.max(beneath, 1);
+      stack.lay(level);
+    }
+    levelOf[item] = level;
+    count = Math.max(count, level);
   }
-  return groupByLevel(levelOf).map((items) => ({
-    items,
-    region: enclose(edges, reads ? items.filter((item) => reads[item]) : items),
-  }));
+  return groupByLevel(levelOf, count).map((items) => ({ items, region: enclose(edges, items, reads) }));
 }
