@@ -36,3 +36,10 @@ export function lowerCaptured(
     wgslReader.readFunction({ name: "capture", text: wgsl(...colors) }, "capture"),
   );
 }
+
+/**
+ * A vertex stage alone, to be drawn as points. Each lies at the centre, unclipped, with two flat outputs: the bits of
+ * its real clip position as a `vec4u` at location 0, and `order` at location 1. Both are as for `lowerCaptured`.
+ */
+export const lowerPositions = (program: Program, state: State, options: LowerOptions<"wgsl">): Variant<"wgsl"> =>
+  (program as LinkedProgram).lowerCaptured(state, options, "positions")!;

@@ -7,7 +7,7 @@ import { toNode, toValue } from "./arithmetic.ts";
 import { classScalars, type Colors } from "./colors.ts";
 import { FragmentInputs } from "./fragment-inputs.ts";
 import type { Leaf } from "./leaves.ts";
-import { ORDER_VARYING, type Capture } from "./lowering.ts";
+import { ORDER_VARYING, type CaptureFragments } from "./lowering.ts";
 import { orientedModule } from "./orientation.ts";
 import type { FragmentBuilder, FragmentOutput, Phase, Value } from "./pass.ts";
 
@@ -32,7 +32,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
     for (let i = 1; colors.broadcast && i < this.lowering.context.targets.length; i++)
       this.values.set(`color${i}`, this.values.get("color0")!);
 
-    if (capture) {
+    if (typeof capture === "function") {
       this.#capture(capture);
     } else {
       this.#merging = true;
@@ -89,7 +89,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
     }
   }
 
-  #capture(readFunction: Capture): void {
+  #capture(readFunction: CaptureFragments): void {
     const written = this.lowering.context.plan.targets.flatMap((target, i) => (target?.written ? [i] : []));
     const second = this.output("secondColor");
     const colors = [

@@ -114,7 +114,8 @@ function passDecisions({ passes }: Lowering, builders: readonly (StageBuilder<st
 export function lower(host: LoweringHost, state: State, settings: Settings, capture?: Capture): Variant {
   const lowering = prepare(host, state, settings, capture);
   const { linked, context, added, orientation } = lowering;
-  const fragment = linked.fragment && new FragmentEntry(lowering, linked.fragment);
+  const fragment =
+    capture === "positions" ? undefined : linked.fragment && new FragmentEntry(lowering, linked.fragment);
   fragment?.build(host.colors);
   const vertex = linked.vertex && new VertexEntry(lowering, linked.vertex);
   vertex?.build();
@@ -125,7 +126,7 @@ export function lower(host: LoweringHost, state: State, settings: Settings, capt
   const draw = drawChangesOf(lowering, vertex);
   const variant = {
     vertex: vertex && host.write(linked.vertex.module, vertex.entryPoint(), settings),
-    fragment: fragment && host.write(orientedModule(linked.fragment, orientation), fragment.entryPoint(), settings),
+    fragment: fragment && host.write(orientedModule(linked.fragment!, orientation), fragment.entryPoint(), settings),
     targets: capture ? [] : context.plan.hardware,
     draw,
     decisions: [

@@ -19,7 +19,10 @@ export interface ActivePass {
 export type TextReader = (text: Partial<Record<Language, string>>, field: string, name: string) => FunctionDeclaration;
 
 /** Gives the function that takes each fragment, once it is known which colours there are. */
-export type Capture = (writtenTargets: number[], hasSecondSource: boolean) => FunctionDeclaration;
+export type CaptureFragments = (writtenTargets: number[], hasSecondSource: boolean) => FunctionDeclaration;
+
+/** With "positions" there is no fragment stage, and each vertex only tells where it would be. */
+export type Capture = CaptureFragments | "positions";
 
 /** What both entry points of one variant are built from. */
 export interface Lowering {

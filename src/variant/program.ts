@@ -113,7 +113,8 @@ export class LinkedProgram implements Program, LoweringHost {
   lowerCaptured(state: State, options: LowerOptions<"wgsl">, capture: Capture): Variant<"wgsl"> | undefined {
     const { ordered, ownKeys } = this.#tools.passes;
     const merges = (pass: Pass): boolean => pass.phase === "blend" && configOf(pass, state) !== undefined;
-    if (ordered.some((pass) => ownKeys.includes(pass.name) && merges(pass))) return undefined;
+    if (capture !== "positions" && ordered.some((pass) => ownKeys.includes(pass.name) && merges(pass)))
+      return undefined;
     return lower(this, ...this.#check(state, withFeatureList(options)), capture);
   }
 

@@ -45,8 +45,16 @@ export class VertexEntry extends StageBuilder<OutputName> implements VertexBuild
       this.enter(active);
       active.pass.vertex?.(this, active.config, this.lowering.context);
     }
+    if (this.lowering.capture === "positions") return this.#emitPositionAsData();
     this.#emitBuiltins();
     this.#emitVaryings();
+  }
+
+  #emitPositionAsData(): void {
+    const bits = this.bitcast(this.#targetPosition(this.output("position")!), "u32");
+    this.emit("position", { builtin: "position" }, toNode(this.vector(0, 0, 0, 1)));
+    this.emit("position_bits", { location: 0, interpolation: "flat" }, toNode(bits));
+    this.emit("order", { location: 1, interpolation: "flat" }, this.#passVaryings.get(ORDER_VARYING)!);
   }
 
   #drawnVertex(): Value {
