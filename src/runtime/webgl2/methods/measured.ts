@@ -1,6 +1,6 @@
+import { screenBoxes } from "../../screen-boxes.ts";
 import { bindAttributes, bindBlocks, bindTextures } from "../bind.ts";
 import type { Device } from "../device.ts";
-import { screenBoxes } from "../screen-boxes.ts";
 import type { Target } from "../target.ts";
 import type { Job, Method, Parts } from "./method.ts";
 
@@ -78,10 +78,17 @@ function captureAll(device: Device, target: Target, captures: readonly Capture[]
   return floats;
 }
 
-function boxesOf({ job, start, length, ...layout }: Capture, floats: Float32Array): Parts {
+function boxesOf({ job, first, count, start, stride }: Capture, captured: Float32Array): Parts {
   const { setup, instanceCount } = job.draw;
-  const captured = { ...layout, instanceCount, floats: floats.subarray(start, start + length) };
-  return screenBoxes(captured, job.geometry(), setup.viewport.rect);
+  const { list, corners } = job.geometry();
+  const floats = new Float32Array(instanceCount * list.length * stride);
+  for (let instance = 0, written = 0; instance < instanceCount; instance++) {
+    for (let corner = 0; corner < list.length; corner++) {
+      const at = start + stride * (instance * count + list[corner] - first);
+      for (let field = 0; field < stride; field++) floats[written++] = captured[at + field];
+    }
+  }
+  return screenBoxes({ floats, stride, perPrimitive: corners }, setup.viewport.rect);
 }
 
 /** Finds each primitive's box by running the vertex stage first, so that draws with no hint get levels too. */
