@@ -15,7 +15,7 @@ export interface DeviceOptions {
   readonly maxPipelines?: number;
 }
 
-export const methodNames = ["hardware", "one-copy", "levels", "lists", "sub-draws"] as const;
+export const methodNames = ["hardware", "one-copy", "levels", "measured", "lists", "sub-draws"] as const;
 
 /** How a draw was made exact. docs/overlap.md says what each costs. */
 export type Method = (typeof methodNames)[number];

@@ -2,8 +2,8 @@ import type { BufferRange } from "./arena.ts";
 import type { Attachments } from "./attachments.ts";
 import type { BindGroups } from "./bind-groups.ts";
 import { initialSetup, type BoundGroup, type Draw, type IndexRange, type LoweredDraw, type Setup } from "./commands.ts";
-import { pulledOffset, type DrawResources } from "./draw-resources.ts";
-import { indexBytes } from "./geometry.ts";
+import type { DrawResources } from "./draw-resources.ts";
+import { firstDrawnVertex } from "./geometry.ts";
 
 export interface Suppliers {
   readonly attachments: Attachments;
@@ -61,9 +61,9 @@ export class Binder {
       pass.drawIndirect(indirect.buffer, indirect.offset);
     } else {
       const scale = shading?.variant.draw.verticesPerVertex ?? 1;
-      const skipped = indices ? pulledOffset(indices) / indexBytes[indices.format] : 0;
-      if (isSimple && skipped + first === 0) pass.draw(count * scale);
-      else pass.draw(count * scale, instances, (skipped + first) * scale, firstInstance);
+      const firstVertex = firstDrawnVertex(draw);
+      if (isSimple && firstVertex === 0) pass.draw(count * scale);
+      else pass.draw(count * scale, instances, firstVertex, firstInstance);
     }
   }
 
@@ -74,7 +74,7 @@ export class Binder {
     if (pipeline !== this.#pipeline) this.#pass.setPipeline((this.#pipeline = pipeline));
     this.#bindGroups(shading ? bindGroups.for(draw as LoweredDraw) : setup.groups);
     this.#bindVertexBuffers(shading ? resources.vertexBuffers(draw as LoweredDraw) : setup.vertexBuffers);
-    this.#setDynamicState(setup);
+    if (!shading?.fixed.ignoresViewport) this.#setDynamicState(setup);
   }
 
   #bindGroups(groups: Setup["groups"]): void {

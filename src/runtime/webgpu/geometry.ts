@@ -2,12 +2,13 @@ import { failField } from "../../internal.ts";
 import { assemble, cornerCount, type IndexArray } from "../primitives.ts";
 import type { Arena } from "./arena.ts";
 import { readsDestination, type Draw, type IndexRange, type LoweredDraw } from "./commands.ts";
+import { pulledOffset } from "./draw-resources.ts";
 import { knownIndexData } from "./index-data.ts";
 import { bytesOf } from "./snapshot.ts";
 import type { Submission } from "./submission.ts";
 import type { Waiting } from "./timeline.ts";
 
-export const indexBytes = { uint8: 1, uint16: 2, uint32: 4 };
+const indexBytes = { uint8: 1, uint16: 2, uint32: 4 };
 const indexArrays = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Array };
 
 const NO_READ_BACK =
@@ -72,6 +73,12 @@ export function* settle(submission: Submission, given: LoweredDraw): Waiting<Low
   const { topology } = setup.selection!.pipeline;
   const list = assemble({ topology, first, count, indices }, "wgsl", shading.variant.draw.indexOrder);
   return { ...draw, indices: uploadIndices(submission.arena, list), first: 0, count: list.length };
+}
+
+/** Where hardware starts counting vertices, in a draw with no indices or with pulled ones. */
+export function firstDrawnVertex({ shading, indices, first }: Draw): number {
+  const skipped = indices ? pulledOffset(indices) / indexBytes[indices.format] : 0;
+  return (skipped + first) * (shading?.variant.draw.verticesPerVertex ?? 1);
 }
 
 export function checkIndexCount({ first, count }: Draw, indices: IndexArray | undefined): void {

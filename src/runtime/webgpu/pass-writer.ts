@@ -48,13 +48,17 @@ export class PassWriter implements Suppliers {
     if (this.#stretch.length > 0 || (!this.#begun && this.attachments.startMatters)) this.#encodeStretch(false);
   }
 
+  /** A multisampled texture copies only whole. */
+  copiedFor(region: Rect): Rect {
+    return this.attachments.surface.sampleCount > 1 ? this.wholeTarget : region;
+  }
+
   /** Brings the copies of some targets up to date within a region. */
   copy(targets: Iterable<number>, region: Rect): void {
     if (isEmpty(region)) return;
     this.split();
     const { encoder, runtime } = this.submission;
-    // A multisampled texture copies only whole.
-    const [x, y, width, height] = this.attachments.surface.sampleCount > 1 ? this.wholeTarget : region;
+    const [x, y, width, height] = this.copiedFor(region);
     for (const index of targets) {
       const { texture, mipLevel, layer } = this.attachments.source(index);
       const copy = { texture: this.resources.destination(index).texture, origin: [x, y] };

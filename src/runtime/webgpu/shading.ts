@@ -23,6 +23,8 @@ export interface FixedState extends Pick<GPURenderPipelineDescriptor, "label" | 
   readonly layouts: readonly GroupLayout[];
   /** The program's own. */
   readonly bindings: readonly Binding[];
+  /** Set if it draws to a whole target of the runtime's, and the caller's viewport only feeds its uniforms. */
+  readonly ignoresViewport?: boolean;
 }
 
 function planGroups(device: GPUDevice, variant: Variant<"wgsl">, { layouts, bindings }: FixedState): GroupPlan[] {

@@ -42,8 +42,10 @@ async function referenceFor(stroke: Stroke, sampleCount?: 4) {
   expect(new Set(expected[0].flat().map(String)).size).toBeGreaterThan(4);
   return async (gpu: Device, method: string, hint?: Stroke["hint"]) => {
     gpu.resetCounters();
-    const actual = await drawTargets(gpu, sketchOf([{ ...stroke, hint }, ...probes(stroke)], sampleCount));
-    expectNear(actual, expected, toleranceOf(stroke.state));
+    const drawing = drawTargets(gpu, sketchOf([{ ...stroke, hint }, ...probes(stroke)], sampleCount));
+    // The device's own queue cuts a wait short.
+    if (method === "sub-draws") gpu.device.queue.submit([]);
+    expectNear(await drawing, expected, toleranceOf(stroke.state));
     expect(methodsUsed(gpu)).toContain(method);
   };
 }
@@ -70,7 +72,8 @@ describe.each([
       const check = await referenceFor(stroke, sampleCount);
       await check(gpu, "lists");
       await check(gpu, "levels", { bounds: boundsOf(stroke) });
-      await check(withoutLists, "sub-draws");
+      await check(withoutLists, "measured");
+      await check(gpu, "sub-draws");
     });
     await fc.assert(property, { seed: 5, numRuns: 2 });
   }
@@ -155,7 +158,7 @@ describe("lists", () => {
 
   test.each([
     ["wgsl", "lists", "fn blend(src: vec4f, dst: vec4f) -> vec4f { return abs(src - dst.gbra); }"],
-    ["glsl", "sub-draws", "vec4 blend(vec4 src, vec4 dst) { return abs(src - dst.gbra); }"],
+    ["glsl", "measured", "vec4 blend(vec4 src, vec4 dst) { return abs(src - dst.gbra); }"],
   ])("a custom blend in %s takes %s", async (language, method, text) => {
     const check = await referenceFor(
       triangles({ targets: [{ format: "rgba8unorm", blend: { custom: { [language]: text } } }] }),

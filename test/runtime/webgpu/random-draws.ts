@@ -88,10 +88,14 @@ function boxOf({ attributes, topology }: Stroke): number[] {
 
 export const boundsOf = (stroke: Stroke) => oneAtATime(stroke).flatMap(boxOf);
 
+export function seededRandom(seed: number) {
+  let value = 1 + (seed % 0x7ffffffe);
+  return () => (value = (value * 48271) % 0x7fffffff) / 0x7fffffff;
+}
+
 export function randomStroke(seed: number, state: State, recipe: Recipe): Stroke {
   const { topology, count = 80, indexed, instances = 1, cullMode, tested } = recipe;
-  let value = 1 + (seed % 0x7ffffffe);
-  const random = () => (value = (value * 48271) % 0x7fffffff) / 0x7fffffff;
+  const random = seededRandom(seed);
   const list = <T>(length: number, item: (i: number) => T) => Array.from({ length }, (_, i) => item(i));
 
   const vertices = topology === "triangle-list" ? 3 * count : count;

@@ -1,4 +1,4 @@
-import { encloseBoxes, scheduleLevels } from "../../levels.ts";
+import { encloseBoxes, scheduleLevels, type Level } from "../../levels.ts";
 import type { IndexArray } from "../../primitives.ts";
 import { readsDestination, type Draw, type LoweredDraw } from "../commands.ts";
 import { checkIndexCount, knownIndices, Primitives, uploadIndices } from "../geometry.ts";
@@ -8,6 +8,8 @@ import type { PassWriter } from "../pass-writer.ts";
 export interface Boxed {
   readonly draw: Draw;
   readonly bounds: ArrayLike<number>;
+  /** Its levels when it is drawn alone, if they are known. */
+  readonly levels?: readonly Level[];
 }
 
 /** Whether new indices can make scattered primitives one draw. Otherwise each run of them takes a call. */
@@ -45,20 +47,27 @@ function pick({ draw, bounds }: Boxed, boxes: Uint32Array, writer: PassWriter): 
   return [{ ...draw, shading, indices: uploadIndices(writer.submission.arena, list), first: 0, count: list.length }];
 }
 
+/** `starts` has the number of each draw's first box among them all, and then their count. */
+function schedule(sources: readonly Boxed[], starts: readonly number[], writer: PassWriter): readonly Level[] {
+  if (sources.length === 1 && sources[0].levels) return sources[0].levels;
+  const total = starts[sources.length];
+  const [allBounds, reads] = [new Float64Array(4 * total), new Uint8Array(total)];
+  sources.forEach(({ draw, bounds }, i) => {
+    allBounds.set(bounds, 4 * starts[i]);
+    reads.fill(Number(readsDestination(draw)), starts[i], starts[i + 1]);
+  });
+  const reaches = sources.flatMap(({ draw }) => writer.reach(draw));
+  return scheduleLevels(allBounds, encloseBoxes(reaches, writer.wholeTarget), reads);
+}
+
 /** Sorts the boxes of consecutive draws into levels, and draws each level after one copy. */
 export function drawByLevels(sources: readonly Boxed[], writer: PassWriter): void {
   const starts = [0];
   sources.forEach(({ bounds }, i) => starts.push(starts[i] + bounds.length / 4));
-  const total = starts[sources.length];
-  const [allBounds, reads, sourceOf] = [new Float64Array(4 * total), new Uint8Array(total), new Uint32Array(total)];
-  sources.forEach(({ draw, bounds }, i) => {
-    allBounds.set(bounds, 4 * starts[i]);
-    reads.fill(Number(readsDestination(draw)), starts[i], starts[i + 1]);
-    sourceOf.fill(i, starts[i], starts[i + 1]);
-  });
+  const sourceOf = new Uint32Array(starts[sources.length]);
+  sources.forEach((_, i) => sourceOf.fill(i, starts[i], starts[i + 1]));
 
-  const reaches = sources.flatMap(({ draw }) => writer.reach(draw));
-  for (const { items, region } of scheduleLevels(allBounds, encloseBoxes(reaches, writer.wholeTarget), reads)) {
+  for (const { items, region } of schedule(sources, starts, writer)) {
     const level: Draw[] = [];
     for (let from = 0, to = 0; from < items.length; from = to) {
       const source = sourceOf[items[from]];

@@ -8,12 +8,13 @@ import type { Waiting } from "../timeline.ts";
 import { hardware } from "./hardware.ts";
 import { levels } from "./levels.ts";
 import { lists } from "./lists.ts";
+import { measured } from "./measured.ts";
 import type { OverlapMethod } from "./method.ts";
 import { hasNoOverlap, oneCopy } from "./one-copy.ts";
 import { subDraws } from "./sub-draws.ts";
 
 /** A draw takes the first that accepts it. */
-const methods: readonly OverlapMethod[] = [levels, hardware, oneCopy, lists, subDraws];
+const methods: readonly OverlapMethod[] = [levels, hardware, oneCopy, measured, lists, subDraws];
 
 function checkDivisible(draw: Draw): void {
   if (!readsDestination(draw) || !draw.shading.numbersPrimitives || hasNoOverlap(draw)) return;

@@ -1,9 +1,9 @@
-import type { Binding, State } from "../../../index.ts";
+import type { State } from "../../../index.ts";
 import { checkState, formatInfo, lowerCaptured } from "../../../internal.ts";
 import type { LoweredDraw } from "../commands.ts";
-import type { Pipeline } from "../pipeline.ts";
 import type { Runtime } from "../runtime.ts";
 import { Shading } from "../shading.ts";
+import { keptWithShading, ownBindings, withinLimits, type Slot } from "./derived-shading.ts";
 import {
   listBuffers,
   captureShader,
@@ -33,35 +33,10 @@ export interface ListPipelines {
 const ADD: GPUBlendComponent = { operation: "add", srcFactor: "one", dstFactor: "one" };
 const sampleTypes = { float: "unfilterable-float", uint: "uint", sint: "sint" } as const;
 
-const cache = new WeakMap<Shading, Map<GPUIndexFormat | undefined, ListPipelines | undefined>>();
-
-function captureBindings(group: number, first: number): Binding[] {
-  return listBuffers.map(({ name, type }, i) => {
-    const layout = { binding: first + i, visibility: GPUShaderStage.FRAGMENT, buffer: { type } };
-    const kind = type === "uniform" ? "uniform-buffer" : "storage-buffer";
-    return { name, kind, group, binding: first + i, added: true, stages: ["fragment"], layout };
-  });
-}
-
 /** The resolving shader takes a custom blend's WGSL as it is, and two of them might declare the same names. */
 function canResolve({ targets }: State): boolean {
   const customs = targets.flatMap((target) => (target?.blend && "custom" in target.blend ? [target.blend.custom] : []));
   return customs.length <= 1 && customs.every(({ wgsl }) => wgsl !== undefined);
-}
-
-function withinLimits({ groups }: Shading, limits: GPUSupportedLimits): boolean {
-  const entries = groups.flatMap(({ layout }) => layout.entries);
-  const count = (stage: number, isUniform: boolean): number =>
-    entries.filter(
-      ({ visibility, buffer }) =>
-        visibility & stage && buffer && ((buffer.type ?? "uniform") === "uniform") === isUniform,
-    ).length;
-  const { VERTEX, FRAGMENT } = GPUShaderStage;
-  return (
-    count(VERTEX, false) <= (limits.maxStorageBuffersInVertexStage ?? limits.maxStorageBuffersPerShaderStage) &&
-    count(FRAGMENT, false) <= (limits.maxStorageBuffersInFragmentStage ?? limits.maxStorageBuffersPerShaderStage) &&
-    Math.max(count(VERTEX, true), count(FRAGMENT, true)) <= limits.maxUniformBuffersPerShaderStage
-  );
 }
 
 function createResolve(
@@ -102,7 +77,7 @@ function createResolve(
   return { resolve, resolveLayout };
 }
 
-function createMeasure(runtime: Runtime, { variant, fixed }: Shading, slot: Pipeline["addedSlot"]): Shading {
+function createMeasure(runtime: Runtime, { variant, fixed }: Shading, slot: Slot): Shading {
   const perSample = /@builtin\(sample_index\)|@interpolate\(\w+, sample\)/.test(variant.fragment.code);
   const fragment = { code: measureShader(slot, perSample), entryPoint: "measure" };
   const unused = listBuffers.slice(MEASURING_BUFFERS);
@@ -132,7 +107,7 @@ function create(
     return captureShader(pipeline.addedSlot, written.length + Number(hasSecondSource));
   });
   if (!lowered) return undefined;
-  const captured = { ...lowered, bindings: [...captureBindings(group, binding), ...lowered.bindings] };
+  const captured = { ...lowered, bindings: [...ownBindings(listBuffers, pipeline.addedSlot), ...lowered.bindings] };
 
   const targets = [{ format: MASK_FORMAT, blend: { color: ADD, alpha: ADD } }] as const;
   const capture = new Shading(runtime, captured, { ...fixed, targets });
@@ -171,11 +146,5 @@ export function longestPipeline(runtime: Runtime): GPUComputePipeline {
   return longestPipelines.get(runtime)!;
 }
 
-/** Nothing if the draw cannot use lists. They are kept for as long as its own pipeline is. */
-export function listPipelines(runtime: Runtime, draw: LoweredDraw): ListPipelines | undefined {
-  const indexFormat = draw.indices?.format as GPUIndexFormat | undefined;
-  if (!cache.has(draw.shading)) cache.set(draw.shading, new Map());
-  const byFormat = cache.get(draw.shading)!;
-  if (!byFormat.has(indexFormat)) byFormat.set(indexFormat, create(runtime, draw, indexFormat));
-  return byFormat.get(indexFormat);
-}
+/** Nothing if the draw cannot use lists. */
+export const listPipelines = keptWithShading(create);

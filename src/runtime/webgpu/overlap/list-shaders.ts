@@ -1,5 +1,6 @@
-import type { Binding, State } from "../../../index.ts";
+import type { State } from "../../../index.ts";
 import { formatInfo, layerCode } from "../../../internal.ts";
+import type { Slot } from "./derived-shading.ts";
 
 // A fragment's layer is how many reached its pixel before it, in whatever order the GPU ran them. It is stored at that
 // place in its pixel's list, and adds its layer's bit to a mask by hardware blending. Only fragments that pass the
@@ -7,8 +8,6 @@ import { formatInfo, layerCode } from "../../../internal.ts";
 //
 // The lists of one tile's pixels all have the length of the longest, which a first run measures. So a fragment needs
 // one atomic operation, and no links.
-
-type Slot = Pick<Binding, "group" | "binding">;
 
 export const MASK_FORMAT = "rgba8unorm";
 
@@ -46,7 +45,7 @@ fn unfixed_locate(position: vec4f) -> vec2u {
 const words = (count: number, each: (i: number) => string): string =>
   Array.from({ length: count }, (_, i) => each(i)).join(", ");
 
-/** In order of binding. No shader's name has a space. */
+/** In order of binding. */
 export const listBuffers = [
   { name: "list chunk", type: "uniform" },
   { name: "list lengths", type: "storage" },

@@ -11,7 +11,7 @@ import type { OverlapMethod } from "./method.ts";
 import { drawOneByOne } from "./sub-draws.ts";
 
 /** A smaller draw does not repay a wait and more pipelines, nor a smaller chunk its passes. */
-const SMALLEST_DRAW = 64;
+export const SMALLEST_DRAW = 64;
 const SMALLEST_CHUNK = 6;
 
 /** A primitive's place in its chunk's order must fit a word. */
