@@ -4,7 +4,7 @@ import { webGpuFrame } from "./sprites-webgpu.ts";
 import { SPRITE_SIZE, timeWays, ways, type SpriteScene, type Way } from "./sprites.ts";
 import { figure, printTable, withSpread } from "./table.ts";
 
-type Results = Awaited<ReturnType<typeof timeWays>>;
+type Results = Awaited<ReturnType<typeof timeWays>>[number];
 
 const square: SpriteScene = { count: 10_000, width: 512, height: 512 };
 const fullHd: SpriteScene = { count: 10_000, width: 1920, height: 1080 };
@@ -12,14 +12,12 @@ const tenfold: SpriteScene = { count: 100_000, width: 1619, height: 1619 };
 
 const megabytes = (bytes?: number) => (bytes === undefined ? "" : figure(bytes / 2 ** 20));
 
-async function onWebGpu(scene: SpriteScene, chosen: readonly Way[]) {
+async function onWebGpu(scenes: readonly SpriteScene[], chosen: readonly Way[]) {
   const device = await getDevice();
-  const results = await timeWays(chosen, (way) => webGpuFrame(device, scene, way));
+  const results = await timeWays(scenes, chosen, (scene, way) => webGpuFrame(device, scene, way));
   throwUncapturedErrors();
   return results;
 }
-
-const onWebGl2 = (scene: SpriteScene) => timeWays(ways, (way) => webGl2Frame(scene, way));
 
 function rowsOf(api: string, results: Results) {
   const [hardware, perSprite] = results;
@@ -31,16 +29,17 @@ function rowsOf(api: string, results: Results) {
 }
 
 async function compare(scene: SpriteScene) {
+  const [webGpu] = await onWebGpu([scene], ways);
+  const [webGl2] = await timeWays([scene], ways, webGl2Frame);
   printTable(
     `${figure(scene.count)} overlay sprites of ${SPRITE_SIZE} px at ${scene.width} × ${scene.height}`,
     ["API", "Way", "Method", "Passes", "ms", "× hardware", "× faster than a copy each", "Error of 255", "Scratch MiB"],
-    [...rowsOf("WebGPU", await onWebGpu(scene, ways)), ...rowsOf("WebGL2", await onWebGl2(scene))],
+    [...rowsOf("WebGPU", webGpu), ...rowsOf("WebGL2", webGl2)],
   );
 }
 
 async function scale() {
-  const chosen = ["with bounds", "no hint"] as const;
-  const [few, many] = [await onWebGpu(square, chosen), await onWebGpu(tenfold, chosen)];
+  const [few, many] = await onWebGpu([square, tenfold], ["hardware source-over", "with bounds", "no hint"]);
   printTable(
     `${figure(tenfold.count)} sprites at the same density, against ${figure(square.count)}, on WebGPU`,
     ["Way", "Passes", "ms", "× time", "Scratch MiB", "× memory"],
@@ -50,7 +49,7 @@ async function scale() {
       withSpread(result),
       figure(result.median / few[i].median),
       megabytes(result.bytes),
-      figure(result.bytes! / few[i].bytes!),
+      result.bytes ? figure(result.bytes / few[i].bytes!) : "",
     ]),
   );
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { createProgram, type Target } from "../src/index.ts";
 import { wrapDevice, type Device } from "../src/runtime/webgpu/index.ts";
 import { readTexture } from "../test/support/webgpu.ts";
@@ -83,6 +84,20 @@ function oneDraw({ gpu, scene, target, vertices, bounds }: Stage, way: Way) {
   };
 }
 
+const NAP_MS = 0.5;
+const napper = new Int32Array(new SharedArrayBuffer(4));
+
+/** Node's Dawn waits by polling on every turn of the event loop, which would take a whole core from a software driver. */
+async function finish(gpu: Device) {
+  let isDone = false;
+  const done = gpu.queue.onSubmittedWorkDone().finally(() => (isDone = true));
+  while (!isDone) {
+    Atomics.wait(napper, 0, 0, NAP_MS);
+    await setImmediate();
+  }
+  await done;
+}
+
 export function webGpuFrame(device: GPUDevice, scene: SpriteScene, way: Way): Frame {
   const gpu = wrapDevice(device);
   const sprites = scatter(scene);
@@ -105,7 +120,7 @@ export function webGpuFrame(device: GPUDevice, scene: SpriteScene, way: Way): Fr
     async draw() {
       gpu.resetCounters();
       submit();
-      await gpu.queue.onSubmittedWorkDone();
+      await finish(gpu);
     },
     async inspect() {
       const pixels = new Uint8Array(await readTexture(device, target));

@@ -65,33 +65,44 @@ export interface Frame {
   destroy(): unknown;
 }
 
-const ROUNDS = 3;
+const WARM_UP_ROUNDS = 2;
+const ROUNDS = 15;
 
 function largestDifference(a: Uint8Array, b: Uint8Array) {
   return a.reduce((most, value, i) => Math.max(most, Math.abs(value - b[i])), 0);
 }
 
-/** Times the ways in turns. The error of an overlay is its largest difference, of 255, from the first one's pixels. */
-export async function timeWays(chosen: readonly Way[], createFrame: (way: Way) => Frame | Promise<Frame>) {
+/**
+ * Times every way of every scene in turns, so that whatever else the machine does falls on all alike. The error of an
+ * overlay is its largest difference, of 255, from the pixels of its scene's first overlay.
+ */
+export async function timeWays(
+  scenes: readonly SpriteScene[],
+  chosen: readonly Way[],
+  createFrame: (scene: SpriteScene, way: Way) => Frame | Promise<Frame>,
+) {
   const frames = [];
-  for (const way of chosen) frames.push({ way, frame: await createFrame(way), samples: [] as number[] });
-  for (let round = 0; round <= ROUNDS; round++) {
+  for (const scene of scenes) {
+    for (const way of chosen)
+      frames.push({ scene, way, frame: await createFrame(scene, way), samples: [] as number[] });
+  }
+  for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
     for (const { frame, samples } of frames) {
       const start = performance.now();
       await frame.draw();
-      if (round > 0) samples.push(performance.now() - start);
+      if (round >= 0) samples.push(performance.now() - start);
     }
   }
 
   const results = [];
-  let reference: Uint8Array | undefined;
-  for (const { way, frame, samples } of frames) {
+  const references = new Map<SpriteScene, Uint8Array>();
+  for (const { scene, way, frame, samples } of frames) {
     const { pixels, ...work } = await frame.inspect();
     const isOverlay = way !== "hardware source-over";
-    const error = isOverlay && reference ? largestDifference(pixels, reference) : undefined;
-    if (isOverlay) reference ??= pixels;
-    results.push({ way, ...summary(samples), ...work, error });
+    const error = isOverlay && references.has(scene) ? largestDifference(pixels, references.get(scene)!) : undefined;
+    if (isOverlay && !references.has(scene)) references.set(scene, pixels);
+    results.push({ scene, way, ...summary(samples), ...work, error });
     await frame.destroy();
   }
-  return results;
+  return scenes.map((scene) => results.filter((result) => result.scene === scene));
 }
