@@ -1,12 +1,13 @@
 import { createProgram, type State } from "../src/index.ts";
 import { wrapDevice, type Device, type RenderPassEncoder } from "../src/runtime/webgpu/index.ts";
 import { getDevice, throwUncapturedErrors } from "../test/support/webgpu.ts";
+import { untilDrawn } from "./sprites-webgpu.ts";
 import { figure, printTable, withSpread } from "./table.ts";
 import { summary } from "./timing.js";
 
 const DRAWS = 10_000;
-const WARM_UP_ROUNDS = 2;
-const ROUNDS = 7;
+const WARM_UP_ROUNDS = 4;
+const ROUNDS = 21;
 const SLOT_BYTES = 256;
 const format = "rgba8unorm";
 
@@ -96,7 +97,7 @@ async function timeFrame(objects: Objects, workload: (typeof workloads)[string])
   pass.end();
   gpu.queue.submit([encoder.finish()]);
   const submitted = performance.now() - start;
-  await gpu.queue.onSubmittedWorkDone();
+  await untilDrawn(gpu);
   return { submitted, finished: performance.now() - start };
 }
 

@@ -88,7 +88,7 @@ const NAP_MS = 0.5;
 const napper = new Int32Array(new SharedArrayBuffer(4));
 
 /** Node's Dawn waits by polling on every turn of the event loop, which would take a whole core from a software driver. */
-async function finish(gpu: Device) {
+export async function untilDrawn(gpu: Device) {
   let isDone = false;
   const done = gpu.queue.onSubmittedWorkDone().finally(() => (isDone = true));
   while (!isDone) {
@@ -120,7 +120,7 @@ export function webGpuFrame(device: GPUDevice, scene: SpriteScene, way: Way): Fr
     async draw() {
       gpu.resetCounters();
       submit();
-      await finish(gpu);
+      await untilDrawn(gpu);
     },
     async inspect() {
       const pixels = new Uint8Array(await readTexture(device, target));
