@@ -3,6 +3,7 @@ import type { IndexArray } from "../../primitives.ts";
 import { readsDestination, type Draw, type LoweredDraw } from "../commands.ts";
 import { checkIndexCount, knownIndices, Primitives, uploadIndices } from "../geometry.ts";
 import type { PassWriter } from "../pass-writer.ts";
+import { bandsOf, drawIn, levelIn } from "./bands.ts";
 
 /** A draw as the scheduler sees it: one box, or many that each hold as many of its primitives. */
 export interface Boxed {
@@ -47,35 +48,59 @@ function pick({ draw, bounds }: Boxed, boxes: Uint32Array, writer: PassWriter): 
   return [{ ...draw, shading, indices: uploadIndices(writer.submission.arena, list), first: 0, count: list.length }];
 }
 
-/** `starts` has the number of each draw's first box among them all, and then their count. */
-function schedule(sources: readonly Boxed[], starts: readonly number[], writer: PassWriter): readonly Level[] {
-  if (sources.length === 1 && sources[0].levels) return sources[0].levels;
+/** The boxes of consecutive draws, numbered through them all. */
+interface Joined {
+  readonly bounds: Float64Array;
+  readonly reads: Uint8Array;
+  readonly sourceOf: Uint32Array;
+  /** The number of each draw's first box. */
+  readonly starts: readonly number[];
+}
+
+function join(sources: readonly Boxed[]): Joined {
+  const starts = [0];
+  sources.forEach(({ bounds }, i) => starts.push(starts[i] + bounds.length / 4));
   const total = starts[sources.length];
-  const [allBounds, reads] = [new Float64Array(4 * total), new Uint8Array(total)];
-  sources.forEach(({ draw, bounds }, i) => {
-    allBounds.set(bounds, 4 * starts[i]);
-    reads.fill(Number(readsDestination(draw)), starts[i], starts[i + 1]);
+  const [bounds, reads, sourceOf] = [new Float64Array(4 * total), new Uint8Array(total), new Uint32Array(total)];
+  sources.forEach((source, i) => {
+    bounds.set(source.bounds, 4 * starts[i]);
+    reads.fill(Number(readsDestination(source.draw)), starts[i], starts[i + 1]);
+    sourceOf.fill(i, starts[i], starts[i + 1]);
   });
-  const reaches = sources.flatMap(({ draw }) => writer.reach(draw));
-  return scheduleLevels(allBounds, encloseBoxes(reaches, writer.wholeTarget), reads);
+  return { bounds, reads, sourceOf, starts };
+}
+
+function drawLevel(
+  { items, region }: Level,
+  sources: readonly Boxed[],
+  { sourceOf, starts }: Joined,
+  writer: PassWriter,
+): void {
+  const draws: Draw[] = [];
+  for (let from = 0, to = 0; from < items.length; from = to) {
+    const source = sourceOf[items[from]];
+    while (to < items.length && items[to] < starts[source + 1]) to++;
+    const boxes = items.slice(from, to);
+    for (let i = 0; i < boxes.length; i++) boxes[i] -= starts[source];
+    for (const draw of pick(sources[source], boxes, writer)) draws.push(draw);
+  }
+  if (draws.length > 0) writer.copy(new Set(draws.flatMap(({ shading }) => shading?.destinations ?? [])), region);
+  for (const draw of draws) writer.add(draw);
 }
 
 /** Sorts the boxes of consecutive draws into levels, and draws each level after one copy. */
 export function drawByLevels(sources: readonly Boxed[], writer: PassWriter): void {
-  const starts = [0];
-  sources.forEach(({ bounds }, i) => starts.push(starts[i] + bounds.length / 4));
-  const sourceOf = new Uint32Array(starts[sources.length]);
-  sources.forEach((_, i) => sourceOf.fill(i, starts[i], starts[i + 1]));
+  const joined = join(sources);
+  const reaches = sources.flatMap(({ draw }) => writer.reach(draw));
+  const area = encloseBoxes(reaches, writer.wholeTarget);
+  const known = sources.length === 1 ? sources[0].levels : undefined;
+  const levels = known ?? scheduleLevels(joined.bounds, area, joined.reads);
 
-  for (const { items, region } of schedule(sources, starts, writer)) {
-    const level: Draw[] = [];
-    for (let from = 0, to = 0; from < items.length; from = to) {
-      const source = sourceOf[items[from]];
-      // The items become the numbers of the draw's own boxes.
-      while (to < items.length && items[to] < starts[source + 1]) items[to++] -= starts[source];
-      for (const draw of pick(sources[source], items.subarray(from, to), writer)) level.push(draw);
-    }
-    writer.copy(new Set(level.flatMap(({ shading }) => shading?.destinations ?? [])), region);
-    for (const draw of level) writer.add(draw);
+  // Each band would copy the whole of a multisampled target.
+  const bands = writer.attachments.surface.sampleCount === 1 && bandsOf(area, levels.length, joined.reads.length);
+  if (!bands) return levels.forEach((level) => drawLevel(level, sources, joined, writer));
+  for (const band of bands) {
+    const clipped = sources.map((source) => ({ ...source, draw: drawIn(band, source.draw) }));
+    for (const level of levels) drawLevel(levelIn(band, level, joined.bounds), clipped, joined, writer);
   }
 }

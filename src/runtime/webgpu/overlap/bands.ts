@@ -1,0 +1,40 @@
+import type { Level } from "../../levels.ts";
+import { intersect, type Rect } from "../../overlap.ts";
+import type { Draw } from "../commands.ts";
+
+// Every level sweeps the target and its copy. Where those outgrow the cache, one band of rows goes through all the levels
+// before the next begins.
+
+const BAND_PIXELS = 2 ** 19;
+
+/** A level's share of a band must still repay a pass. */
+const BOXES_PER_PASS = 256;
+
+/** With fewer, a band is not swept often enough to gain. */
+const FEWEST_LEVELS = 16;
+
+/** The bands to cut an area into, or nothing if it is best drawn whole. */
+export function bandsOf([x, y, width, height]: Rect, levels: number, boxes: number): Rect[] | undefined {
+  const count = Math.floor(Math.min((width * height) / BAND_PIXELS, boxes / levels / BOXES_PER_PASS));
+  if (levels < FEWEST_LEVELS || count < 2) return undefined;
+  const edge = (band: number): number => y + Math.floor((band * height) / count);
+  return Array.from({ length: count }, (_, band) => [x, edge(band), width, edge(band + 1) - edge(band)]);
+}
+
+/** The part of a level that may touch a band. */
+export function levelIn(band: Rect, { items, region }: Level, bounds: ArrayLike<number>): Level {
+  const kept = new Uint32Array(items.length);
+  let count = 0;
+  for (let i = 0; i < items.length; i++) {
+    const start = bounds[4 * items[i] + 1];
+    const end = start + bounds[4 * items[i] + 3];
+    if (Math.max(start, end) <= band[1] || Math.min(start, end) >= band[1] + band[3]) continue;
+    kept[count++] = items[i];
+  }
+  return { items: kept.subarray(0, count), region: intersect(region, band) };
+}
+
+export function drawIn(band: Rect, draw: Draw): Draw {
+  const { scissor } = draw.setup;
+  return { ...draw, setup: { ...draw.setup, scissor: scissor ? intersect(scissor, band) : band } };
+}
