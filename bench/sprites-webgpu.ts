@@ -1,6 +1,6 @@
-import { setImmediate } from "node:timers/promises";
 import { createProgram, type Target } from "../src/index.ts";
 import { wrapDevice, type Device } from "../src/runtime/webgpu/index.ts";
+import { untilDrawn } from "../test/runtime/webgpu/until-drawn.ts";
 import { readTexture } from "../test/support/webgpu.ts";
 import {
   BACKDROP,
@@ -82,20 +82,6 @@ function oneDraw({ gpu, scene, target, vertices, bounds }: Stage, way: Way) {
     pass.end();
     gpu.queue.submit([encoder.finish()]);
   };
-}
-
-const NAP_MS = 0.5;
-const napper = new Int32Array(new SharedArrayBuffer(4));
-
-/** Node's Dawn waits by polling on every turn of the event loop, which would take a whole core from a software driver. */
-export async function untilDrawn(gpu: Device) {
-  let isDone = false;
-  const done = gpu.queue.onSubmittedWorkDone().finally(() => (isDone = true));
-  while (!isDone) {
-    Atomics.wait(napper, 0, 0, NAP_MS);
-    await setImmediate();
-  }
-  await done;
 }
 
 export function webGpuFrame(device: GPUDevice, scene: SpriteScene, way: Way): Frame {

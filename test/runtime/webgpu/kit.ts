@@ -8,6 +8,7 @@ import {
 } from "../../../src/runtime/webgpu/index.ts";
 import { getDevice, readTexture } from "../../support/webgpu.ts";
 import type { Picture, Sketch, Stroke } from "../sketch.ts";
+import { untilDrawn } from "./until-drawn.ts";
 
 export const DEPTH_STENCIL = "depth24plus-stencil8";
 
@@ -59,7 +60,7 @@ export function submitPass(
 
 /** The bytes of each pixel, in rows as they lie in memory. */
 export async function pictureOf(gpu: Device, texture: GPUTexture): Promise<Picture> {
-  await gpu.queue.onSubmittedWorkDone();
+  await untilDrawn(gpu);
   const bytes = new Uint8Array(await readTexture(gpu.device, texture));
   const { width, height } = texture;
   const size = bytes.length / (width * height);

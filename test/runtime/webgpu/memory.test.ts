@@ -6,6 +6,7 @@ import { wrapDevice } from "../../../src/runtime/webgpu/index.ts";
 import { createDevice } from "../../support/webgpu.ts";
 import { fill } from "../sketch.ts";
 import { clearing, openGpu, paint, render, submitPass, targetOf } from "./kit.ts";
+import { untilDrawn } from "./until-drawn.ts";
 
 setFlagsFromString("--expose-gc");
 const collect = runInNewContext("gc");
@@ -50,7 +51,7 @@ test("100,000 draws with changing state leave GPU objects and the heap flat", as
           pass.draw(3);
         }
       });
-      await gpu.queue.onSubmittedWorkDone();
+      await untilDrawn(gpu);
     }
     return { made, scratchBytes: gpu.scratchBytes, heap: await heapSize() };
   }
