@@ -21,17 +21,20 @@ export function bandsOf([x, y, width, height]: Rect, levels: number, boxes: numb
   return Array.from({ length: count }, (_, band) => [x, edge(band), width, edge(band + 1) - edge(band)]);
 }
 
-/** The part of a level that may touch a band. */
-export function levelIn(band: Rect, { items, region }: Level, bounds: ArrayLike<number>): Level {
-  const kept = new Uint32Array(items.length);
-  let count = 0;
-  for (let i = 0; i < items.length; i++) {
-    const start = bounds[4 * items[i] + 1];
-    const end = start + bounds[4 * items[i] + 3];
-    if (Math.max(start, end) <= band[1] || Math.min(start, end) >= band[1] + band[3]) continue;
-    kept[count++] = items[i];
+/** The parts of the levels that may touch a band. A box that is not a number touches them all. */
+export function levelsIn(band: Rect, levels: readonly Level[], bounds: Float64Array): Level[] {
+  const touches = new Uint8Array(bounds.length / 4);
+  for (let item = 0; item < touches.length; item++) {
+    const start = bounds[4 * item + 1];
+    const end = start + bounds[4 * item + 3];
+    touches[item] = Number(!(Math.max(start, end) <= band[1] || Math.min(start, end) >= band[1] + band[3]));
   }
-  return { items: kept.subarray(0, count), region: intersect(region, band) };
+  return levels.map(({ items, region }) => {
+    const kept = new Uint32Array(items.length);
+    let count = 0;
+    for (let i = 0; i < items.length; i++) if (touches[items[i]]) kept[count++] = items[i];
+    return { items: kept.subarray(0, count), region: intersect(region, band) };
+  });
 }
 
 export function drawIn(band: Rect, draw: Draw): Draw {

@@ -3,7 +3,7 @@ import type { IndexArray } from "../../primitives.ts";
 import { readsDestination, type Draw, type LoweredDraw } from "../commands.ts";
 import { checkIndexCount, knownIndices, Primitives, uploadIndices } from "../geometry.ts";
 import type { PassWriter } from "../pass-writer.ts";
-import { bandsOf, drawIn, levelIn } from "./bands.ts";
+import { bandsOf, drawIn, levelsIn } from "./bands.ts";
 
 /** A draw as the scheduler sees it: one box, or many that each hold as many of its primitives. */
 export interface Boxed {
@@ -101,6 +101,6 @@ export function drawByLevels(sources: readonly Boxed[], writer: PassWriter): voi
   if (!bands) return levels.forEach((level) => drawLevel(level, sources, joined, writer));
   for (const band of bands) {
     const clipped = sources.map((source) => ({ ...source, draw: drawIn(band, source.draw) }));
-    for (const level of levels) drawLevel(levelIn(band, level, joined.bounds), clipped, joined, writer);
+    for (const level of levelsIn(band, levels, joined.bounds)) drawLevel(level, clipped, joined, writer);
   }
 }
