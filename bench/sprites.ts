@@ -65,8 +65,8 @@ export interface Frame {
   destroy(): unknown;
 }
 
-const WARM_UP_ROUNDS = 2;
-const ROUNDS = 15;
+const ROUNDS = 5;
+const FRAMES_PER_TURN = 3;
 
 function largestDifference(a: Uint8Array, b: Uint8Array) {
   return a.reduce((most, value, i) => Math.max(most, Math.abs(value - b[i])), 0);
@@ -86,11 +86,15 @@ export async function timeWays(
     for (const way of chosen)
       frames.push({ scene, way, frame: await createFrame(scene, way), samples: [] as number[] });
   }
-  for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
+  for (let round = 0; round < ROUNDS; round++) {
     for (const { frame, samples } of frames) {
-      const start = performance.now();
+      // The first frame of a turn pays for what the way before it left to be freed.
       await frame.draw();
-      if (round >= 0) samples.push(performance.now() - start);
+      for (let i = 0; i < FRAMES_PER_TURN; i++) {
+        const start = performance.now();
+        await frame.draw();
+        samples.push(performance.now() - start);
+      }
     }
   }
 
