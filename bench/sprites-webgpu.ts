@@ -1,5 +1,6 @@
 import { createProgram, type Target } from "../src/index.ts";
 import { wrapDevice, type Device } from "../src/runtime/webgpu/index.ts";
+import { untilDrawn } from "../test/runtime/webgpu/until-drawn.ts";
 import { readTexture } from "../test/support/webgpu.ts";
 import {
   BACKDROP,
@@ -105,7 +106,7 @@ export function webGpuFrame(device: GPUDevice, scene: SpriteScene, way: Way): Fr
     async draw() {
       gpu.resetCounters();
       submit();
-      await gpu.queue.onSubmittedWorkDone();
+      await untilDrawn(gpu);
     },
     async inspect() {
       const pixels = new Uint8Array(await readTexture(device, target));

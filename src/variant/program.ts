@@ -114,7 +114,8 @@ export class LinkedProgram implements Program, LoweringHost {
   lowerCaptured(state: State, options: LowerOptions<"wgsl">, capture: Capture): Variant<"wgsl"> | undefined {
     const { ordered, ownKeys } = this.#tools.passes;
     const merges = (pass: Pass): boolean => pass.phase === "blend" && configOf(pass, state) !== undefined;
-    if (ordered.some((pass) => ownKeys.includes(pass.name) && merges(pass))) return undefined;
+    const needsMerge = ordered.some((pass) => ownKeys.includes(pass.name) && merges(pass));
+    if (needsMerge && capture !== "positions") return undefined;
     const settings = settingsOf(withFeatureList(options));
     return lower(this, this.#check(state), settings, capture);
   }

@@ -57,7 +57,7 @@ it("documents every value that it exports", async () => {
   const declared = entries.flatMap(
     ([, entry]) =>
       readFileSync(entry.default, "utf8")
-        .match(/^export \{([^}]*)\}/m)?.[1]
+        .match(/\bexport\{([^}]*)\}/)?.[1]
         .match(/\w+(?=,|\s*$)/g) ?? [],
   );
   expect(declared.length).toBeGreaterThan(20);
