@@ -1,7 +1,6 @@
 import { createProgram, type State } from "../src/index.ts";
 import { wrapDevice, type Device, type RenderPassEncoder } from "../src/runtime/webgpu/index.ts";
-import { untilDrawn } from "../test/runtime/webgpu/until-drawn.ts";
-import { getDevice, throwUncapturedErrors } from "../test/support/webgpu.ts";
+import { getDevice, throwUncapturedErrors, untilDrawn } from "../test/support/webgpu.ts";
 import { figure, printTable, withSpread } from "./table.ts";
 import { summary } from "./timing.js";
 

@@ -1,7 +1,6 @@
 import { createProgram, type Target } from "../src/index.ts";
 import { wrapDevice, type Device } from "../src/runtime/webgpu/index.ts";
-import { untilDrawn } from "../test/runtime/webgpu/until-drawn.ts";
-import { readTexture } from "../test/support/webgpu.ts";
+import { readTexture, untilDrawn } from "../test/support/webgpu.ts";
 import {
   BACKDROP,
   scatter,

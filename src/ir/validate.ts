@@ -2,9 +2,10 @@ import { builtins, letterType, takesArguments } from "./builtins.ts";
 import type { EntryPoint, Module } from "./module.ts";
 import type { Block, Construct, Expression, FunctionDeclaration, Space, Statement, Variable } from "./nodes.ts";
 import { binaryType, unaryType } from "./operators.ts";
+import { blockHas } from "./shapes.ts";
 import { blockExits, Exit, statementExits } from "./statements.ts";
 import { bool, i32, isHandle, isPlain, partCount, partType, typeName, u32, voidType, type Type } from "./types.ts";
-import { operandsOf, rootOf } from "./walk.ts";
+import { blocksOf, operandsOf, rootOf } from "./walk.ts";
 
 // Checks the promises of nodes.ts. A failure is a fault of ours, never the user's, so only tests run this.
 
@@ -110,6 +111,10 @@ class Validator {
   #expression(node: Expression): void {
     check(node.type, `a ${node.kind} has operands that it does not take`);
     for (const operand of operandsOf(node)) this.#expression(operand);
+    check(
+      operandsOf(node).every(({ has }) => !(has & ~node.has)),
+      `a ${node.kind} lacks bits of its operands`,
+    );
     check(isWellTyped(node), `a ${node.kind} of type ${typeName(node.type)} has the wrong operands`);
     check(!typeName(node.type).includes("abstract-"), "an abstract type is left");
     if (node.kind === "call") this.function(node.callee);
@@ -119,6 +124,10 @@ class Validator {
   }
 
   #statement(node: Statement): void {
+    check(
+      blocksOf(node).every((block) => !(blockHas(block) & ~node.has)),
+      `a ${node.kind} lacks bits of its blocks`,
+    );
     switch (node.kind) {
       case "declare": {
         const { name, space, type } = node.variable;

@@ -1,6 +1,6 @@
 import { partCount, partType, typeName } from "../../src/ir/types.ts";
 import { floatToBits, scalarsOf } from "../../src/ir/values.ts";
-import { checked, getDevice } from "../support/webgpu.ts";
+import { checked, getDevice, idly } from "../support/webgpu.ts";
 
 const CASES_PER_SHADER = 100;
 const views = { f32: Float32Array, i32: Int32Array, u32: Uint32Array, bool: Uint32Array };
@@ -56,7 +56,7 @@ async function runBatch(device: GPUDevice, cases): Promise<number[][]> {
     encoder.copyBufferToBuffer(data, 0, readable, 0, size);
     device.queue.submit([encoder.finish()]);
   });
-  await readable.mapAsync(GPUMapMode.READ);
+  await idly(readable.mapAsync(GPUMapMode.READ));
   const bytes = readable.getMappedRange().slice(0);
   return cases.map(({ folded }, i) => [
     ...new views[folded.type.scalar](bytes, 4 * starts[i], scalarsOf(folded.value).length),

@@ -22,6 +22,7 @@ it.each([
   ["a condition has type f32", [ifElse(one, [])]],
   ["nothing leaves a loop", [loop({})]],
   ["can end without a return", calling([ifElse(yes, [returnValue(one)])], f32)],
+  ["lacks bits of its blocks", [{ ...ifElse(yes, []), then: calling([]) }]],
   ["an entry point jumps", [returnValue()]],
 ])("refuses code where: %s", (message, body) => {
   expect(() => validate(body)).toThrow(message);

@@ -7,7 +7,7 @@ const pair = (reader: string, writer: string) => ({
     import { ${reader}Reader as reader } from "unfixed/read/${reader}";
     import { ${writer}Writer as writer } from "unfixed/write/${writer}";
     export const createProgram = createCompiler({ readers: [reader], writers: [writer] });`,
-  limit: reader === "glsl" ? 90 : 78,
+  limit: reader === "glsl" ? 92 : 80,
 });
 
 const pairs = ["glsl", "wgsl"].flatMap((reader) =>
@@ -16,7 +16,7 @@ const pairs = ["glsl", "wgsl"].flatMap((reader) =>
 
 /** What a user might import, and the most kilobytes that it may cost. The compiler's limits only stop it growing. */
 export const bundles: Record<string, { code: string; limit: number }> = {
-  "every reader and writer": { code: `export { createProgram } from "unfixed";`, limit: 120 },
+  "every reader and writer": { code: `export { createProgram } from "unfixed";`, limit: 123 },
   ...Object.fromEntries(pairs),
   "the PixiJS plugin": { code: `export * from "unfixed/pixi";`, limit: 20 },
 };

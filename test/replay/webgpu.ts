@@ -1,7 +1,7 @@
 import { createProgram, type Program, type State } from "../../src/index.ts";
 import { wrapDevice, type Device, type RenderPassEncoder } from "../../src/runtime/webgpu/index.ts";
 import { closeHosts } from "../support/lifetime.ts";
-import { checked, getDevice, readTexture } from "../support/webgpu.ts";
+import { checked, getDevice, readTexture, untilDrawn } from "../support/webgpu.ts";
 import type { Backend, Image, PixelGroup, Scene, SceneDraw } from "./backend.ts";
 import { layoutOf, packPixels, unpackPixels, wideFormat } from "./texels.ts";
 
@@ -46,7 +46,7 @@ async function render(
     pass.end();
     gpu.queue.submit([encoder.finish()]);
   });
-  await gpu.queue.onSubmittedWorkDone();
+  await untilDrawn(gpu);
   return Promise.all(targets.map(async (target) => new Uint8Array(await readTexture(gpu.device, target))));
 }
 

@@ -75,13 +75,16 @@ export function uploadTexture(device: GPUDevice, { format, width, height, data }
 const neverSet = new Int32Array(new SharedArrayBuffer(4));
 
 /** Dawn polls on every turn of the event loop. A nap in each turn leaves the core to the software driver. */
-async function idly(work: Promise<unknown>) {
+export async function idly(work: Promise<unknown>) {
   let turn = setImmediate(function nap() {
-    Atomics.wait(neverSet, 0, 0, 1);
+    Atomics.wait(neverSet, 0, 0, 0.5);
     turn = setImmediate(nap);
   });
   await work.finally(() => clearImmediate(turn));
 }
+
+export const untilDrawn = ({ queue }: { queue: Pick<GPUQueue, "onSubmittedWorkDone"> }) =>
+  idly(queue.onSubmittedWorkDone());
 
 function bytesPerTexel(format: GPUTextureFormat) {
   const plain = /^(r|rg|rgba|bgra)(8|16|32)[a-z]/.exec(format);

@@ -158,3 +158,11 @@ describe("writeUniforms", () => {
     expect(() => variant.writeUniforms(buffer, { targets: state.targets }, draw)).toThrow(/alphaTest/);
   });
 });
+
+it("keeps a variant's uniforms through a copy and through JSON", () => {
+  const program = createProgram({ fragment: "uniform vec4 tint; void main() { gl_FragColor = tint; }" });
+  const variant = program.lower({ targets: [{ format: "rgba8unorm" }] }, { target: "wgsl" });
+  for (const copy of [{ ...variant }, JSON.parse(JSON.stringify(variant))]) {
+    expect(copy.uniforms.map(({ name }) => name)).toEqual(["tint"]);
+  }
+});

@@ -64,9 +64,6 @@ export interface Overloads {
 
 export type Meaning = VariableSymbol | TypeSymbol | Overloads;
 
-/** A small integer, which needs no object of its own as `Infinity` would. */
-const NO_LIMIT = 2 ** 30 - 1;
-
 export const variableSymbol = (name: string, node: Expression, storage: Storage): VariableSymbol => ({
   kind: "variable",
   name,
@@ -77,7 +74,7 @@ export const variableSymbol = (name: string, node: Expression, storage: Storage)
   isAssigned: false,
   reach: 0,
   elements: 0,
-  limit: NO_LIMIT,
+  limit: Infinity,
   port: undefined,
   isBuiltin: false,
 });

@@ -46,14 +46,17 @@ struct FragmentOut {
 
 @group(0) @binding(0) var destination0: texture_2d<f32>;
 
+fn merge(src: vec4f, dst: vec4f) -> vec4f {
+  let t0 = vec4i(round(clamp(src, vec4f(0.0), vec4f(1.0)) * 255.0));
+  let t1 = vec4i(round(clamp(dst, vec4f(0.0), vec4f(1.0)) * 255.0));
+  return vec4f((t0 ^ t1) & vec4i(255)) / 255.0;
+}
+
 @fragment
 fn main(in: FragmentIn) -> FragmentOut {
   var out: FragmentOut;
   gl_Color = in.gl_FrontColor;
   main_1();
-  let t0 = vec4i(round(clamp(gl_FragColor, vec4f(0.0), vec4f(1.0)) * 255.0));
-  let t1 = clamp(textureLoad(destination0, vec2i(in.frag_coord.xy), 0), vec4f(0.0), vec4f(1.0)) * 255.0;
-  let t2 = vec4f((t0 ^ vec4i(round(t1))) & vec4i(255));
-  out.color0 = t2 / 255.0;
+  out.color0 = merge(gl_FragColor, textureLoad(destination0, vec2i(in.frag_coord.xy), 0));
   return out;
 }

@@ -6,9 +6,8 @@ import {
   type RenderPassEncoder,
   type RenderPipelineDescriptor,
 } from "../../../src/runtime/webgpu/index.ts";
-import { getDevice, readTexture } from "../../support/webgpu.ts";
+import { getDevice, readTexture, untilDrawn } from "../../support/webgpu.ts";
 import type { Picture, Sketch, Stroke } from "../sketch.ts";
-import { untilDrawn } from "./until-drawn.ts";
 
 export const DEPTH_STENCIL = "depth24plus-stencil8";
 

@@ -3,10 +3,9 @@ import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import type { State } from "../../../src/index.ts";
 import { wrapDevice } from "../../../src/runtime/webgpu/index.ts";
-import { createDevice } from "../../support/webgpu.ts";
+import { createDevice, untilDrawn } from "../../support/webgpu.ts";
 import { fill } from "../sketch.ts";
 import { clearing, openGpu, paint, render, submitPass, targetOf } from "./kit.ts";
-import { untilDrawn } from "./until-drawn.ts";
 
 setFlagsFromString("--expose-gc");
 const collect = runInNewContext("gc");
