@@ -113,21 +113,25 @@ export class Rewriter {
         const same = condition === node.condition && then === node.then && otherwise === node.otherwise;
         return same ? node : ifElse(condition, then, otherwise);
       }
-      case "loop":
-        return loop({
-          start: this.block(node.start),
-          condition: node.condition && this.expression(node.condition),
-          body: this.block(node.body),
-          continuing: this.block(node.continuing),
-          breakIf: node.breakIf && this.expression(node.breakIf),
-        });
+      case "loop": {
+        const start = this.block(node.start);
+        const condition = node.condition && this.expression(node.condition);
+        const body = this.block(node.body);
+        const continuing = this.block(node.continuing);
+        const breakIf = node.breakIf && this.expression(node.breakIf);
+        const sameBlocks = start === node.start && body === node.body && continuing === node.continuing;
+        const same = sameBlocks && condition === node.condition && breakIf === node.breakIf;
+        return same ? node : loop({ start, condition, body, continuing, breakIf });
+      }
       case "switch": {
         const selector = this.expression(node.selector);
         const cases = mapList(node.cases, (entry) => ({ ...entry, body: this.block(entry.body) }));
         return switchOn(selector, cases);
       }
-      case "block":
-        return scope(this.block(node.body));
+      case "block": {
+        const body = this.block(node.body);
+        return body === node.body ? node : scope(body);
+      }
       default:
         return node;
     }
