@@ -80,7 +80,11 @@ describe("the shared function of a blend", () => {
   describe.each(Object.entries(namesakes))("works where the shader has the names of %s", (_, fragment) => {
     it.each(everyApi)("on %s", async (api) => {
       const program = createChecked({ vertex, fragment });
-      expectNear((await draw(api, { program, state, backdrop: [255, 255, 255, 255] })).pixels, [[191, 191, 191, 255]], 1);
+      expectNear(
+        (await draw(api, { program, state, backdrop: [255, 255, 255, 255] })).pixels,
+        [[191, 191, 191, 255]],
+        1,
+      );
     });
   });
 
