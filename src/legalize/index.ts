@@ -41,6 +41,7 @@ export function legalizeForWgsl(module: Module): Legalized {
   const userRules = loops ? [loops] : [];
   const create = (): Rewriter =>
     new Rewriter([specialize(isBufferReference), new BufferLayouts(module.language, "wgsl"), ...userRules]);
+  // Most modules need none of the rules, and are then not walked at all.
   const isLegal =
     !loops &&
     module.resources.every((resource) => !isBuffer(resource) || staysInWgsl(resource)) &&

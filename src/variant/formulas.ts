@@ -42,11 +42,7 @@ export function callFormula(
   for (const parameter in args) key += ` ${parameter}:${args[parameter]?.type.id ?? ""}`;
   let callee = functions.get(key);
   if (!callee && (callee = build(name, args, formula))) functions.set(key, callee);
-  return (
-    callee &&
-    call(
-      callee,
-      mapped(callee.parameters, (parameter) => args[parameter.name]!),
-    )
-  );
+  if (!callee) return undefined;
+  const values = mapped(callee.parameters, (parameter) => args[parameter.name]!);
+  return call(callee, values);
 }

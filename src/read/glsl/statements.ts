@@ -40,11 +40,16 @@ export function readStatements(c: Context): Block {
   return reachable(c.out.take(mark));
 }
 
+function readAlone(c: Context): Block {
+  const mark = c.out.mark;
+  readStatement(c);
+  return c.out.take(mark);
+}
+
 /** One statement, or braces, as the body of another. */
 function readBody(c: Context, hasScope = true): Block {
   if (hasScope) c.scopes.open();
-  const mark = c.out.mark;
-  const body = c.sees("{") ? readStatements(c) : (readStatement(c), c.out.take(mark));
+  const body = c.sees("{") ? readStatements(c) : readAlone(c);
   if (hasScope) c.scopes.close();
   return body;
 }
