@@ -1,3 +1,9 @@
+/**
+ * Empties a list of words that has been read. Collectors take a long list to be old, and until their next full
+ * collection would keep copying the syntax tree that its words lead to.
+ */
+export const release = (words: readonly unknown[]): void => void (words as unknown[]).fill(undefined);
+
 /** Words, and where each starts in its text. */
 export class Tokens<Word> {
   readonly words: Word[];

@@ -13,6 +13,8 @@ import { bindModule, type Usage } from "./usage.ts";
 export interface LinkedStage {
   readonly module: Module;
   readonly usage: Usage;
+  /** Keeps the result of `orientedModule`. */
+  reversed?: Module;
   /** All but the built-ins, used or not. Clip distances are here too, since they may travel as varyings. */
   readonly inputs: readonly Leaf[];
   readonly outputs: readonly Leaf[];

@@ -1,6 +1,7 @@
 import { unary } from "../ir/expressions.ts";
 import type { Language, Module, TargetLanguage } from "../ir/module.ts";
-import { Rewriter } from "../ir/rewrite.ts";
+import { Has } from "../ir/nodes.ts";
+import { Rewriter, type Rule } from "../ir/rewrite.ts";
 import type { LinkedStage } from "./link.ts";
 import { isVerticalDerivative } from "./usage.ts";
 
@@ -23,16 +24,14 @@ export function orientationOf(source: Language, target: TargetLanguage, flipY: b
   };
 }
 
-const reversedModules = new WeakMap<Module, Module>();
+const negateVerticalDerivatives: Rule = {
+  concerns: Has.derivative,
+  expression: (node) => (isVerticalDerivative(node) ? unary("-", node) : undefined),
+};
 
 /** The stage's module, with its vertical derivatives negated if rows run the other way than its language's y. */
-export function orientedModule({ module, usage }: LinkedStage, { firstRowIsTop }: Orientation): Module {
+export function orientedModule(stage: LinkedStage, { firstRowIsTop }: Orientation): Module {
+  const { module, usage } = stage;
   if (!usage.hasVerticalDerivative || firstRowIsTop === (module.language === "wgsl")) return module;
-  if (!reversedModules.has(module)) {
-    const rewriter = new Rewriter([
-      { expression: (node) => (isVerticalDerivative(node) ? unary("-", node) : undefined) },
-    ]);
-    reversedModules.set(module, rewriter.module(module));
-  }
-  return reversedModules.get(module)!;
+  return (stage.reversed ??= new Rewriter([negateVerticalDerivatives]).module(module));
 }

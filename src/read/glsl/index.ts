@@ -3,6 +3,7 @@ import { mapped } from "../../base/lists.ts";
 import type { Source } from "../../base/source.ts";
 import type { Module, Reader, ReaderInput, Stage } from "../../ir/module.ts";
 import type { FunctionDeclaration } from "../../ir/nodes.ts";
+import { release } from "../tokens.ts";
 import { Context } from "./context.ts";
 import { readDeclaration } from "./declarations.ts";
 import type { Dialect } from "./dialect.ts";
@@ -23,6 +24,7 @@ function readObject(linkage: Linkage, input: ReaderInput, dialect: Dialect): voi
     c.fail("In GLSL ES 3, only a vertex shader can have the pragma invariant(all).");
   }
   while (!c.sees("end")) if (!c.accept(";")) readDeclaration(c);
+  release(tokens.words);
 }
 
 function isFurther({ diagnostics: [a] }: UnfixedError, { diagnostics: [b] }: UnfixedError): boolean {

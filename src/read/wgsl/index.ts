@@ -7,6 +7,7 @@ import type { Module, Port, Reader, ReaderInput, Stage } from "../../ir/module.t
 import type { FunctionDeclaration, Variable } from "../../ir/nodes.ts";
 import { assign, evaluate, variable } from "../../ir/statements.ts";
 import { voidType } from "../../ir/types.ts";
+import { release } from "../tokens.ts";
 import { declareGlobal } from "./declarations.ts";
 import { reachedRoutines, variablesReachedBy } from "./memory.ts";
 import { inOrderOfUse, outlineModule, parseDirectives, type Outline } from "./outline.ts";
@@ -132,6 +133,7 @@ function readStage(stage: Stage, sources: readonly ReaderInput[]): Module {
   const globals = globalsOf(parsed);
   const resources = globals.filter(({ resource }) => resource);
   const overrides = globals.filter(({ space }) => space === "override");
+  if (!awaitingOtherStage.has(p.source)) release(p.words);
   return { language: "wgsl", stage, name, inputs, outputs, resources, overrides, functions: functionsOf(entry), run };
 }
 
