@@ -1,6 +1,6 @@
 import { fail } from "../../base/error.ts";
 import { limits } from "../../base/limits.ts";
-import type { Source, Span } from "../../base/source.ts";
+import type { Source } from "../../base/source.ts";
 import { Character, Characters, classes, extendHash, FOREIGN, Interner } from "../characters.ts";
 import { checkSourceLength, checkTokenCount } from "../guards.ts";
 import { longestAt } from "../punctuators.ts";
@@ -110,7 +110,6 @@ export function tokenize(source: Source): Tokens<Word> {
   const vocabulary = new Interner(wordFor);
   const characters = new Characters(text, vocabulary);
   const templates = new TemplateFinder(tokens.words);
-  const atLastToken = (): Span => ({ source, offset: tokens.offsets[limits.tokens] });
   const { codes, length } = characters;
 
   for (let offset = 0; offset < length;) {
@@ -131,8 +130,8 @@ export function tokenize(source: Source): Tokens<Word> {
     if (!token) refuseCharacter(source, offset);
     tokens.add(token, offset);
     offset += token.text.length;
-    checkTokenCount(tokens.count, atLastToken);
   }
+  checkTokenCount(tokens.count, () => ({ source, offset: tokens.offsets[limits.tokens] }));
   tokens.add(end, length);
   tokens.add(end, length);
   return tokens;
