@@ -21,15 +21,15 @@ export async function coldStart() {
   const of = (translator: string, key: string) => summary(runs.get(translator).map((result) => result[key]));
   const rows = [...runs.keys()].map((translator) => [
     translator || "Node alone",
-    ...["ms", "megabytes"].flatMap((key) =>
-      translator || key !== "ms"
+    ...["ms", "megabytes", "nextMs"].flatMap((key) =>
+      translator || key === "megabytes"
         ? [withSpread(of(translator, key)), `${figure(of(translator, key).median / of(US, key).median)}×`]
         : ["", ""],
     ),
   ]);
   printTable(
     `Import and first translation of ${name}, in a new process`,
-    ["Translator", "ms", "Of ours", "Peak MB", "Of ours"],
+    ["Translator", "ms", "Of ours", "Peak MB", "Of ours", "Each of the next 20, ms", "Of ours"],
     rows,
   );
 }
