@@ -1,6 +1,7 @@
 const ROUNDS = 15;
 const BATCH_MS = 20;
-const WARM_UP_MS = 1500;
+/** On a busy core, V8 takes about this long to optimise the compiler. */
+const WARM_UP_MS = 3000;
 
 /** Reading a character makes the engine join a string that it has only linked so far. */
 export const read = (code) => code.charCodeAt(code.length >> 1);

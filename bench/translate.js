@@ -60,20 +60,35 @@ function refusal(translate, code) {
   }
 }
 
-/** For each input, the time of every translator, and of our variants. It runs in Node and in a page. */
+/** The jobs of the translators that take an input, and why the others refuse it. */
+function translationJobs(translators, { language, code, peerCode }) {
+  const [jobs, refusals] = [{}, {}];
+  for (const [name, { [language]: translate }] of Object.entries(translators)) {
+    if (!translate) continue;
+    const source = name === US ? code : peerCode;
+    const refused = name !== US && refusal(translate, source);
+    if (refused) refusals[name] = refused;
+    else jobs[name] = () => () => translate(source);
+  }
+  return { jobs, refusals };
+}
+
+/**
+ * For each input, the time of every translator, and then of our variants beside the fastest peer. It runs in Node and in
+ * a page. Variants take their turns apart, since they stay alive, and the next job to allocate would pay for copying them.
+ */
 export async function timeTranslations(inputs) {
   const translators = {};
   for (const name of translatorNames) translators[name] = await loadTranslator(name);
 
-  return inputs.map(({ language, code, peerCode }) => {
-    const [jobs, refusals] = [variantJobs(translators[US].createProgram, code), {}];
-    for (const [name, { [language]: translate }] of Object.entries(translators)) {
-      if (!translate) continue;
-      const source = name === US ? code : peerCode;
-      const refused = name !== US && refusal(translate, source);
-      if (refused) refusals[name] = refused;
-      else jobs[name] = () => () => translate(source);
-    }
-    return { times: interleave(jobs), refusals };
+  const translations = inputs.map((input) => {
+    const { jobs, refusals } = translationJobs(translators, input);
+    return { jobs, refusals, times: interleave(jobs) };
+  });
+  return translations.map(({ jobs, refusals, times }, i) => {
+    const peers = Object.keys(jobs).filter((name) => name !== US);
+    const [fastest] = peers.sort((a, b) => times[a].median - times[b].median);
+    const variants = interleave({ peer: jobs[fastest], ...variantJobs(translators[US].createProgram, inputs[i].code) });
+    return { times, fastest, variants, refusals };
   });
 }

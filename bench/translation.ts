@@ -3,19 +3,25 @@ import { openPage } from "../test/support/browser.ts";
 import { loadInputs, type Input } from "./inputs.ts";
 import { figure, printTable, withSpread } from "./table.ts";
 import { timeTranslations } from "./translate.js";
-import { peerFiles, translatorNames, US } from "./translators/index.js";
+import { translatorNames, US } from "./translators/index.js";
+
+const variantJobs = ["new variant", "new blend", "cache hit"];
+
+const faster = (ours, peer) => `${figure(peer.median / ours.median)}×`;
 
 function report(where: string, inputs: Input[], results) {
   const rows = inputs.map(({ name, language, lines }, i) => {
-    const { times } = results[i];
-    const fastest = Math.min(...Object.keys(peerFiles).map((peer) => times[peer]?.median ?? Infinity));
-    const faster = (job: string) => `${figure(fastest / times[job].median)}×`;
+    const { times, fastest, variants } = results[i];
     const label = `${name.split("/")[1]}, ${lines} lines of ${language.toUpperCase()}`;
     return {
-      first: [label, ...translatorNames.map((one) => (times[one] ? withSpread(times[one]) : "")), faster(US)],
+      first: [
+        label,
+        ...translatorNames.map((one) => (times[one] ? withSpread(times[one]) : "")),
+        faster(times[US], times[fastest]),
+      ],
       variants: [
         label,
-        ...["new variant", "new blend", "cache hit"].flatMap((job) => [withSpread(times[job]), faster(job)]),
+        ...variantJobs.flatMap((job) => [withSpread(variants[job]), faster(variants[job], variants.peer)]),
       ],
     };
   });
