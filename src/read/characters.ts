@@ -1,14 +1,16 @@
-/** What a character can be in either language. An underscore is a letter, and a line end is a blank. */
-export const Character = { other: 0, blank: 1, digit: 2, letter: 3 } as const;
+// What a character can be in either language; any other is 0. An underscore is a letter, and a line end is a blank.
+export const BLANK = 1;
+export const DIGIT = 2;
+export const LETTER = 3;
 
 /** By the character's code. */
 export const classes = new Uint8Array(256)
-  .fill(Character.blank, 9, 14)
-  .fill(Character.blank, 32, 33)
-  .fill(Character.digit, 48, 58)
-  .fill(Character.letter, 65, 91)
-  .fill(Character.letter, 95, 96)
-  .fill(Character.letter, 97, 123);
+  .fill(BLANK, 9, 14)
+  .fill(BLANK, 32, 33)
+  .fill(DIGIT, 48, 58)
+  .fill(LETTER, 65, 91)
+  .fill(LETTER, 95, 96)
+  .fill(LETTER, 97, 123);
 
 /** The code that stands for every character that is not ASCII. */
 export const FOREIGN = 127;

@@ -1,6 +1,6 @@
 import { fail } from "../../base/error.ts";
 import type { Source, Span } from "../../base/source.ts";
-import { Character, Characters, classes, extendHash, FOREIGN } from "../characters.ts";
+import { BLANK, Characters, classes, DIGIT, extendHash, FOREIGN, LETTER } from "../characters.ts";
 import { longestAt } from "../punctuators.ts";
 import { end, newline, punctuators, word, type Vocabulary, type Word } from "./words.ts";
 
@@ -18,7 +18,7 @@ const LOWER_E = 101;
 /** The no-break space and the byte order mark. */
 const foreignBlanks = "\xa0\ufeff";
 
-const isDigit = (code: number): boolean => classes[code] === Character.digit;
+const isDigit = (code: number): boolean => classes[code] === DIGIT;
 const isLineEnd = (code: number): boolean => code === LINE_FEED || code === RETURN;
 
 const restOfLine = /[^\n\r]*/y;
@@ -87,15 +87,15 @@ export class Lexer {
     if (start >= this.#length) return end;
     const code = codes[start];
     let next = start + 1;
-    if (classes[code] < Character.digit && !(code === DOT && isDigit(codes[next]))) {
+    if (classes[code] < DIGIT && !(code === DOT && isDigit(codes[next]))) {
       const found = isLineEnd(code) ? newline : longestAt(punctuators, codes, start);
       this.#next = start + (found?.text.length || 1);
       return found ?? word(String.fromCodePoint(this.#text.codePointAt(start)!), "invalid");
     }
     let hash = code;
     // A number takes any letters that follow it as well, for the parser to judge.
-    const digitsEnd = classes[code] === Character.letter ? next : this.#skipDigits(start);
-    while (classes[codes[next]] >= Character.digit || next < digitsEnd) hash = extendHash(hash, codes[next++]);
+    const digitsEnd = classes[code] === LETTER ? next : this.#skipDigits(start);
+    while (classes[codes[next]] >= DIGIT || next < digitsEnd) hash = extendHash(hash, codes[next++]);
     this.#next = next;
     return this.#characters.word(start, next, hash);
   }
@@ -146,10 +146,7 @@ export class Lexer {
     const codes = this.#codes;
     while (i < this.#length) {
       const code = codes[i];
-      if (
-        classes[code] === Character.blank ? !isLineEnd(code) : code === FOREIGN && foreignBlanks.includes(this.#text[i])
-      )
-        i++;
+      if (classes[code] === BLANK ? !isLineEnd(code) : code === FOREIGN && foreignBlanks.includes(this.#text[i])) i++;
       else if (code !== SLASH) break;
       else if (codes[i + 1] === SLASH) i = this.#lineEnd(i);
       else if (codes[i + 1] === STAR) i = this.#commentEnd(i);

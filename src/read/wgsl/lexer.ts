@@ -1,7 +1,7 @@
 import { fail } from "../../base/error.ts";
 import { limits } from "../../base/limits.ts";
 import type { Source } from "../../base/source.ts";
-import { Character, Characters, classes, extendHash, FOREIGN, Interner } from "../characters.ts";
+import { BLANK, Characters, classes, DIGIT, extendHash, FOREIGN, Interner, LETTER } from "../characters.ts";
 import { checkSourceLength, checkTokenCount } from "../guards.ts";
 import { longestAt } from "../punctuators.ts";
 import { Tokens } from "../tokens.ts";
@@ -26,7 +26,7 @@ function readName(characters: Characters<Word>, start: number, vocabulary: Inter
   const { codes } = characters;
   let offset = start;
   let hash = 0;
-  while (classes[codes[offset]] >= Character.digit) hash = extendHash(hash, codes[offset++]);
+  while (classes[codes[offset]] >= DIGIT) hash = extendHash(hash, codes[offset++]);
   return codes[offset] === FOREIGN
     ? readUnicodeName(characters, start, vocabulary)
     : characters.word(start, offset, hash);
@@ -41,7 +41,7 @@ function readNumber(characters: Characters<Word>, start: number): Word {
   for (; ; offset++) {
     const code = codes[offset];
     const isSign = (code === 43 || code === 45) && (codes[offset - 1] | 32) === exponentLetter;
-    if (classes[code] < Character.digit && code !== 46 && !isSign) return characters.word(start, offset, hash);
+    if (classes[code] < DIGIT && code !== 46 && !isSign) return characters.word(start, offset, hash);
     hash = extendHash(hash, code);
   }
 }
@@ -116,12 +116,12 @@ export function tokenize(source: Source): Tokens<Word> {
     const code = codes[offset];
     const kind = classes[code];
     let token: Word | undefined;
-    if (kind === Character.blank || (code === FOREIGN && foreignBlanks.includes(text[offset]))) {
+    if (kind === BLANK || (code === FOREIGN && foreignBlanks.includes(text[offset]))) {
       while (codes[++offset] === 32);
       continue;
-    } else if (kind === Character.letter || code === FOREIGN) {
+    } else if (kind === LETTER || code === FOREIGN) {
       token = readName(characters, offset, vocabulary);
-    } else if (kind === Character.digit || (code === 46 && classes[codes[offset + 1]] === Character.digit)) {
+    } else if (kind === DIGIT || (code === 46 && classes[codes[offset + 1]] === DIGIT)) {
       token = readNumber(characters, offset);
     } else if (code === 47 && (codes[offset + 1] === 47 || codes[offset + 1] === 42)) {
       offset = commentEnd(source, characters, offset);
