@@ -19,6 +19,15 @@ export function configOf(pass: Pass, state: State): unknown {
   return config == null || config === false ? pass.fallback : config;
 }
 
+/** A variant keeps this function. One made in a method would keep the whole builder alive too. */
+const uniformSource =
+  (pass: Pass, numbersOf: NonNullable<Pass["uniforms"]>[string]) =>
+  (state: State): number | ArrayLike<number> =>
+    numbersOf(
+      configOf(pass, state) ?? failField("state", pass.name, "This variant needs it, and the state lacks it."),
+      state,
+    );
+
 /** What the builders of both stages have in common. */
 export class StageBuilder<OutputName extends string> extends ArithmeticBuilder {
   readonly body = new Body();
@@ -99,12 +108,7 @@ export class StageBuilder<OutputName extends string> extends ArithmeticBuilder {
     const numbersOf =
       pass.uniforms?.[name] ??
       this.refuse(`The pass has no uniform "${name}".${didYouMean(name, Object.keys(pass.uniforms ?? {}))}`);
-    const numbers = (state: State): number | ArrayLike<number> =>
-      numbersOf(
-        configOf(pass, state) ?? failField("state", pass.name, "This variant needs it, and the state lacks it."),
-        state,
-      );
-
+    const numbers = uniformSource(pass, numbersOf);
     const type = length === undefined ? toType(element) : arrayType(toType(element), length);
     if (!settings.bake) return added.uniform(pass.name, name, type, numbers);
 

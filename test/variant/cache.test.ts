@@ -1,7 +1,9 @@
 import { expect, it, vi } from "vitest";
 import { createCompiler, createProgram } from "../../src/index.ts";
+import { definePass } from "../../src/pass.ts";
 import { glslReader } from "../../src/read/glsl/index.ts";
 import { wgslWriter } from "../../src/write/wgsl/index.ts";
+import { collectGarbage } from "../support/garbage.ts";
 
 const fragment = "void main() { gl_FragColor = gl_Color; }";
 const options = { target: "wgsl" } as const;
@@ -76,4 +78,20 @@ it.each([
   [undefined, /Expected an object/],
 ])("refuses the options %j", (bad, message) => {
   expect(() => createProgram({ fragment }).lower(stateOf(), bad)).toThrow(message);
+});
+
+it("keeps a variant without the builders that made it", async () => {
+  const builders = [];
+  const watch = (b) => void builders.push(new WeakRef(b));
+  const program = createProgram({
+    vertex: "void main() { gl_Position = gl_Vertex; gl_FrontColor = gl_Color; gl_PointSize = 4.0; }",
+    fragment,
+    passes: [definePass({ name: "watch", phase: "inputs", vertex: watch, fragment: watch })],
+  });
+  const state = { ...stateOf(), pointSize: { max: 8 }, watch: true };
+  const points = { ...options, topology: "point-list", indexFormat: "uint16" } as const;
+  const variant = program.lower(state, points);
+  await collectGarbage();
+  expect(builders.map((builder) => builder.deref() !== undefined)).toEqual([false, false]);
+  expect(program.lower(state, points)).toBe(variant);
 });

@@ -1,20 +1,13 @@
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import type { State } from "../../../src/index.ts";
 import { wrapDevice } from "../../../src/runtime/webgpu/index.ts";
+import { collectGarbage } from "../../support/garbage.ts";
 import { createDevice, untilDrawn } from "../../support/webgpu.ts";
 import { fill } from "../sketch.ts";
 import { clearing, openGpu, paint, render, submitPass, targetOf } from "./kit.ts";
 
-setFlagsFromString("--expose-gc");
-const collect = runInNewContext("gc");
-
 async function heapSize() {
-  collect();
-  // Native objects are freed in a later task.
-  await new Promise((resolve) => setTimeout(resolve));
-  collect();
+  await collectGarbage();
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;
 }
