@@ -1,14 +1,16 @@
 import { getDevice, throwUncapturedErrors } from "../test/support/webgpu.ts";
 import { webGl2Frame } from "./sprites-webgl2.ts";
 import { webGpuFrame } from "./sprites-webgpu.ts";
-import { SPRITE_SIZE, timeWays, ways, type SpriteScene, type Way } from "./sprites.ts";
+import { timeWays, ways, type SpriteScene, type Way } from "./sprites.ts";
 import { figure, printTable, withSpread } from "./table.ts";
 
 type Results = Awaited<ReturnType<typeof timeWays>>[number];
 
-const square: SpriteScene = { count: 10_000, width: 512, height: 512 };
-const fullHd: SpriteScene = { count: 10_000, width: 1920, height: 1080 };
-const tenfold: SpriteScene = { count: 100_000, width: 1619, height: 1619 };
+const square: SpriteScene = { count: 10_000, width: 512, height: 512, size: 16, thickness: 16 };
+const fullHd: SpriteScene = { ...square, width: 1920, height: 1080 };
+const tenfold: SpriteScene = { ...square, count: 100_000, width: 1619, height: 1619 };
+/** Large boxes with few fragments, which is what per-pixel lists are for. */
+const streaks: SpriteScene = { ...square, count: 2000, size: 128, thickness: 2 };
 
 const megabytes = (bytes?: number) => (bytes === undefined ? "" : figure(bytes / 2 ** 20));
 
@@ -32,7 +34,7 @@ async function compare(scene: SpriteScene) {
   const [webGpu] = await onWebGpu([scene], ways);
   const [webGl2] = await timeWays([scene], ways, webGl2Frame);
   printTable(
-    `${figure(scene.count)} overlay sprites of ${SPRITE_SIZE} px at ${scene.width} × ${scene.height}`,
+    `${figure(scene.count)} overlay sprites of ${scene.size} × ${scene.thickness} px at ${scene.width} × ${scene.height}`,
     ["API", "Way", "Method", "Passes", "ms", "× hardware", "× faster than a copy each", "Error of 255", "Scratch MiB"],
     [...rowsOf("WebGPU", webGpu), ...rowsOf("WebGL2", webGl2)],
   );
@@ -58,5 +60,6 @@ async function scale() {
 export async function overlap() {
   await compare(square);
   await compare(fullHd);
+  await compare(streaks);
   await scale();
 }

@@ -1,7 +1,7 @@
 // Runs in the page.
 import { createProgram, type Target } from "../src/index.ts";
 import { wrapContext } from "../src/runtime/webgl2/index.ts";
-import { BACKDROP, scatter, SPRITE_SIZE, spriteLayout, spriteShaders, type SpriteScene, type Way } from "./sprites.ts";
+import { BACKDROP, scatter, spriteLayout, spriteShaders, type SpriteScene, type Way } from "./sprites.ts";
 
 const format = "rgba8unorm";
 const overlay: Target = { format, blend: { mode: "overlay" } };
@@ -41,7 +41,7 @@ function copyPerSprite(scene: SpriteScene, bounds: Float32Array) {
   return () => {
     for (let i = 0; i < scene.count; i++) {
       const [x, y] = [bounds[4 * i], bounds[4 * i + 1]];
-      gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, x, y, x, y, SPRITE_SIZE, SPRITE_SIZE);
+      gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, x, y, x, y, scene.size, scene.size);
       gl.drawArrays(gl.TRIANGLES, 6 * i, 6);
     }
   };

@@ -1,16 +1,7 @@
 import { createProgram, type Target } from "../src/index.ts";
 import { wrapDevice, type Device } from "../src/runtime/webgpu/index.ts";
 import { readTexture, untilDrawn } from "../test/support/webgpu.ts";
-import {
-  BACKDROP,
-  scatter,
-  SPRITE_SIZE,
-  spriteLayout,
-  spriteShaders,
-  type Frame,
-  type SpriteScene,
-  type Way,
-} from "./sprites.ts";
+import { BACKDROP, scatter, spriteLayout, spriteShaders, type Frame, type SpriteScene, type Way } from "./sprites.ts";
 
 const format = "rgba8unorm";
 const overlay: Target = { format, blend: { mode: "overlay" } };
@@ -50,7 +41,7 @@ function copyPerSprite({ gpu: { device }, scene, target, vertices, bounds }: Sta
     encoder.beginRenderPass(attachment(view, "clear")).end();
     for (let i = 0; i < scene.count; i++) {
       const origin = [bounds[4 * i], bounds[4 * i + 1]];
-      encoder.copyTextureToTexture({ texture: target, origin }, { texture: copy, origin }, [SPRITE_SIZE, SPRITE_SIZE]);
+      encoder.copyTextureToTexture({ texture: target, origin }, { texture: copy, origin }, [scene.size, scene.size]);
       const pass = encoder.beginRenderPass(attachment(view, "load"));
       pass.setPipeline(pipeline);
       pass.setBindGroup(group, bindGroup);
@@ -96,7 +87,7 @@ export function webGpuFrame(device: GPUDevice, scene: SpriteScene, way: Way): Fr
     size: [scene.width, scene.height],
     usage: GPUTextureUsage.RENDER_ATTACHMENT,
   });
-  const bounds = sprites.bounds.map((value, i) => (i % 4 === 1 ? scene.height - SPRITE_SIZE - value : value));
+  const bounds = sprites.bounds.map((value, i) => (i % 4 === 1 ? scene.height - scene.size - value : value));
   const stage = { gpu, scene, target, vertices, bounds };
   const isRaw = way === "a copy per sprite";
   const submit = isRaw ? copyPerSprite(stage) : oneDraw(stage, way);

@@ -5,9 +5,11 @@ export interface SpriteScene {
   count: number;
   width: number;
   height: number;
+  /** The side of a sprite's box. */
+  size: number;
+  /** With less than `size`, a sprite is a streak along its box's diagonal. */
+  thickness: number;
 }
-
-export const SPRITE_SIZE = 16;
 
 /** A vertex is a position in pixels, and a premultiplied colour. */
 export const spriteLayout = {
@@ -36,19 +38,20 @@ export const spriteShaders = ({ width, height }: SpriteScene) => ({
 export const BACKDROP = [0.45, 0.5, 0.55, 1] as const;
 
 /** Six vertices for each sprite, and its box in pixels from the lower left. The same scene is always the same. */
-export function scatter({ count, width, height }: SpriteScene) {
+export function scatter({ count, width, height, size, thickness }: SpriteScene) {
   let seed = 1;
   const random = () => (seed = (seed * 48271) % 0x7fffffff) / 0x7fffffff;
   const vertices = new Float32Array(36 * count);
   const bounds = new Float32Array(4 * count);
   for (let i = 0; i < count; i++) {
-    const [x, y] = [width, height].map((side) => Math.floor(random() * (side - SPRITE_SIZE + 1)));
+    const [x, y] = [width, height].map((side) => Math.floor(random() * (side - size + 1)));
     const alpha = 0.2 + 0.6 * random();
     const color = [alpha * random(), alpha * random(), alpha * random(), alpha];
     [0, 1, 3, 0, 3, 2].forEach((corner, k) => {
-      vertices.set([x + SPRITE_SIZE * (corner & 1), y + SPRITE_SIZE * (corner >> 1), ...color], 36 * i + 6 * k);
+      const [right, top] = [corner & 1, corner >> 1];
+      vertices.set([x + size * right, y + (size - thickness) * right + thickness * top, ...color], 36 * i + 6 * k);
     });
-    bounds.set([x, y, SPRITE_SIZE, SPRITE_SIZE], 4 * i);
+    bounds.set([x, y, size, size], 4 * i);
   }
   return { vertices, bounds };
 }
