@@ -9,6 +9,7 @@ packages=(
   glslang-tools spirv-tools # validators
   gcc libc6-dev libvulkan-dev # the Vulkan host
   libgl-dev # the headers that OpenGL enum values are checked against
+  libosmesa6 khronos-api # llvmpipe as OpenGL 2.1, and gl.xml, which unfixed/gl is compared with
 )
 
 missing=()
