@@ -1,4 +1,4 @@
-import type { Topology } from "../../src/runtime/primitives.ts";
+import type { Topology } from "../../src/draw/primitives.ts";
 import type { Machine } from "./machine.ts";
 import { parseValue } from "./parse.ts";
 import { textures } from "./textures.ts";

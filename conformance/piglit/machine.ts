@@ -1,5 +1,5 @@
 import type { Program, State } from "../../src/index.ts";
-import type { Topology } from "../../src/runtime/primitives.ts";
+import type { Topology } from "../../src/draw/primitives.ts";
 import type { JobTexture } from "../../test/support/job.ts";
 import type { ShaderTest, VertexData } from "./parse.ts";
 import { memoize, type PipelineDescriptor, type Surface } from "./surface.ts";

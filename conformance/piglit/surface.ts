@@ -1,5 +1,5 @@
 import type { Program, State } from "../../src/index.ts";
-import type { Topology } from "../../src/runtime/primitives.ts";
+import type { Topology } from "../../src/draw/primitives.ts";
 import type { JobTexture } from "../../test/support/job.ts";
 
 /** What both runtimes' `createRenderPipeline` take. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { ATLAS_SIZE, GlyphAtlas } from "../../src/runtime/atlas.ts";
-import { placeGlyphs, rasterInput, unpackGlyph } from "../../src/runtime/bitmap.ts";
+import { ATLAS_SIZE, GlyphAtlas } from "../../src/draw/atlas.ts";
+import { placeGlyphs, rasterInput, unpackGlyph } from "../../src/draw/bitmap.ts";
 
 const picture = (glyph) => [...unpackGlyph(glyph)].map((texel) => (texel === 0 ? "#" : ".")).join("");
 

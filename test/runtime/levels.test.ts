@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { scheduleLevels } from "../../src/runtime/levels.ts";
+import { scheduleLevels } from "../../src/draw/overlap/levels.ts";
 
 const clip = [3, 2, 40, 30];
 const itemsOf = (levels) => levels.map(({ items }) => [...items]);

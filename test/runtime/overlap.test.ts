@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkBoxCount, checkHint, createCounters, intersect, resetCounters } from "../../src/runtime/overlap.ts";
+import { checkBoxCount, checkHint, createCounters, intersect, resetCounters } from "../../src/draw/overlap/hints.ts";
 
 test.each([
   ["none", "A hint is an object"],

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { assemble, checkTopology, cornerCount, listSize } from "../../src/runtime/primitives.ts";
+import { assemble, checkTopology, cornerCount, listSize } from "../../src/draw/primitives.ts";
 
 const chunks = (list, size) =>
   Array.from({ length: list.length / size }, (_, i) => [...list.slice(i * size, (i + 1) * size)]);

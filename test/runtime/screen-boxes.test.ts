@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { screenBoxes } from "../../src/runtime/screen-boxes.ts";
+import { screenBoxes } from "../../src/draw/overlap/screen-boxes.ts";
 
 const viewport = [10, 20, 8, 8] as const;
 

@@ -1,7 +1,7 @@
 import type { State } from "../../src/index.ts";
-import type { Glyph, Raster } from "../../src/runtime/bitmap.ts";
-import type { OverlapHint } from "../../src/runtime/overlap.ts";
-import type { Topology } from "../../src/runtime/primitives.ts";
+import type { Glyph, Raster } from "../../src/draw/bitmap.ts";
+import type { OverlapHint } from "../../src/draw/overlap/hints.ts";
+import type { Topology } from "../../src/draw/primitives.ts";
 
 /** One draw, as JSON that either runtime can follow. */
 export interface Stroke {

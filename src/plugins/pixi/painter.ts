@@ -8,7 +8,7 @@ import {
   type InstructionPipe,
   type Shader,
 } from "pixi.js";
-import { scheduleLevels } from "../../runtime/levels.ts";
+import { scheduleLevels } from "../../draw/overlap/levels.ts";
 import { Pieces, VERTEX_FLOATS, type Piece, type Space } from "./pieces.ts";
 import type { Renderer } from "./renderer.ts";
 import { Scratch } from "./scratch.ts";

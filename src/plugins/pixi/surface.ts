@@ -2,7 +2,7 @@
 import { CanvasSource, Matrix, type Texture, type TEXTURE_FORMATS, type WebGLRenderer } from "pixi.js";
 import { failField } from "../../base/error.ts";
 import type { Language } from "../../blend/text.ts";
-import type { Rect } from "../../runtime/levels.ts";
+import type { Rect } from "../../draw/overlap/levels.ts";
 import type { Format } from "../../state/state.ts";
 import { isWebGl, type Renderer } from "./renderer.ts";
 import type { Scratch } from "./scratch.ts";

@@ -1,7 +1,7 @@
 import type { Program, ProgramOptions, State, UniformValue, Variant } from "../../index.ts";
-import type { Glyph, Point, Raster } from "../bitmap.ts";
-import type { Counters, OverlapHint } from "../overlap.ts";
-import type { IndexArray, Topology } from "../primitives.ts";
+import type { Glyph, Point, Raster } from "../../draw/bitmap.ts";
+import type { Counters, OverlapHint } from "../../draw/overlap/hints.ts";
+import type { IndexArray, Topology } from "../../draw/primitives.ts";
 
 export interface ContextOptions {
   /** False forbids hardware blending. */

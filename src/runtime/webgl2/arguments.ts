@@ -1,5 +1,5 @@
 import { didYouMean, failField } from "../../internal.ts";
-import type { Rect } from "../overlap.ts";
+import type { Rect } from "../../draw/overlap/hints.ts";
 import type { BufferAt } from "./draw.ts";
 
 /** Looks up a word that the caller gave in `field` of `file`. */

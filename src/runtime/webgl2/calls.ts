@@ -1,4 +1,4 @@
-import { listTopology } from "../primitives.ts";
+import { listTopology } from "../../draw/primitives.ts";
 import type { Draw } from "./draw.ts";
 import { indexFormats, modes } from "./enums.ts";
 import { isNative } from "./geometry.ts";

@@ -1,6 +1,6 @@
 import type { Program } from "../../index.ts";
 import { failField } from "../../internal.ts";
-import { createCounters, resetCounters } from "../overlap.ts";
+import { createCounters, resetCounters } from "../../draw/overlap/hints.ts";
 import {
   methodNames,
   type Context,

@@ -1,6 +1,6 @@
 import type { Attribute } from "../../index.ts";
-import type { OverlapHint, Rect } from "../overlap.ts";
-import type { IndexArray, Topology } from "../primitives.ts";
+import type { OverlapHint, Rect } from "../../draw/overlap/hints.ts";
+import type { IndexArray, Topology } from "../../draw/primitives.ts";
 import type { IndexFormat } from "./enums.ts";
 import type { FixedFunction } from "./fixed-function.ts";
 import type { GlslVariant } from "./programs.ts";

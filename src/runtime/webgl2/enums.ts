@@ -1,4 +1,4 @@
-import type { Topology } from "../primitives.ts";
+import type { Topology } from "../../draw/primitives.ts";
 
 // WebGL's enum for each of WebGPU's words.
 

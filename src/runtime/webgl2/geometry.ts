@@ -1,5 +1,5 @@
 import { failField } from "../../internal.ts";
-import { assemble, cornerCount, type IndexArray } from "../primitives.ts";
+import { assemble, cornerCount, type IndexArray } from "../../draw/primitives.ts";
 import type { Device } from "./device.ts";
 import type { Draw, IndexSource } from "./draw.ts";
 import { modes } from "./enums.ts";

@@ -1,6 +1,6 @@
 import type { Attribute } from "../../index.ts";
-import { ATLAS_SIZE, GLYPH_VERTEX_FLOATS, GlyphAtlas, type GlyphBatch } from "../atlas.ts";
-import { rasterInput, type Raster } from "../bitmap.ts";
+import { ATLAS_SIZE, GLYPH_VERTEX_FLOATS, GlyphAtlas, type GlyphBatch } from "../../draw/atlas.ts";
+import { rasterInput, type Raster } from "../../draw/bitmap.ts";
 import type { AttributeSource, BufferAt } from "./draw.ts";
 import { createTexture } from "./formats.ts";
 import type { GlState } from "./gl-state.ts";

@@ -1,6 +1,6 @@
-export type { Glyph, Raster } from "../bitmap.ts";
-export type { OverlapHint } from "../overlap.ts";
-export type { Topology } from "../primitives.ts";
+export type { Glyph, Raster } from "../../draw/bitmap.ts";
+export type { OverlapHint } from "../../draw/overlap/hints.ts";
+export type { Topology } from "../../draw/primitives.ts";
 export type {
   Context,
   ContextOptions,

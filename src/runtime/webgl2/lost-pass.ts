@@ -1,4 +1,4 @@
-import { placeGlyphs } from "../bitmap.ts";
+import { placeGlyphs } from "../../draw/bitmap.ts";
 import type { RenderPass, RenderPipeline } from "./api.ts";
 import { Pipeline } from "./pipeline.ts";
 

@@ -1,9 +1,9 @@
 import type { State, UniformValue } from "../../index.ts";
 import { failField } from "../../internal.ts";
-import { GLYPH_VERTEX_FLOATS } from "../atlas.ts";
-import type { Glyph, Point, Raster } from "../bitmap.ts";
-import { checkHint, intersect, type OverlapHint, type Rect } from "../overlap.ts";
-import type { IndexArray } from "../primitives.ts";
+import { GLYPH_VERTEX_FLOATS } from "../../draw/atlas.ts";
+import type { Glyph, Point, Raster } from "../../draw/bitmap.ts";
+import { checkHint, intersect, type OverlapHint, type Rect } from "../../draw/overlap/hints.ts";
+import type { IndexArray } from "../../draw/primitives.ts";
 import type { RenderPass, RenderPassDescriptor, RenderPipeline } from "./api.ts";
 import { bufferAt, checkCounts, checkRect, lookUp } from "./arguments.ts";
 import type { Device } from "./device.ts";

@@ -1,6 +1,6 @@
 import { createProgram, type Program, type State, type UniformValues } from "../../index.ts";
 import { failField, rasterProgram } from "../../internal.ts";
-import { checkTopology, listTopology, type Topology } from "../primitives.ts";
+import { checkTopology, listTopology, type Topology } from "../../draw/primitives.ts";
 import type { ContextOptions, RenderPipeline, RenderPipelineDescriptor } from "./api.ts";
 import { checkFields } from "./arguments.ts";
 import { readFixedFunction, type FixedFunction } from "./fixed-function.ts";

@@ -1,5 +1,5 @@
-import { encloseBoxes, scheduleLevels } from "../levels.ts";
-import { intersect, isEmpty, type Rect } from "../overlap.ts";
+import { encloseBoxes, scheduleLevels } from "../../draw/overlap/levels.ts";
+import { intersect, isEmpty, type Rect } from "../../draw/overlap/hints.ts";
 import type { Job, Parts } from "./methods/method.ts";
 
 export interface CutJob extends Parts {

@@ -1,4 +1,4 @@
-import { intersect, isEmpty, type Rect } from "../overlap.ts";
+import { intersect, isEmpty, type Rect } from "../../draw/overlap/hints.ts";
 import { bindAttributes, bindBlocks, bindDefaults, bindOutput, bindTextures } from "./bind.ts";
 import { callsFor, type Call } from "./calls.ts";
 import type { Device } from "./device.ts";

@@ -1,6 +1,6 @@
 import type { State } from "../../index.ts";
 import { failField } from "../../internal.ts";
-import type { Rect } from "../overlap.ts";
+import type { Rect } from "../../draw/overlap/hints.ts";
 import type { RenderPassDescriptor } from "./api.ts";
 import { checkFields } from "./arguments.ts";
 import type { Device } from "./device.ts";

@@ -1,8 +1,8 @@
 /// <reference types="@webgpu/types" preserve="true" />
 import type { Program, ProgramOptions, State, UniformValue, Variant } from "../../index.ts";
-import type { Glyph, Point, Raster } from "../bitmap.ts";
-import type { Counters, OverlapHint } from "../overlap.ts";
-import type { Topology } from "../primitives.ts";
+import type { Glyph, Point, Raster } from "../../draw/bitmap.ts";
+import type { Counters, OverlapHint } from "../../draw/overlap/hints.ts";
+import type { Topology } from "../../draw/primitives.ts";
 
 export interface DeviceOptions {
   /** False forbids hardware blending. */

@@ -1,4 +1,4 @@
-import { ATLAS_SIZE, GlyphAtlas, type GlyphBatch } from "../atlas.ts";
+import { ATLAS_SIZE, GlyphAtlas, type GlyphBatch } from "../../draw/atlas.ts";
 import type { Recording } from "./recording.ts";
 import { createTexture } from "./resources.ts";
 import type { Runtime } from "./runtime.ts";

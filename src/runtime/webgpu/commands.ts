@@ -1,6 +1,6 @@
 import type { Binding } from "../../index.ts";
-import type { OverlapHint, Rect } from "../overlap.ts";
-import type { IndexArray } from "../primitives.ts";
+import type { OverlapHint, Rect } from "../../draw/overlap/hints.ts";
+import type { IndexArray } from "../../draw/primitives.ts";
 import type { IndexFormat } from "./api.ts";
 import type { BufferRange } from "./arena.ts";
 import type { GroupInfo } from "./layouts.ts";

@@ -1,4 +1,4 @@
-import { resetCounters } from "../overlap.ts";
+import { resetCounters } from "../../draw/overlap/hints.ts";
 import { forwardedCalls, type Device, type DeviceOptions, type RenderPipelineDescriptor } from "./api.ts";
 import { configure } from "./canvas.ts";
 import { Encoder } from "./encoder.ts";

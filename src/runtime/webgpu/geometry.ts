@@ -1,5 +1,5 @@
 import { failField } from "../../internal.ts";
-import { assemble, cornerCount, type IndexArray } from "../primitives.ts";
+import { assemble, cornerCount, type IndexArray } from "../../draw/primitives.ts";
 import type { Arena } from "./arena.ts";
 import { readsDestination, type Draw, type IndexRange, type LoweredDraw } from "./commands.ts";
 import { pulledOffset } from "./draw-resources.ts";

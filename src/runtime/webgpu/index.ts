@@ -15,6 +15,6 @@ export type {
   VertexAttribute,
   VertexBufferLayout,
 } from "./api.ts";
-export type { Glyph, Raster } from "../bitmap.ts";
-export type { Counters, OverlapHint } from "../overlap.ts";
-export type { Topology } from "../primitives.ts";
+export type { Glyph, Raster } from "../../draw/bitmap.ts";
+export type { Counters, OverlapHint } from "../../draw/overlap/hints.ts";
+export type { Topology } from "../../draw/primitives.ts";

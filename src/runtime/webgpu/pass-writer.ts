@@ -1,4 +1,4 @@
-import { intersect, isEmpty, type Rect } from "../overlap.ts";
+import { intersect, isEmpty, type Rect } from "../../draw/overlap/hints.ts";
 import type { Attachments } from "./attachments.ts";
 import { BindGroups } from "./bind-groups.ts";
 import { Binder, type Suppliers } from "./binder.ts";

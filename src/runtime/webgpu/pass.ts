@@ -1,7 +1,7 @@
 import { failField } from "../../internal.ts";
-import { rasterInput, type Glyph, type Point, type Raster } from "../bitmap.ts";
-import { GLYPH_VERTEX_FLOATS } from "../atlas.ts";
-import { checkHint, type OverlapHint } from "../overlap.ts";
+import { rasterInput, type Glyph, type Point, type Raster } from "../../draw/bitmap.ts";
+import { GLYPH_VERTEX_FLOATS } from "../../draw/atlas.ts";
+import { checkHint, type OverlapHint } from "../../draw/overlap/hints.ts";
 import type { IndexFormat, RenderPassEncoder } from "./api.ts";
 import type { BufferRange } from "./arena.ts";
 import { Attachments } from "./attachments.ts";

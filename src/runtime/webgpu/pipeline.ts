@@ -1,7 +1,7 @@
 import { createProgram, type LowerOptions, type Program, type State, type Variant } from "../../index.ts";
 import { failField, rasterProgram } from "../../internal.ts";
-import { GLYPH_VERTEX_FLOATS } from "../atlas.ts";
-import { checkTopology, listTopology, type Topology } from "../primitives.ts";
+import { GLYPH_VERTEX_FLOATS } from "../../draw/atlas.ts";
+import { checkTopology, listTopology, type Topology } from "../../draw/primitives.ts";
 import type { IndexFormat, RenderPipeline, RenderPipelineDescriptor, VertexBufferLayout } from "./api.ts";
 import { explicitLayouts, type GroupLayout } from "./layouts.ts";
 import { idOf } from "./ids.ts";

@@ -1,9 +1,9 @@
 import type { Program } from "../../index.ts";
 import { failField } from "../../internal.ts";
-import { createCounters } from "../overlap.ts";
+import { createCounters } from "../../draw/overlap/hints.ts";
 import { methodNames, type DeviceOptions } from "./api.ts";
 import { AtlasTextures } from "./bitmaps.ts";
-import { Pool } from "../pool.ts";
+import { Pool } from "../../draw/pool.ts";
 import type { ProgramData } from "./program-data.ts";
 import { Scratch } from "./scratch.ts";
 import type { Shading } from "./shading.ts";

@@ -1,5 +1,5 @@
-import { encloseBoxes } from "../../levels.ts";
-import { cornerCount } from "../../primitives.ts";
+import { encloseBoxes } from "../../../draw/overlap/levels.ts";
+import { cornerCount } from "../../../draw/primitives.ts";
 import type { Job, Method, Parts } from "./method.ts";
 
 /** Bounds that do not fit the draw were meant for an earlier one, and this draw has no need of them. */

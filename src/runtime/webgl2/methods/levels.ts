@@ -1,5 +1,5 @@
-import { checkBoxCount } from "../../overlap.ts";
-import { listSize } from "../../primitives.ts";
+import { checkBoxCount } from "../../../draw/overlap/hints.ts";
+import { listSize } from "../../../draw/primitives.ts";
 import type { Job, Method, Parts } from "./method.ts";
 
 function cutByBoxes(job: Job): Parts {

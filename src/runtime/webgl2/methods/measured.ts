@@ -1,4 +1,4 @@
-import { screenBoxes } from "../../screen-boxes.ts";
+import { screenBoxes } from "../../../draw/overlap/screen-boxes.ts";
 import { bindAttributes, bindBlocks, bindTextures } from "../bind.ts";
 import type { Device } from "../device.ts";
 import type { Target } from "../target.ts";

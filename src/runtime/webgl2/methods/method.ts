@@ -1,4 +1,4 @@
-import type { Rect } from "../../overlap.ts";
+import type { Rect } from "../../../draw/overlap/hints.ts";
 import type { Method as MethodName } from "../api.ts";
 import type { Device } from "../device.ts";
 import type { Draw } from "../draw.ts";

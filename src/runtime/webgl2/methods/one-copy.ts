@@ -1,5 +1,5 @@
-import { encloseBoxes } from "../../levels.ts";
-import { cornerCount } from "../../primitives.ts";
+import { encloseBoxes } from "../../../draw/overlap/levels.ts";
+import { cornerCount } from "../../../draw/primitives.ts";
 import type { Job, Method } from "./method.ts";
 
 function cannotOverlap({ draw: { hint, count, instanceCount, setup } }: Job): boolean {

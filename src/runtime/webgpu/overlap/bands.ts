@@ -1,5 +1,5 @@
-import type { Level } from "../../levels.ts";
-import { intersect, type Rect } from "../../overlap.ts";
+import type { Level } from "../../../draw/overlap/levels.ts";
+import { intersect, type Rect } from "../../../draw/overlap/hints.ts";
 import type { Draw } from "../commands.ts";
 
 // Every level sweeps the target and its copy. Where those outgrow the cache, one band of rows goes through all the levels

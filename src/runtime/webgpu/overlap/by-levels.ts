@@ -1,5 +1,5 @@
-import { encloseBoxes, scheduleLevels, type Level } from "../../levels.ts";
-import type { IndexArray } from "../../primitives.ts";
+import { encloseBoxes, scheduleLevels, type Level } from "../../../draw/overlap/levels.ts";
+import type { IndexArray } from "../../../draw/primitives.ts";
 import { readsDestination, type Draw, type LoweredDraw } from "../commands.ts";
 import { checkIndexCount, knownIndices, Primitives, uploadIndices } from "../geometry.ts";
 import type { PassWriter } from "../pass-writer.ts";

@@ -1,6 +1,6 @@
-import { encloseBoxes } from "../../levels.ts";
-import { checkBoxCount } from "../../overlap.ts";
-import { listSize } from "../../primitives.ts";
+import { encloseBoxes } from "../../../draw/overlap/levels.ts";
+import { checkBoxCount } from "../../../draw/overlap/hints.ts";
+import { listSize } from "../../../draw/primitives.ts";
 import { readsDestination, type Draw } from "../commands.ts";
 import { Primitives } from "../geometry.ts";
 import type { PassWriter } from "../pass-writer.ts";

@@ -1,4 +1,4 @@
-import type { Rect } from "../../overlap.ts";
+import type { Rect } from "../../../draw/overlap/hints.ts";
 import type { BufferRange } from "../arena.ts";
 import { initialSetup, type Draw, type LoweredDraw } from "../commands.ts";
 import { Primitives } from "../geometry.ts";

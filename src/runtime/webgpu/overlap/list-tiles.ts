@@ -1,4 +1,4 @@
-import { intersect, type Rect } from "../../overlap.ts";
+import { intersect, type Rect } from "../../../draw/overlap/hints.ts";
 import { TILE_PIXELS, TILE_SIDE } from "./list-shaders.ts";
 
 export const tilesAcross = (region: Rect): number => Math.ceil(region[2] / TILE_SIDE);

@@ -1,4 +1,4 @@
-import { isEmpty } from "../../overlap.ts";
+import { isEmpty } from "../../../draw/overlap/hints.ts";
 import type { Draw, LoweredDraw } from "../commands.ts";
 import { Primitives } from "../geometry.ts";
 import type { PassWriter } from "../pass-writer.ts";

@@ -1,6 +1,6 @@
-import { scheduleLevels } from "../../levels.ts";
-import { isEmpty, type Rect } from "../../overlap.ts";
-import { screenBoxes, type Corners } from "../../screen-boxes.ts";
+import { scheduleLevels } from "../../../draw/overlap/levels.ts";
+import { isEmpty, type Rect } from "../../../draw/overlap/hints.ts";
+import { screenBoxes, type Corners } from "../../../draw/overlap/screen-boxes.ts";
 import type { Draw, LoweredDraw } from "../commands.ts";
 import { Primitives } from "../geometry.ts";
 import type { PassWriter } from "../pass-writer.ts";

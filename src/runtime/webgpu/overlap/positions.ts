@@ -1,5 +1,5 @@
 import { lowerPositions } from "../../../internal.ts";
-import type { Corners } from "../../screen-boxes.ts";
+import type { Corners } from "../../../draw/overlap/screen-boxes.ts";
 import type { Draw, LoweredDraw } from "../commands.ts";
 import { firstDrawnVertex, Primitives } from "../geometry.ts";
 import { isDynamic } from "../layouts.ts";

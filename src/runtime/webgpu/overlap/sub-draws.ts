@@ -1,4 +1,4 @@
-import { isEmpty, type Rect } from "../../overlap.ts";
+import { isEmpty, type Rect } from "../../../draw/overlap/hints.ts";
 import type { LoweredDraw } from "../commands.ts";
 import { Primitives } from "../geometry.ts";
 import type { PassWriter } from "../pass-writer.ts";

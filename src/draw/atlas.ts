@@ -1,5 +1,5 @@
 import { placeGlyphs, unpackGlyph, type Glyph, type PlacedGlyph, type Point, type Raster } from "./bitmap.ts";
-import type { OverlapHint } from "./overlap.ts";
+import type { OverlapHint } from "./overlap/hints.ts";
 
 /** The side of a page of the atlas, which is one `r8unorm` texture. */
 export const ATLAS_SIZE = 1024;

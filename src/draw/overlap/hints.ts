@@ -1,4 +1,4 @@
-import { didYouMean, failField } from "../internal.ts";
+import { didYouMean, failField } from "../../internal.ts";
 import type { Rect } from "./levels.ts";
 
 export type { Rect };
