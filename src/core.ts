@@ -1,21 +1,14 @@
 // `unfixed/core`: the compiler with no reader or writer, for bundles that need only some.
 import type { Reader, Writer } from "./ir/module.ts";
 import { builtInPasses } from "./passes/index.ts";
-import { compilerOf, type CreateProgram } from "./variant/compiler.ts";
+import { compilerOf, type CreateProgram } from "./program/compiler.ts";
 
 export { UnfixedError, type Diagnostic } from "./base/error.ts";
 export * from "./pass.ts";
 export type { Decision } from "./state/plan.ts";
 export type { AdvancedBlend, Factor, Format, LogicOp, Mode, Overlap, State, Target } from "./state/state.ts";
-export type {
-  DrawChanges,
-  DrawInfo,
-  LowerOptions,
-  Program,
-  ProgramOptions,
-  StageSource,
-  Variant,
-} from "./variant/api.ts";
+export type { DrawChanges, DrawInfo, LowerOptions } from "./entry/api.ts";
+export type { Program, ProgramOptions, StageSource, Variant } from "./program/api.ts";
 export type {
   Attribute,
   Binding,
@@ -24,7 +17,7 @@ export type {
   UniformValue,
   UniformValues,
   Varying,
-} from "./variant/reflection.ts";
+} from "./reflect/reflection.ts";
 
 /** Makes a `createProgram` that has just these readers and writers. */
 export const createCompiler = (parts: { readers: readonly Reader[]; writers: readonly Writer[] }): CreateProgram =>

@@ -1,5 +1,6 @@
 // `unfixed`: the compiler with every reader and writer.
 import { createCompiler } from "./core.ts";
+import type { CreateProgram } from "./program/compiler.ts";
 import { glslReader } from "./read/glsl/index.ts";
 import { wgslReader } from "./read/wgsl/index.ts";
 import { glslWriter } from "./write/glsl/index.ts";
@@ -10,7 +11,7 @@ export * from "./core.ts";
 export { createGlState, type GlState } from "./state/gl.ts";
 
 /** Reads a vertex and fragment pair once. Its `lower` then makes a variant for each state. */
-export const createProgram = createCompiler({
+export const createProgram: CreateProgram = createCompiler({
   readers: [glslReader, wgslReader],
   writers: [wgslWriter, glslWriter, spirvWriter],
 });

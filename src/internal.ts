@@ -1,8 +1,9 @@
 // What the runtimes and the command line need beyond the public interface. The package does not export this.
 import { wgslReader } from "./read/wgsl/index.ts";
 import type { State } from "./state/state.ts";
-import type { LowerOptions, Program, Variant } from "./variant/api.ts";
-import type { LinkedProgram } from "./variant/program.ts";
+import type { LowerOptions } from "./entry/api.ts";
+import type { Program, Variant } from "./program/api.ts";
+import type { LinkedProgram } from "./program/program.ts";
 
 export { fail, failField, UnfixedError } from "./base/error.ts";
 export { limits } from "./base/limits.ts";

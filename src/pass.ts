@@ -1,8 +1,8 @@
 // The public pass API. The built-in passes import nothing else of the compiler.
 import { isFloatScalar, plainType } from "./ir/types.ts";
-import type { ValueType } from "./variant/pass.ts";
+import type { ValueType } from "./builder/pass.ts";
 
-export { definePass } from "./variant/pass.ts";
+export { definePass } from "./builder/pass.ts";
 export type {
   FragmentBuilder,
   Operand,
@@ -12,7 +12,7 @@ export type {
   Value,
   ValueType,
   VertexBuilder,
-} from "./variant/pass.ts";
+} from "./builder/pass.ts";
 
 /** The scalar of `type` in `size` components, from 1 to 4. */
 export const vectorOf = ({ scalar }: Pick<ValueType, "scalar">, size: number): ValueType =>

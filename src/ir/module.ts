@@ -141,3 +141,6 @@ export interface Writer {
   /** Takes a linked module. Only what the code reaches is declared. */
   keep(module: Module): KeptModule;
 }
+
+/** The stages of a program, before they are linked. */
+export type Modules = Partial<Record<Stage, Module>>;

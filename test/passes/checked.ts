@@ -3,7 +3,7 @@ import { validateEntryPoint, validateModule } from "../../src/ir/validate.ts";
 import { builtInPasses } from "../../src/passes/index.ts";
 import { glslReader } from "../../src/read/glsl/index.ts";
 import { wgslReader } from "../../src/read/wgsl/index.ts";
-import { compilerOf } from "../../src/variant/compiler.ts";
+import { compilerOf } from "../../src/program/compiler.ts";
 import { glslWriter } from "../../src/write/glsl/index.ts";
 import { spirvWriter } from "../../src/write/spirv/index.ts";
 import { wgslWriter } from "../../src/write/wgsl/index.ts";

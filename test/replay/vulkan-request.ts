@@ -1,4 +1,4 @@
-import type { Binding } from "../../src/variant/reflection.ts";
+import type { Binding } from "../../src/reflect/reflection.ts";
 import type { Job, Numbers, Texture } from "../support/job.ts";
 
 // Turns a draw into the words that vulkan-host/main.c reads. Each list of names is in the order of a Vulkan enum.

@@ -1,8 +1,9 @@
 import { createProgram } from "../../src/index.ts";
 import type { TargetLanguage } from "../../src/ir/module.ts";
 import type { State } from "../../src/state/state.ts";
-import type { LowerOptions, Program, ProgramOptions } from "../../src/variant/api.ts";
-import type { Attribute, Binding, UniformValue } from "../../src/variant/reflection.ts";
+import type { LowerOptions } from "../../src/entry/api.ts";
+import type { Program, ProgramOptions } from "../../src/program/api.ts";
+import type { Attribute, Binding, UniformValue } from "../../src/reflect/reflection.ts";
 import { arrayTypes, type HostFormat, type Job, type JobTexture, type Numbers, type Texture } from "./job.ts";
 
 /** One draw, in the terms of the shaders' source. */

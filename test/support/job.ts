@@ -1,6 +1,6 @@
 import type { GlName } from "../../src/ir/module.ts";
-import type { DrawChanges } from "../../src/variant/api.ts";
-import type { Attribute, Binding } from "../../src/variant/reflection.ts";
+import type { DrawChanges } from "../../src/entry/api.ts";
+import type { Attribute, Binding } from "../../src/reflect/reflection.ts";
 
 export type Numbers = Uint8Array | Uint16Array | Float32Array | Uint32Array | Int32Array;
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { createProgram } from "../../src/index.ts";
-import { detectLanguage } from "../../src/variant/sources.ts";
+import { detectLanguage } from "../../src/program/sources.ts";
 import { createChecked, everyApi } from "../passes/checked.ts";
 import { draw, shade } from "../support/draw.ts";
 import { expectNear } from "../support/near.ts";

@@ -1,0 +1,60 @@
+import { failField } from "../base/error.ts";
+import type { Expression, FunctionDeclaration } from "../ir/nodes.ts";
+import type { Language } from "../ir/module.ts";
+import { vec2f } from "../ir/types.ts";
+import type { AddedResources } from "./added-resources.ts";
+import type { DrawInfo } from "./api.ts";
+import type { Linked } from "../link/link.ts";
+import type { Settings } from "./api.ts";
+import type { Orientation } from "./orientation.ts";
+import type { Pass, PassContext } from "../builder/pass.ts";
+import type { Varyings } from "../link/varyings.ts";
+
+export interface ActivePass {
+  readonly pass: Pass;
+  readonly config: unknown;
+}
+
+/** Reads a function from text in either language. `field` names the text in diagnostics. */
+export type TextReader = (text: Partial<Record<Language, string>>, field: string, name: string) => FunctionDeclaration;
+
+/** Gives the function that takes each fragment, once it is known which colours there are. */
+export type CaptureFragments = (writtenTargets: number[], hasSecondSource: boolean) => FunctionDeclaration;
+
+/** With "positions" there is no fragment stage, and each vertex only tells where it would be. */
+export type Capture = CaptureFragments | "positions";
+
+/** What both entry points of one variant are built from. */
+export interface Draft {
+  readonly linked: Linked;
+  readonly settings: Settings;
+  readonly context: PassContext;
+  /** In the order of their phases. */
+  readonly passes: readonly ActivePass[];
+  readonly orientation: Orientation;
+  readonly varyings: Varyings;
+  readonly added: AddedResources;
+  readonly readText: TextReader;
+  /** Set where fragments go to this function instead of being merged. */
+  readonly capture: Capture | undefined;
+  /** Whether lowering made the fragment stage run for each sample, which the user's shader must not notice. */
+  readonly perSample: boolean;
+}
+
+/** The varying that tells a captured fragment its primitive's place in the draw. */
+export const ORDER_VARYING = "unfixed_order";
+
+/** The varying of clip w and 1, from which a fragment that runs for each sample learns the perspective. */
+export const WEIGHTS_VARYING = "unfixed_weights";
+
+function sizeOf(size: DrawInfo["viewport"], field: string): number[] {
+  const numbers = size && "width" in size ? [size.width, size.height] : Array.from(size ?? []).slice(-2);
+  if (numbers[0] > 0 && numbers[1] > 0) return numbers;
+  return failField("options", field, "This variant needs a positive size: [width, height], or an object with those.");
+}
+
+export const viewportSize = (added: AddedResources): Expression =>
+  added.uniform("viewport", "viewportSize", vec2f, (_, draw) => sizeOf(draw.viewport ?? draw.targetSize, "viewport"));
+
+export const targetSize = (added: AddedResources): Expression =>
+  added.uniform("targetSize", "targetSize", vec2f, (_, draw) => sizeOf(draw.targetSize ?? draw.viewport, "targetSize"));

@@ -1,0 +1,62 @@
+import type { Decision } from "../state/plan.ts";
+import type { DrawChanges } from "./api.ts";
+import type { Draft } from "./draft.ts";
+import { VERTICES_PER_QUAD, type VertexEntry } from "./vertex-entry.ts";
+
+/** Rotations that keep the winding, by where the target looks for the provoking vertex. */
+const indexOrders = {
+  first: { triangle: [2, 0, 1], line: [1, 0] },
+  last: { triangle: [1, 2, 0], line: [1, 0] },
+};
+
+/** OpenGL takes flat values from a primitive's last vertex, and WebGPU and Vulkan from its first. */
+function indexOrderOf({ linked, settings, context, varyings }: Draft): readonly number[] | undefined {
+  const { primitive } = context;
+  if (primitive !== "triangle" && primitive !== "line") return undefined;
+  if ((linked.language === "glsl") === (settings.target === "glsl")) return undefined;
+  let hasFlat = false;
+  varyings.carried.forEach(({ io, added }) => (hasFlat ||= io.interpolation === "flat" && !added));
+  return hasFlat ? indexOrders[settings.target === "glsl" ? "last" : "first"][primitive] : undefined;
+}
+
+export function drawChangesOf(draft: Draft, vertex: VertexEntry | undefined): DrawChanges {
+  const { settings, context, orientation, added } = draft;
+  const { pointsAsQuads, primitive, plan } = context;
+  const indexOrder = indexOrderOf(draft);
+  return {
+    topology: pointsAsQuads
+      ? "triangle-list"
+      : indexOrder
+        ? (`${primitive}-list` as GPUPrimitiveTopology)
+        : settings.topology,
+    verticesPerVertex: pointsAsQuads ? VERTICES_PER_QUAD : 1,
+    buffers: vertex?.puller?.remaining,
+    indexOrder,
+    swapFrontFace: orientation.mirrored,
+    cullMode: pointsAsQuads || primitive === "bitmap" ? "none" : undefined,
+    firstRowIsTop: orientation.firstRowIsTop,
+    alphaToCoverage: plan.alphaToCoverage === "hardware",
+    clipDistances: vertex?.hardwareClipDistances.length ?? 0,
+    overlapNeedsCare: added.resources.some(({ role }) => role === "destination"),
+  };
+}
+
+const copies = "The shader reads a copy of the target, so a draw is exact only if its primitives do not overlap.";
+const attachment = "The shader reads an input attachment, so primitives that overlap need a barrier between them.";
+
+/** Adds what the caller must do about those changes, in words. */
+export function addCallerDecisions(decisions: Decision[], draw: DrawChanges, { settings, linked }: Draft): void {
+  const add = (field: string, reason: string): number => decisions.push({ field, where: "caller", reason });
+  if (draw.overlapNeedsCare) add("targets", settings.destination === "texture" ? copies : attachment);
+  if (draw.verticesPerVertex > 1) {
+    add("topology", "Points are quads: draw six vertices for each, and bind the vertices as storage.");
+  }
+  if (draw.indexOrder)
+    add("topology", "The target takes flat values from another vertex: reorder each primitive's corners.");
+  if (draw.swapFrontFace) add("flipY", "The picture is mirrored in memory: swap the front face.");
+  for (const stage of settings.target === "wgsl" ? [linked.vertex, linked.fragment] : []) {
+    stage?.usage.singleLevel.forEach(({ name }) =>
+      add(stage.module.stage, `WGSL makes a lookup in "${name}" at level 0 only: bind a texture with one level.`),
+    );
+  }
+}

@@ -1,0 +1,31 @@
+import type { Reader, Stage, Writer } from "../ir/module.ts";
+import { checkOptions, list, ofType, record, untouched } from "../state/fields.ts";
+import type { Program, ProgramOptions } from "./api.ts";
+import { passSetOf } from "./pass-set.ts";
+import type { Pass } from "../builder/pass.ts";
+import { LinkedProgram } from "./program.ts";
+import { readStages } from "./sources.ts";
+
+export type CreateProgram = <Options extends ProgramOptions>(options: Options) => Program<keyof Options & Stage>;
+
+const MOST_PASSES = 256;
+
+const programOptions = record<ProgramOptions>({
+  vertex: untouched,
+  fragment: untouched,
+  passes: list<Pass>(untouched, MOST_PASSES),
+  include: ofType("function"),
+});
+
+export function compilerOf(
+  readers: readonly Reader[],
+  writers: readonly Writer[],
+  builtIn: readonly Pass[],
+): CreateProgram {
+  const plain = passSetOf(builtIn);
+  return (given: ProgramOptions): Program => {
+    const options = checkOptions(programOptions, given);
+    const passes = options.passes ? passSetOf(builtIn, options.passes) : plain;
+    return new LinkedProgram({ readers, writers, passes }, readStages(options, readers));
+  };
+}

@@ -1,0 +1,169 @@
+import { mapped } from "../base/lists.ts";
+import type { EntryPoint, Module, Stage, StageCode } from "../ir/module.ts";
+import { planTargets, type Decision, type Plan } from "../state/plan.ts";
+import type { State } from "../state/state.ts";
+import { AddedResources } from "../entry/added-resources.ts";
+import type { DrawInfo } from "../entry/api.ts";
+import type { Reflection, Variant } from "./api.ts";
+import { describeBinding } from "../reflect/bindings.ts";
+import type { ColorOutputs } from "../reflect/color-outputs.ts";
+import { passContextOf } from "../entry/pass-context.ts";
+import { addCallerDecisions, drawChangesOf } from "../entry/draw-changes.ts";
+import { FragmentEntry } from "../entry/fragment-entry.ts";
+import type { Linked } from "../link/link.ts";
+import type { ActivePass, Capture, Draft, TextReader } from "../entry/draft.ts";
+import type { Settings } from "../entry/api.ts";
+import { orientationOf, orientedModule } from "../entry/orientation.ts";
+import type { Pass } from "../builder/pass.ts";
+import type { Binding } from "../reflect/reflection.ts";
+import { configOf, type EntryBuilder } from "../entry/entry-builder.ts";
+import { describeAddedUniforms } from "../reflect/uniform-blocks.ts";
+import { describeVaryings } from "../reflect/varyings.ts";
+import { Varyings } from "../link/varyings.ts";
+import { VertexEntry } from "../entry/vertex-entry.ts";
+
+/** What making a variant needs of its program. */
+export interface VariantHost extends Reflection {
+  readonly linked: Linked;
+  readonly colors: ColorOutputs;
+  /** In the order of their phases. */
+  readonly passes: readonly Pass[];
+  checkNumbers(this: void, state: State): void;
+  textReader(settings: Settings): TextReader;
+  write(module: Module, entry: EntryPoint, settings: Settings): StageCode;
+}
+
+const bothStages = ["vertex", "fragment"] as const;
+
+const LINEAR_EXTENSION = "NV_shader_noperspective_interpolation";
+
+function runsPerSample({ fragment, connections }: Linked): boolean {
+  return (
+    !!fragment?.builtinInputs.has("sample-index") ||
+    connections.some(({ input, used }) => used && input.io.sampling === "sample")
+  );
+}
+
+function planOf({ colors, linked }: VariantHost, state: State, settings: Settings, captures: boolean): Plan {
+  const { target, sampleCount, native, features } = settings;
+  const plan = planTargets(state, {
+    target,
+    features: new Set(features),
+    native: native && !captures,
+    sampleCount,
+    outputs: colors.classes,
+    writesSampleMask: linked.fragment?.builtinOutputs.has("sample-mask"),
+  });
+  // Hardware never sees the alpha of a captured fragment.
+  return captures && plan.alphaToCoverage ? { ...plan, alphaToCoverage: "shader" } : plan;
+}
+
+function prepare(host: VariantHost, state: State, settings: Settings, capture: Capture | undefined): Draft {
+  const { linked } = host;
+  const plan = planOf(host, state, settings, !!capture);
+  const passes: ActivePass[] = [];
+  for (const pass of host.passes) {
+    const config = configOf(pass, state);
+    if (config !== undefined) passes.push({ pass, config });
+  }
+
+  const readsSamples = settings.sampleCount > 1 && settings.multisample === "exact" && settings.target !== "glsl";
+  const perSample =
+    readsSamples && !capture && plan.targets.some((target) => target?.readsDestination) && !runsPerSample(linked);
+  const lacksLinear = settings.target === "glsl" && !settings.features.includes(LINEAR_EXTENSION);
+  return {
+    linked,
+    settings,
+    context: passContextOf(linked, state, settings, plan),
+    passes,
+    orientation: orientationOf(linked.language, settings.target, settings.flipY),
+    varyings: new Varyings(linked, { flatShading: state.flatShading, lacksLinear, perSample }),
+    added: new AddedResources(linked.resources, settings.bindings),
+    readText: host.textReader(settings),
+    capture,
+    perSample,
+  };
+}
+
+function addedBindings(
+  { resources }: AddedResources,
+  builders: Record<Stage, EntryBuilder<string> | undefined>,
+): Binding[] {
+  const bindings: Binding[] = [];
+  for (const added of resources) {
+    const stages = bothStages.filter((stage) => builders[stage]?.statements.reads.has(added.variable));
+    if (stages.length > 0) bindings.push(describeBinding(added.variable, stages, false, added));
+  }
+  return bindings;
+}
+
+/** The planner speaks for these. */
+const plannedKeys = ["targets", "alphaToCoverage"];
+
+const flatShading: Decision = {
+  field: "flatShading",
+  where: "hardware",
+  reason: "The legacy colours are flat varyings.",
+};
+
+function passDecisions({ passes }: Draft, builders: readonly (EntryBuilder<string> | undefined)[]): Decision[] {
+  const named = passes.filter(({ pass, config }) => config !== pass.fallback && !plannedKeys.includes(pass.name));
+  return mapped(named, ({ pass: { name, reason = "No device has it." } }) =>
+    builders.some((builder) => builder?.changedBy.has(name))
+      ? { field: name, where: "shader", reason }
+      : { field: name, where: "nowhere", reason: "It changes nothing in this draw." },
+  );
+}
+
+const describeUniforms = Symbol();
+
+/**
+ * Few callers ask for `uniforms`, and a large shader has many. All variants share one getter: engines put each new one
+ * with long-lived objects, where it would keep its whole program from being collected early.
+ */
+const lazyUniforms: PropertyDescriptor = {
+  enumerable: true,
+  configurable: true,
+  get(this: { [describeUniforms]: () => Reflection["uniforms"] }) {
+    return this[describeUniforms]();
+  },
+};
+
+/** Makes one variant from a checked state. The fragment stage comes first, since it says which varyings it needs. */
+export function makeVariant(host: VariantHost, state: State, settings: Settings, capture?: Capture): Variant {
+  const draft = prepare(host, state, settings, capture);
+  const { linked, context, added, orientation } = draft;
+  const fragment =
+    capture === "positions" ? undefined : linked.fragment && new FragmentEntry(draft, linked.fragment);
+  fragment?.build(host.colors);
+  const vertex = linked.vertex && new VertexEntry(draft, linked.vertex);
+  vertex?.build();
+
+  const bindings = addedBindings(added, { vertex, fragment });
+  const block = bindings.find(({ role }) => role === "uniforms");
+  const uniforms = block && added.uniforms;
+  const draw = drawChangesOf(draft, vertex);
+  const decisions = context.plan.decisions.concat(passDecisions(draft, [vertex, fragment]));
+  if (state.flatShading) decisions.push(flatShading);
+  addCallerDecisions(decisions, draw, draft);
+  const allUniforms = (): Reflection["uniforms"] =>
+    uniforms ? [...host.uniforms, ...describeAddedUniforms(block, uniforms.layout)] : host.uniforms;
+  const variant = {
+    vertex: vertex && host.write(linked.vertex.module, vertex.entryPoint(), settings),
+    fragment: fragment && host.write(orientedModule(linked.fragment!, orientation), fragment.entryPoint(), settings),
+    targets: capture ? [] : context.plan.hardware,
+    draw,
+    decisions,
+    attributes: vertex?.attributes ?? [],
+    varyings: describeVaryings(draft.varyings),
+    outputs: host.outputs,
+    bindings: host.bindings.concat(bindings),
+    uniformSize: block?.size ?? 0,
+    writeUniforms(buffer: ArrayBuffer, numbers: State, info: DrawInfo = {}): void {
+      if (uniforms) host.checkNumbers(numbers);
+      uniforms?.write(buffer, numbers, info);
+    },
+    [describeUniforms]: allUniforms,
+  };
+  return Object.defineProperty(variant, "uniforms", lazyUniforms) as unknown as Variant;
+}

@@ -1,0 +1,48 @@
+import { failField } from "../base/error.ts";
+import type { State } from "../state/state.ts";
+import type { DynamicParts } from "./cache.ts";
+import { phases, type Pass } from "../builder/pass.ts";
+import { configOf } from "../entry/entry-builder.ts";
+
+/** The keys of the state that no pass has as its own. */
+const otherKeys = ["blendConstant", "logicOp", "flatShading"];
+
+/** The built-in passes and the user's. */
+export interface PassSet {
+  /** By phase. Within one, the built-in passes come first. */
+  readonly ordered: readonly Pass[];
+  /** The keys that the user's passes add to the state. */
+  readonly ownKeys: readonly string[];
+  readonly dynamic: DynamicParts;
+  /** Refuses a state whose numbers a pass does not accept. */
+  readonly check: (state: State) => void;
+}
+
+function checkPasses(builtIn: readonly Pass[], own: readonly Pass[]): void {
+  const names = new Set([...otherKeys, ...builtIn.map(({ name }) => name)]);
+  own.forEach((pass, i) => {
+    if (typeof pass?.name !== "string") failField("options", `passes[${i}]`, "Expected a pass, as `definePass` makes.");
+    if (names.has(pass.name))
+      failField("options", `passes[${i}].name`, `The state already has the key "${pass.name}".`);
+    if (!phases.includes(pass.phase))
+      failField("options", `passes[${i}].phase`, `Expected one of ${phases.join(", ")}.`);
+    names.add(pass.name);
+  });
+}
+
+export function passSetOf(builtIn: readonly Pass[], own: readonly Pass[] = []): PassSet {
+  checkPasses(builtIn, own);
+  const ordered = [...builtIn, ...own].sort((a, b) => phases.indexOf(a.phase) - phases.indexOf(b.phase));
+  const dynamic = new Map<string, true | readonly string[]>([["blendConstant", true]]);
+  for (const pass of ordered) if (pass.dynamic) dynamic.set(pass.name, pass.dynamic);
+
+  const checked = ordered.filter((pass) => "check" in pass);
+  const check = (state: State): void => {
+    for (const pass of checked) {
+      const config = configOf(pass, state);
+      const problem = config === undefined ? undefined : pass.check!(config);
+      if (problem) failField("state", pass.name, problem);
+    }
+  };
+  return { ordered, ownKeys: own.map(({ name }) => name), dynamic, check };
+}
