@@ -3,9 +3,9 @@ import { call, convert, index, literal, reference, texture, unary } from "../ir/
 import type { Expression, FunctionDeclaration, TextureCall, TextureOperands } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
 import { f32, i32, type PlainType, type TextureType, type Type } from "../ir/types.ts";
-import { ArithmeticBuilder, toNode, toValue } from "../variant/arithmetic.ts";
-import { Body } from "../variant/body.ts";
-import type { Operand, Value } from "../variant/pass.ts";
+import { ValueBuilder, toNode, toValue } from "./values.ts";
+import { StatementList } from "./statement-list.ts";
+import type { Operand, Value } from "./pass.ts";
 
 /** A texture, with its sampler if it is ever sampled. */
 export interface Image {
@@ -20,7 +20,7 @@ const nodeOf = (operand: Operand, type: PlainType): Expression =>
   typeof operand === "number" ? literal(type, operand) : toNode(operand);
 
 /** Makes values that need no stage. A value may also be a matrix, which `multiply` takes, or an array. */
-export class FormulaBuilder extends ArithmeticBuilder {
+export class FormulaBuilder extends ValueBuilder {
   /** Leaves out the terms that are absent. */
   sum(first: Operand, ...rest: (Operand | undefined)[]): Value {
     return rest.reduce<Value>((all, term) => (term === undefined ? all : this.add(all, term)), this.value(first));
@@ -99,7 +99,7 @@ export function buildFunction<Name extends string>(
   );
   const values = Object.fromEntries(parameters.map((one) => [one.name, toValue(reference(one))]));
   const result = toNode(formula(values as Record<Name, Value>));
-  const body = new Body();
+  const body = new StatementList();
   body.return(result);
   return { name, parameters, result: result.type, body: body.finish() };
 }

@@ -5,9 +5,9 @@ import type { BuiltinIo, Resource, Variable } from "../ir/nodes.ts";
 import { evaluate, variable } from "../ir/statements.ts";
 import * as types from "../ir/types.ts";
 import type { TextureShape, Type } from "../ir/types.ts";
-import { toNode, toValue } from "../variant/arithmetic.ts";
-import { Body } from "../variant/body.ts";
-import type { Operand, Value } from "../variant/pass.ts";
+import { toNode, toValue } from "./values.ts";
+import { StatementList } from "./statement-list.ts";
+import type { Operand, Value } from "./pass.ts";
 import { FormulaBuilder, type Image } from "./formula-builder.ts";
 
 const builtinInputs = {
@@ -32,7 +32,7 @@ const builtinOutputs: Partial<Record<string, Partial<Port>>> = {
  */
 export class ShaderBuilder extends FormulaBuilder {
   readonly stage: Stage;
-  readonly #body = new Body();
+  readonly #body = new StatementList();
   readonly #variables = new Map<string, Variable>();
   readonly #inputs = new Map<Variable, Port>();
   readonly #outputs: Port[] = [];

@@ -86,4 +86,3 @@ type Defaulted = "native" | "destination" | "topology" | "sampleCount" | "multis
 export interface Settings extends Omit<LowerOptions, Defaulted>, Required<Pick<LowerOptions, Defaulted>> {
   readonly features: readonly string[];
 }
-

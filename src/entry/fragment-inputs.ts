@@ -152,8 +152,6 @@ export class FragmentInputs extends EntryBuilder<FragmentOutput> {
   }
 
   frontFacing(): Value {
-    return toValue(
-      this.draft.context.primitive === "triangle" ? this.builtin("front-facing", bool) : literal(bool, 1),
-    );
+    return toValue(this.draft.context.primitive === "triangle" ? this.builtin("front-facing", bool) : literal(bool, 1));
   }
 }

@@ -62,9 +62,7 @@ export class VertexEntry extends EntryBuilder<OutputName> implements VertexBuild
   }
 
   #element(): Value {
-    return this.draft.context.pointsAsQuads
-      ? this.divide(this.#drawnVertex(), VERTICES_PER_QUAD)
-      : this.#drawnVertex();
+    return this.draft.context.pointsAsQuads ? this.divide(this.#drawnVertex(), VERTICES_PER_QUAD) : this.#drawnVertex();
   }
 
   #fetch(attribute: Attribute): Expression {
@@ -78,7 +76,8 @@ export class VertexEntry extends EntryBuilder<OutputName> implements VertexBuild
   }
 
   #fetchInputs(): void {
-    for (const [part, attribute] of attributesOf(this.#stage)) this.statements.assign(part.place, this.#fetch(attribute));
+    for (const [part, attribute] of attributesOf(this.#stage))
+      this.statements.assign(part.place, this.#fetch(attribute));
     for (const [name, { place }] of this.#stage.builtinInputs) {
       const value = name === "vertex-index" && this.puller ? toNode(this.puller.vertex) : this.builtin(name, u32);
       this.statements.assign(place, convert(value, scalarOf(place)));

@@ -77,7 +77,10 @@ export function linkStage(source: Module, resources: Resources): LinkedStage {
 const isLegacy = ({ name }: PortPart): boolean => name.startsWith("gl_");
 
 /** Stages link by location where both give one, and otherwise by name. Across languages, order stands in for it. */
-function outputFinder(vertex: LinkedStage, fragment: LinkedStage): (input: PortPart, name: string) => PortPart | undefined {
+function outputFinder(
+  vertex: LinkedStage,
+  fragment: LinkedStage,
+): (input: PortPart, name: string) => PortPart | undefined {
   const mixed = vertex.module.language !== fragment.module.language;
   const locations = (parts: readonly PortPart[]): [PortPart, number][] => {
     const own = parts.filter(

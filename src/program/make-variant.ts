@@ -133,8 +133,7 @@ const lazyUniforms: PropertyDescriptor = {
 export function makeVariant(host: VariantHost, state: State, settings: Settings, capture?: Capture): Variant {
   const draft = prepare(host, state, settings, capture);
   const { linked, context, added, orientation } = draft;
-  const fragment =
-    capture === "positions" ? undefined : linked.fragment && new FragmentEntry(draft, linked.fragment);
+  const fragment = capture === "positions" ? undefined : linked.fragment && new FragmentEntry(draft, linked.fragment);
   fragment?.build(host.colors);
   const vertex = linked.vertex && new VertexEntry(draft, linked.vertex);
   vertex?.build();

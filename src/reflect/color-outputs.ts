@@ -33,8 +33,7 @@ export function colorOutputsOf(fragment: LinkedStage | undefined): ColorOutputs 
   locationsOf(parts).forEach((location, i) => {
     if (location >= maxTargets)
       fail(parts[i].at, `"${parts[i].name}" is past the last of ${maxTargets} colour outputs.`);
-    if (first[location])
-      fail(parts[i].at, `"${parts[i].name}" and "${first[location].name}" have the same location.`);
+    if (first[location]) fail(parts[i].at, `"${parts[i].name}" and "${first[location].name}" have the same location.`);
     first[location] = parts[i];
   });
   const broadcast = !!first[0]?.port.broadcast;
