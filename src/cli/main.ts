@@ -9,20 +9,14 @@ import { didYouMean, failField } from "../internal.ts";
 import { build } from "./build.ts";
 import { explain } from "./explain.ts";
 import { help } from "./help.ts";
-import { printLowered } from "./lower.ts";
-import { report } from "./report.ts";
+import { lower } from "./lower.ts";
+import { report, warn } from "./report.ts";
 
 type Given = [string, string | undefined][];
 
 const commands = new Map<string, (given: Given, paths: string[]) => void>([
-  [
-    "lower",
-    (given, paths) => {
-      const request = requestOf(given);
-      printLowered(lowerRequest(new Files(), request, paths), request.paths.out);
-    },
-  ],
-  ["explain", (given, paths) => process.stdout.write(explain(lowerRequest(new Files(), requestOf(given), paths)))],
+  ["lower", (given, paths) => lower(requestOf(given), paths)],
+  ["explain", (given, paths) => process.stdout.write(explain(lowerRequest(new Files(), requestOf(given), paths, warn)))],
   ["build", build],
 ]);
 

@@ -18,3 +18,5 @@ export function report({ file, line, column, message, sourceLine, field }: Diagn
   const indent = characters.slice(start, column - 1).map((character) => (character === "\t" ? "\t" : " "));
   return `${heading}\n${characters.slice(start, column + CONTEXT).join("")}\n${indent.join("")}^`;
 }
+
+export const warn = (message: string): void => console.error(`warning: ${message}`);

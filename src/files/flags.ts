@@ -129,7 +129,7 @@ export const flagGroups: Record<string, Record<string, Flag>> = {
     "polygon-stipple": sets("state", "polygonStipple", "ROW,...", "32 rows of 32 bits, such as 0xAAAAAAAA", (text) => numbersOf(text, 32)),
   },
   Output: {
-    to: sets("options", "target", "wgsl|glsl|spirv", "the language to write (default wgsl)"),
+    to: sets("options", "target", "wgsl|glsl|spirv", "the language to write (default: by the suffix of --out, or wgsl)"),
     out: { value: "FILE", help: "write here; a pair adds .vert and .frag to the name", apply: ({ paths }, path) => (paths.out = path) },
     bake: switches("options", "bake", "write the state's numbers into the code, not uniforms"),
     "no-native": switches("options", "native", "leave no blending to hardware", false),

@@ -1,3 +1,4 @@
+// Turns the files and flags of one command or import into a program, and then into a variant.
 import { basename } from "node:path";
 import {
   createProgram,
@@ -7,7 +8,7 @@ import {
   type State,
   type Variant,
 } from "../index.ts";
-import { checkState, failField, maxTargets } from "../internal.ts";
+import { checkState, failField, glslStageOf, maxTargets } from "../internal.ts";
 import { FLAGS_FILE, type Request } from "./flags.ts";
 import { JsonFile } from "./json.ts";
 import { displayName, type Files } from "./text.ts";
@@ -19,13 +20,18 @@ const nameHints: [Stage, RegExp][] = [
   ["fragment", /(^|[._-])(frag|fragment|fs|fsh|fp|glslf)(\.|$)/i],
 ];
 
-/** By the file's name; or else by the entry points of WGSL; or else GLSL is a vertex shader if it sets a position. */
-function stagesIn(path: string, code: string): Stage[] {
+/** By the file's name; or else by the entry points of WGSL; or else by what is left of GLSL after preprocessing. */
+function stagesIn(path: string, { code, defines }: StageSource, files: Files): Stage[] {
   const named = nameHints.filter(([, hint]) => hint.test(basename(path))).map(([stage]) => stage);
   if (named.length === 1) return named;
   const uncommented = code.replace(/\/\/.*|\/\*[^]*?(\*\/|$)/g, "");
   const entries = (["vertex", "fragment"] as const).filter((stage) => new RegExp(`@\\s*${stage}\\b`).test(uncommented));
-  return entries.length > 0 ? entries : [/\bgl_Position\b/.test(uncommented) ? "vertex" : "fragment"];
+  if (entries.length > 0) return entries;
+  const include = (included: string, from: string): { name: string; text: string } | undefined => {
+    const found = files.include(included, from);
+    return found && { name: found.fileName, text: found.code };
+  };
+  return [glslStageOf({ source: { name: displayName(path), text: code }, defines, include })];
 }
 
 export type ShaderPaths = Readonly<Record<Stage, readonly string[]>>;
@@ -41,7 +47,7 @@ export function programOf(
   const stages = { vertex: paths.vertex.map(load), fragment: paths.fragment.map(load) };
   for (const path of unsorted) {
     const source = load(path);
-    for (const stage of stagesIn(path, source.code)) stages[stage].push(source);
+    for (const stage of stagesIn(path, source, files)) stages[stage].push(source);
   }
   const [vertex, fragment] = [stages.vertex, stages.fragment].map((list) => (list.length > 0 ? list : undefined));
   if (!vertex && !fragment) failField(FLAGS_FILE, "", "Name a shader file, or - for standard input.");
@@ -62,8 +68,29 @@ function stateOf({ state, target, mode, targetCount }: Request, base: State | un
   return { ...base, ...state, targets } as State;
 }
 
+/**
+ * Names the state that did nothing while one of the stages was absent. That is no error, since the two stages of a
+ * pair may be lowered apart with the same state.
+ */
+export function idleStateWarning({ vertex, fragment, decisions }: Variant, state: State): string | undefined {
+  if (vertex && fragment) return undefined;
+  const idle = decisions.filter(({ where, field }) => where === "nowhere" && !field.startsWith("targets"));
+  const merging = state.targets.flatMap((target, i) =>
+    (["blend", "writeMask"] as const).filter((key) => target?.[key] !== undefined).map((key) => `targets[${i}].${key}`),
+  );
+  if (state.logicOp) merging.push("logicOp");
+  const fields = new Set([...(fragment ? [] : merging), ...idle.map(({ field }) => field)]);
+  if (fields.size === 0) return undefined;
+  return `Only a ${vertex ? "vertex" : "fragment"} shader was given, and this state does nothing to it: ${[...fields].join(", ")}.`;
+}
+
 /** Lowers what flags ask for. A fault in a state file is reported at its line. */
-export function lowerRequest(files: Files, request: Request, unsorted: readonly string[]): Variant {
+export function lowerRequest(
+  files: Files,
+  request: Request,
+  unsorted: readonly string[],
+  warn: (message: string) => void,
+): Variant {
   const program = programOf(files, request.paths, unsorted, request.stage);
   const json = request.paths.state === undefined ? undefined : readJson(files, request.paths.state);
   const state = stateOf(
@@ -79,5 +106,8 @@ export function lowerRequest(files: Files, request: Request, unsorted: readonly 
     ...request.options,
   };
   const lower = (): Variant => program.lower(state, options);
-  return json ? json.locating("state", "", lower) : lower();
+  const variant = json ? json.locating("state", "", lower) : lower();
+  const warning = idleStateWarning(variant, state);
+  if (warning) warn(warning);
+  return variant;
 }

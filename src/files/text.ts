@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
+// Reads the text files that a command or an import names.
+import { existsSync, fstatSync, readFileSync, statSync, type BigIntStats } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import type { ProgramOptions } from "../index.ts";
 import { failField } from "../internal.ts";
 
 export const STANDARD_INPUT = "-";
@@ -14,14 +14,32 @@ export const systemReason = (error: unknown): string =>
 
 export const beside = (file: string, path: string): string => (isAbsolute(path) ? path : join(dirname(file), path));
 
-/** Reads the files of one job, and remembers them so that a watcher can follow them. */
+/** The same for every path and link that leads to one file. */
+const identityOf = ({ dev, ino }: BigIntStats): string => `${dev} ${ino}`;
+
+/** Reads the files of one job, and remembers them so that a watcher can follow them and no output replaces one. */
 export class Files {
   readonly read = new Set<string>();
+  readonly #pathsByIdentity = new Map<string, string>();
+  readonly #checkAccess: ((path: string) => void) | undefined;
+
+  /** `checkAccess` sees each path before the disk does, and throws to refuse it. */
+  constructor(checkAccess?: (path: string) => void) {
+    this.#checkAccess = checkAccess;
+  }
+
+  /** The name under which this file was read, if it was. */
+  nameOf(file: BigIntStats): string | undefined {
+    return this.#pathsByIdentity.get(identityOf(file));
+  }
 
   text(path: string): string {
+    this.#checkAccess?.(path);
     let bytes: Buffer;
     try {
       bytes = readFileSync(path === STANDARD_INPUT ? 0 : path);
+      const stats = path === STANDARD_INPUT ? fstatSync(0, { bigint: true }) : statSync(path, { bigint: true });
+      this.#pathsByIdentity.set(identityOf(stats), displayName(path));
     } catch (error) {
       return failField(displayName(path), "", `Cannot read the file: ${systemReason(error)}.`);
     }
@@ -34,8 +52,9 @@ export class Files {
   }
 
   /** Resolves `#include` beside the file that has it. */
-  readonly include: ProgramOptions["include"] = (path, from) => {
+  readonly include = (path: string, from: string): { code: string; fileName: string } | undefined => {
     const fileName = beside(from, path);
+    this.#checkAccess?.(fileName);
     return existsSync(fileName) ? { code: this.text(fileName), fileName } : undefined;
   };
 }

@@ -109,7 +109,7 @@ describe("a flag", () => {
   ])("gives the state that it names: %s", (text, fields, options = {}) => {
     const { path } = folderWith({ "a.vert": vertex, "a.frag": fragment });
     const request = requestOf(`${text} bake`.split(" ").map((flag) => flag.split("=")));
-    const variant = lowerRequest(new Files(), request, [`${path}/a.vert`, `${path}/a.frag`]);
+    const variant = lowerRequest(new Files(), request, [`${path}/a.vert`, `${path}/a.frag`], expect.unreachable);
     const direct = createProgram({ vertex, fragment }).lower(
       { ...target({}), ...fields },
       { target: "wgsl", bake: true, ...options },

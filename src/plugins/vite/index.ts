@@ -1,10 +1,12 @@
 // `unfixed/vite`: lowers shaders at build time, so that a page ships no compiler.
+import { resolve } from "node:path";
 import type { Plugin } from "vite";
 import { requestOf } from "../../files/flags.ts";
 import { lowerRequest } from "../../files/job.ts";
 import { stagesOf, withoutCode, type LoweredShader } from "../../files/outputs.ts";
 import { beside, Files } from "../../files/text.ts";
 import { UnfixedError, type Variant } from "../../index.ts";
+import { accessCheckFor } from "./access.ts";
 
 export type { LoweredShader };
 
@@ -16,6 +18,12 @@ const pathFlags = ["vertex", "fragment", "state"];
 
 /** Vite's development server adds these to a query. */
 const viteParameters = ["import", "t"];
+
+/** The file and the query of an id that is meant for this plugin. */
+function partsOf(id: string): [path: string, query: string] | undefined {
+  const at = id.indexOf("?");
+  return at >= 0 && new URLSearchParams(id.slice(at)).has(MARKER) ? [id.slice(0, at), id.slice(at + 1)] : undefined;
+}
 
 function moduleText(variant: Variant): string {
   const stages = stagesOf(variant).map(([stage, code]) => {
@@ -30,19 +38,26 @@ export function unfixed(): Plugin {
   return {
     name: "unfixed",
     enforce: "pre",
+    // Vite tidies a whole id as if it were a path, which would take `../` out of a query. So slashes are escaped.
+    resolveId(id, importer, options) {
+      const [path, query] = partsOf(id) ?? [];
+      if (!query || !/[\\/]/.test(query)) return undefined;
+      return this.resolve(`${path}?${query.replace(/[\\/]/g, encodeURIComponent)}`, importer, options);
+    },
     load(id) {
-      const at = id.indexOf("?");
-      const [path, query] = [id.slice(0, at), new URLSearchParams(id.slice(at + 1))];
-      if (at < 0 || !query.has(MARKER)) return undefined;
+      const parts = partsOf(id);
+      if (!parts) return undefined;
 
+      const [path, query] = [resolve(parts[0]), new URLSearchParams(parts[1])];
       const given = [...query].filter(([name]) => name !== MARKER && !viteParameters.includes(name));
-      const files = new Files();
+      const files = new Files(accessCheckFor(this.environment));
       try {
         const request = requestOf(
           given.map(([name, value]) => [name, pathFlags.includes(name) ? beside(path, value) : value]),
         );
         request.options.bake = true;
-        return { code: moduleText(lowerRequest(files, request, [path])), moduleType: "js" };
+        const variant = lowerRequest(files, request, [path], (message) => this.warn(`${path}: ${message}`));
+        return { code: moduleText(variant), moduleType: "js" };
       } catch (error) {
         if (!(error instanceof UnfixedError)) throw error;
         const [{ file, line, column }] = error.diagnostics;

@@ -49,9 +49,26 @@ function readObjects(stage: Stage, inputs: readonly ReaderInput[], guesses: Dial
   throw fault!;
 }
 
+const guessesFor = (inputs: readonly ReaderInput[]): Dialect[] =>
+  inputs.some(({ source }) => source.text.includes("precision ")) ? [es, desktop] : [desktop, es];
+
+const VERTEX_ONLY = /^(gl_(Position|PointSize|Vertex|VertexID|VertexIndex)|ftransform)$/;
+
+/** Guesses a text's stage from the code that preprocessing leaves. A fault in it is for `read` to report. */
+export function glslStageOf(input: ReaderInput): Stage {
+  for (const guess of guessesFor([input])) {
+    try {
+      const { words } = preprocess(input, declaredDialect(input.source) ?? guess);
+      return words.some(({ text }) => VERTEX_ONLY.test(text)) ? "vertex" : "fragment";
+    } catch (error) {
+      if (!(error instanceof UnfixedError)) throw error;
+    }
+  }
+  return "fragment";
+}
+
 function read(stage: Stage, inputs: readonly ReaderInput[]): Module {
-  const looksLikeEs = inputs.some(({ source }) => source.text.includes("precision "));
-  const linkage = readObjects(stage, inputs, looksLikeEs ? [es, desktop] : [desktop, es]);
+  const linkage = readObjects(stage, inputs, guessesFor(inputs));
   return linkage.module(linkage.functions.get("main"), { source: inputs[0].source, offset: 0 });
 }
 
