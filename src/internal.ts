@@ -10,7 +10,7 @@ export { limits } from "./base/limits.ts";
 export { locate } from "./base/source.ts";
 export { didYouMean } from "./base/nearest.ts";
 export { layerCode } from "./blend/layer.ts";
-export { glslStageOf } from "./read/glsl/index.ts";
+export { glslStageOf } from "./read/glsl/guesses.ts";
 export { checkState } from "./state/check.ts";
 export { formatInfo } from "./state/formats.ts";
 export { maxTargets } from "./state/names.ts";

@@ -22,7 +22,12 @@ function showProgress(done: number, total: number, label: string): void {
 }
 
 /** Each variant of a shader, with the name and the suffix of its files. */
-function* variantsOf(shader: ManifestShader, manifest: JsonFile, files: Files, warnings: Set<string>): Generator<[string, string, Variant]> {
+function* variantsOf(
+  shader: ManifestShader,
+  manifest: JsonFile,
+  files: Files,
+  warnings: Set<string>,
+): Generator<[string, string, Variant]> {
   const program = programOf(files, shader, [], { defines: shader.defines });
   const path = `shaders.${shader.name}`;
   for (const [name, state] of shader.states) {

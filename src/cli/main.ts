@@ -16,7 +16,10 @@ type Given = [string, string | undefined][];
 
 const commands = new Map<string, (given: Given, paths: string[]) => void>([
   ["lower", (given, paths) => lower(requestOf(given), paths)],
-  ["explain", (given, paths) => process.stdout.write(explain(lowerRequest(new Files(), requestOf(given), paths, warn)))],
+  [
+    "explain",
+    (given, paths) => process.stdout.write(explain(lowerRequest(new Files(), requestOf(given), paths, warn))),
+  ],
   ["build", build],
 ]);
 

@@ -11,7 +11,6 @@
 //   reused afterwards, so it must not do that from one pass to the next.
 // - Once the device is lost, every call does nothing and every read gives zeros.
 
-/// <reference types="@webgpu/types" preserve="true" />
 import type { Variant } from "../index.ts";
 
 /** x, y, width and height, in pixels. */

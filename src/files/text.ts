@@ -1,5 +1,5 @@
 // Reads the text files that a command or an import names.
-import { existsSync, fstatSync, readFileSync, statSync, type BigIntStats } from "node:fs";
+import { existsSync, fstatSync, readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { failField } from "../internal.ts";
@@ -14,8 +14,10 @@ export const systemReason = (error: unknown): string =>
 
 export const beside = (file: string, path: string): string => (isAbsolute(path) ? path : join(dirname(file), path));
 
-/** The same for every path and link that leads to one file. */
-const identityOf = ({ dev, ino }: BigIntStats): string => `${dev} ${ino}`;
+/** A file's device and number there, which are the same for every path and link that leads to it. */
+type Inode = Readonly<Record<"dev" | "ino", bigint>>;
+
+const identityOf = ({ dev, ino }: Inode): string => `${dev} ${ino}`;
 
 /** Reads the files of one job, and remembers them so that a watcher can follow them and no output replaces one. */
 export class Files {
@@ -29,7 +31,7 @@ export class Files {
   }
 
   /** The name under which this file was read, if it was. */
-  nameOf(file: BigIntStats): string | undefined {
+  nameOf(file: Inode): string | undefined {
     return this.#pathsByIdentity.get(identityOf(file));
   }
 

@@ -1,7 +1,8 @@
-/// <reference types="@webgpu/types" preserve="true" />
-
 import type { ColorFormat } from "./formats.ts";
 import type { factors, logicOps, modes, overlaps } from "./names.ts";
+
+// Gives users WebGPU's global types, from wherever their version of TypeScript finds them without a clash.
+export type {} from "#webgpu-types";
 
 export type Vector4 = readonly [number, number, number, number];
 

@@ -54,7 +54,9 @@ it("writes the language that the output's suffix names, and refuses another", as
   expect(read("b.spv").readUInt32LE()).toBe(0x07230203);
   expect(`${read("b.GLSL")}`).toMatch(/^#version 300 es/);
   expect(`${read("b.txt")}`).toContain("@fragment");
-  expect((await run("lower a.frag.glsl --to WGSL --out c.spv")).stderr).toContain("holds spirv, but --to asks for wgsl");
+  expect((await run("lower a.frag.glsl --to WGSL --out c.spv")).stderr).toContain(
+    "holds spirv, but --to asks for wgsl",
+  );
   expect(list()).not.toContain("c.spv");
 });
 

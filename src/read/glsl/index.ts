@@ -7,13 +7,10 @@ import { release } from "../tokens.ts";
 import { Context } from "./context.ts";
 import { readDeclaration } from "./declarations.ts";
 import type { Dialect } from "./dialect.ts";
+import { desktop, es, guessesFor, modern } from "./guesses.ts";
 import { markKeywords } from "./keywords.ts";
 import { Linkage } from "./linkage.ts";
 import { declaredDialect, preprocess } from "./preprocess.ts";
-
-const desktop: Dialect = { version: 110, es: false, guessed: true };
-const es: Dialect = { version: 100, es: true, guessed: true };
-const modern: Dialect = { version: 330, es: false, guessed: true };
 
 function readObject(linkage: Linkage, input: ReaderInput, dialect: Dialect): void {
   const tokens = preprocess(input, dialect);
@@ -47,24 +44,6 @@ function readObjects(stage: Stage, inputs: readonly ReaderInput[], guesses: Dial
     }
   }
   throw fault!;
-}
-
-const guessesFor = (inputs: readonly ReaderInput[]): Dialect[] =>
-  inputs.some(({ source }) => source.text.includes("precision ")) ? [es, desktop] : [desktop, es];
-
-const VERTEX_ONLY = /^(gl_(Position|PointSize|Vertex|VertexID|VertexIndex)|ftransform)$/;
-
-/** Guesses a text's stage from the code that preprocessing leaves. A fault in it is for `read` to report. */
-export function glslStageOf(input: ReaderInput): Stage {
-  for (const guess of guessesFor([input])) {
-    try {
-      const { words } = preprocess(input, declaredDialect(input.source) ?? guess);
-      return words.some(({ text }) => VERTEX_ONLY.test(text)) ? "vertex" : "fragment";
-    } catch (error) {
-      if (!(error instanceof UnfixedError)) throw error;
-    }
-  }
-  return "fragment";
 }
 
 function read(stage: Stage, inputs: readonly ReaderInput[]): Module {

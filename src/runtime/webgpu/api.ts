@@ -1,4 +1,3 @@
-/// <reference types="@webgpu/types" preserve="true" />
 import type { Program, ProgramOptions, State, UniformValue, Variant } from "../../index.ts";
 import type { Glyph, Point, Raster } from "../../draw/bitmap.ts";
 import type { Counters, OverlapHint } from "../../draw/overlap/hints.ts";
