@@ -15,7 +15,7 @@ const layers = {
   builder: ["base", "ir", "state", "reflect"],
   entry: ["base", "ir", "state", "link", "reflect", "builder"],
   program: ["base", "ir", "state", "link", "reflect", "builder", "entry"],
-  fixed: ["base", "ir", "state", "builder", "pass.ts"],
+  fixed: ["base", "ir", "legalize", "state", "builder", "pass.ts"],
   device: ["base", "state"],
   draw: ["base", "state", "reflect", "entry", "program", "device", "core.ts", "internal.ts"],
   api: ["base", "state", "reflect", "entry", "program", "device", "draw", "core.ts", "index.ts", "internal.ts"],

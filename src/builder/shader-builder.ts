@@ -37,9 +37,16 @@ export class ShaderBuilder extends FormulaBuilder {
   readonly #inputs = new Map<Variable, Port>();
   readonly #outputs: Port[] = [];
 
-  constructor(stage: Stage) {
+  /** `shared` are the resources of a stage that this one will be joined to. */
+  constructor(stage: Stage, shared: readonly Variable[] = []) {
     super();
     this.stage = stage;
+    for (const resource of shared) this.#variables.set(resource.name, resource);
+  }
+
+  /** Every uniform, texture and sampler that has been asked for. */
+  get resources(): Variable[] {
+    return [...this.#variables.values()].filter(({ space }) => space !== "private");
   }
 
   #variable(name: string, type: Type, space: Variable["space"], resource?: Resource): Variable {
@@ -66,10 +73,10 @@ export class ShaderBuilder extends FormulaBuilder {
   }
 
   /** As GLSL's combined sampler: the texture `name`, and the sampler `name_sampler`. The default is 2D, of floats. */
-  texture(name: string, shape?: Partial<TextureShape> & { compares?: boolean; declaredAs?: string }): Image {
+  texture(name: string, shape?: Partial<TextureShape> & { compares?: boolean; isUnfilterable?: boolean }): Image {
     const type = types.textureType({ dimension: "2d", sampled: "f32", ...shape });
     const samplerType = shape?.compares ? types.comparisonSampler : types.sampler;
-    const texture = this.#variable(name, type, "handle", resourceAt({}, { declaredAs: shape?.declaredAs }));
+    const texture = this.#variable(name, type, "handle", resourceAt({}, { isUnfilterable: shape?.isUnfilterable }));
     const sampler = this.#variable(`${name}_sampler`, samplerType, "handle", resourceAt({}, { samplerOf: name }));
     return { texture: toValue(reference(texture)), sampler: toValue(reference(sampler)) };
   }

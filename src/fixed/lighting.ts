@@ -45,10 +45,10 @@ function lightAt(v: Vertex, index: number, bits: number, hasLocalViewer: boolean
   const half = hasLocalViewer
     ? v.unit(b.subtract(direction, v.sight))
     : kind === LightKind.directional
-      ? parameter("halfVector", vec3f)
+      ? b.swizzle(parameter("halfVector", vec4f), "xyz")
       : v.unit(b.add(direction, b.vector(0, 0, 1)));
   return {
-    color: (name) => parameter(name, vec3f),
+    color: (name) => b.swizzle(parameter(name, vec4f), "rgb"),
     towards: b.dot(v.normal, direction),
     halfway: b.dot(v.normal, half),
     strength,
@@ -77,7 +77,7 @@ function sideColors(v: Vertex, bits: number, lights: readonly Light[], side: "Fr
 
   const matte = b.sum(
     b.swizzle(emission, "rgb"),
-    reflected(ambient, [b.uniform("gl_LightModel.ambient", vec3f), ...ambientTerms]),
+    reflected(ambient, [b.swizzle(b.uniform("gl_LightModel.ambient", vec4f), "rgb"), ...ambientTerms]),
     reflected(diffuse, diffuseTerms),
   );
   const shine = reflected(specular, specularTerms);

@@ -1,6 +1,6 @@
 // Gives the lookups of a GLSL shader or an assembly program what their textures' samplers cannot do.
 import { buildFunction, type Lookup } from "../builder/formula-builder.ts";
-import { toNode, toValue } from "../variant/arithmetic.ts";
+import { toNode, toValue } from "../builder/values.ts";
 import { ShaderBuilder } from "../builder/shader-builder.ts";
 import { call, swizzle } from "../ir/expressions.ts";
 import type { Module } from "../ir/module.ts";

@@ -57,6 +57,7 @@ export const resourceAt = ({ group, binding }: Partial<Slot>, details?: Resource
   writable: details?.writable,
   declaredAs: details?.declaredAs,
   samplerOf: details?.samplerOf,
+  isUnfilterable: details?.isUnfilterable,
   blockName: details?.blockName,
   loose: details?.loose,
   attachment: details?.attachment,

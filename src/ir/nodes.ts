@@ -42,6 +42,8 @@ export interface Resource extends Partial<Slot> {
   readonly declaredAs?: string;
   /** On the sampler half of a GLSL combined sampler: the name of the texture half. */
   readonly samplerOf?: string;
+  /** On a texture of floats whose sampler will never filter. */
+  readonly isUnfilterable?: boolean;
   /** What the source calls a GLSL block, where the variable has the name of its instance. */
   readonly blockName?: string;
   /** Marks the block that holds the loose uniforms. */

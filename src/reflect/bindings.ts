@@ -83,15 +83,16 @@ export function describeBindings({ vertex, fragment }: Linked): readonly Binding
     if (!stage) continue;
     const { module, usage } = stage;
     let unfilterable: Set<string | undefined> | undefined;
-    for (const { name, type } of module.resources) {
-      if (type.kind === "texture" && type.sampled !== "f32") (unfilterable ??= new Set()).add(name);
+    for (const { name, type, resource } of module.resources) {
+      if (type.kind !== "texture") continue;
+      if (type.sampled !== "f32" || resource!.isUnfilterable) (unfilterable ??= new Set()).add(name);
     }
     for (const variable of module.resources) {
       if (!usage.variables.has(variable)) continue;
       const isSampler = variable.type.kind === "sampler";
       const filters = isSampler
         ? !usage.unfiltered.has(variable) && !unfilterable?.has(variable.resource!.samplerOf)
-        : usage.filtered.has(variable);
+        : usage.filtered.has(variable) && !variable.resource!.isUnfilterable;
       const key = slotKey(variable.resource!);
       const earlier = bySlot.get(key);
       if (!earlier) bySlot.set(key, { variable, stages: [module.stage], filters });
