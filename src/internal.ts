@@ -1,9 +1,14 @@
 // What the runtimes and the command line need beyond the public interface. The package does not export this.
 import { wgslReader } from "./read/wgsl/index.ts";
+import type { Modules, Writer } from "./ir/module.ts";
+import type { LinkOptions } from "./link/link.ts";
+import { builtInPasses } from "./passes/index.ts";
+import type { DrawableProgram } from "./program/drawable.ts";
+import { passSetOf, type PassSet } from "./program/pass-set.ts";
 import type { State } from "./state/state.ts";
 import type { LowerOptions } from "./entry/api.ts";
 import type { Program, Variant } from "./program/api.ts";
-import type { LinkedProgram } from "./program/program.ts";
+import { LinkedProgram } from "./program/program.ts";
 
 export { fail, failField, UnfixedError } from "./base/error.ts";
 export { limits } from "./base/limits.ts";
@@ -14,6 +19,13 @@ export { glslStageOf } from "./read/glsl/guesses.ts";
 export { checkState } from "./state/check.ts";
 export { formatInfo } from "./state/formats.ts";
 export { maxTargets } from "./state/names.ts";
+export type * from "./program/drawable.ts";
+
+let passes: PassSet | undefined;
+
+/** A program of stages that are already IR: generated, or read by any reader. It needs no reader itself. */
+export const programOf = (modules: Modules, writer: Writer, options?: LinkOptions): DrawableProgram =>
+  new LinkedProgram({ readers: [], writers: [writer], passes: (passes ??= passSetOf(builtInPasses)) }, modules, options);
 
 /**
  * The user's fragment stage, with the same bindings, behind a vertex stage for bitmaps. Its attributes are

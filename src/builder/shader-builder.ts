@@ -1,4 +1,5 @@
 // Builds a whole stage without a reader, for the shaders that the library makes itself.
+import { openGlConventions } from "../ir/conventions.ts";
 import { call, reference } from "../ir/expressions.ts";
 import { newPort, resourceAt, type Module, type Port, type Stage } from "../ir/module.ts";
 import type { BuiltinIo, Resource, Variable } from "../ir/nodes.ts";
@@ -97,7 +98,7 @@ export class ShaderBuilder extends FormulaBuilder {
     const main = { name: "main", parameters: [], result: types.voidType, body: this.#body.finish() };
     const used = [...this.#variables.values()].filter((one) => this.#body.reads.has(one));
     return {
-      language: "glsl",
+      conventions: openGlConventions,
       stage: this.stage,
       name: main.name,
       inputs: used.flatMap((one) => this.#inputs.get(one) ?? []),

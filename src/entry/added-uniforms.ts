@@ -2,10 +2,10 @@ import { failField } from "../base/error.ts";
 import { layoutOf, type Layout } from "../ir/layout.ts";
 import { addMember, partCount, structType, type Type } from "../ir/types.ts";
 import type { State } from "../state/state.ts";
-import type { DrawInfo } from "./api.ts";
+import type { RuntimeDrawInfo } from "./draft.ts";
 import { scalarSlots, writeScalars, type ScalarSlot } from "../reflect/scalars.ts";
 
-export type UniformSource = (state: State, draw: DrawInfo) => number | ArrayLike<number>;
+export type UniformSource = (state: State, draw: RuntimeDrawInfo) => number | ArrayLike<number>;
 
 export function checkedNumbers(value: number | ArrayLike<number>, count: number, field: string): ArrayLike<number> {
   const numbers = typeof value === "object" && value !== null ? value : [value];
@@ -41,16 +41,28 @@ export class AddedUniforms {
     return (this.#layout ??= layoutOf(this.type, "std140"));
   }
 
-  write(buffer: ArrayBufferLike | ArrayBufferView, state: State, draw: DrawInfo): void {
-    const { size, members } = this.layout;
+  get #memberSlots(): ScalarSlot[][] {
+    return (this.#slots ??= this.layout.members!.map(({ layout, offset }) => scalarSlots(layout, offset)));
+  }
+
+  /** Writes nothing unless the buffer and every number are good. */
+  write(buffer: ArrayBufferLike | ArrayBufferView, state: State, draw: RuntimeDrawInfo): void {
+    const { size } = this.layout;
     if (!(buffer?.byteLength >= size)) {
       failField("options", "buffer", `Expected an ArrayBuffer or a view of at least ${size} bytes.`);
     }
-    const slots = (this.#slots ??= members!.map(({ layout, offset }) => scalarSlots(layout, offset)));
-    const values = this.#sources.map(({ field, numbers }, i) =>
-      checkedNumbers(numbers(state, draw), slots[i].length, field),
-    );
+    const slots = this.#memberSlots;
+    this.#sources.forEach(({ field, numbers }, i) => checkedNumbers(numbers(state, draw), slots[i].length, field));
     const view = ArrayBuffer.isView(buffer) ? new DataView(buffer.buffer, buffer.byteOffset) : new DataView(buffer);
-    values.forEach((numbers, i) => writeScalars(view, 0, slots[i], numbers, 0));
+    this.writeUnchecked(view, 0, state, draw);
+  }
+
+  writeUnchecked(view: DataView, start: number, state: State, draw: RuntimeDrawInfo): void {
+    const slots = this.#memberSlots;
+    for (let i = 0; i < slots.length; i++) {
+      const numbers = this.#sources[i].numbers(state, draw);
+      if (typeof numbers === "number") slots[i][0].store(view, start + slots[i][0].offset, numbers);
+      else writeScalars(view, start, slots[i], numbers, 0);
+    }
   }
 }

@@ -10,6 +10,19 @@ import type { Orientation } from "./orientation.ts";
 import type { Pass, PassContext } from "../builder/pass.ts";
 import type { Varyings } from "../link/varyings.ts";
 
+/** Who a variant is for: a caller of `lower`, the drawing layer, or that layer when it asks where vertices would be. */
+export type Purpose = "caller" | "draw" | "positions";
+
+/** What the drawing layer tells its own variants about a draw. */
+export interface RuntimeDrawInfo extends DrawInfo {
+  readonly firstInstance?: number;
+  /**
+   * Vertex v of instance i goes to pixel `start + (i - firstInstance) * perInstance + (v - firstVertex)`, counted along the
+   * rows of a target of this size.
+   */
+  readonly positions?: Readonly<Record<"start" | "firstVertex" | "firstInstance" | "perInstance" | "width" | "height", number>>;
+}
+
 export interface ActivePass {
   readonly pass: Pass;
   readonly config: unknown;
@@ -28,6 +41,7 @@ export type Capture = CaptureFragments | "positions";
 export interface Draft {
   readonly linked: Linked;
   readonly settings: Settings;
+  readonly purpose: Purpose;
   readonly context: PassContext;
   /** In the order of their phases. */
   readonly passes: readonly ActivePass[];

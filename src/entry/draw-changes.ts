@@ -1,3 +1,4 @@
+import { deviceConventions } from "../ir/conventions.ts";
 import type { Decision } from "../state/plan.ts";
 import type { DrawChanges } from "./api.ts";
 import type { Draft } from "./draft.ts";
@@ -13,10 +14,11 @@ const indexOrders = {
 function indexOrderOf({ linked, settings, context, varyings }: Draft): readonly number[] | undefined {
   const { primitive } = context;
   if (primitive !== "triangle" && primitive !== "line") return undefined;
-  if ((linked.language === "glsl") === (settings.target === "glsl")) return undefined;
+  const { provokingVertex } = deviceConventions[settings.target];
+  if (linked.conventions.provokingVertex === provokingVertex) return undefined;
   let hasFlat = false;
   varyings.carried.forEach(({ io, added }) => (hasFlat ||= io.interpolation === "flat" && !added));
-  return hasFlat ? indexOrders[settings.target === "glsl" ? "last" : "first"][primitive] : undefined;
+  return hasFlat ? indexOrders[provokingVertex][primitive] : undefined;
 }
 
 export function drawChangesOf(draft: Draft, vertex: VertexEntry | undefined): DrawChanges {

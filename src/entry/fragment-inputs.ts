@@ -90,7 +90,7 @@ export class FragmentInputs extends EntryBuilder<FragmentOutput> {
     if (builtin === "front-facing") return this.frontFacing();
     if (builtin === "point-coord") return this.#pointCoordinate();
     if (builtin === "frag-coord") {
-      const position = this.#position(this.stage.module.language === "wgsl" || !!port.originUpperLeft);
+      const position = this.#position(this.stage.module.conventions.rowsFromTop || !!port.originUpperLeft);
       return port.pixelCenterInteger ? this.subtract(position, this.vector(0.5, 0.5, 0, 0)) : position;
     }
     const value = toValue(this.builtin(builtin, u32));
@@ -143,7 +143,7 @@ export class FragmentInputs extends EntryBuilder<FragmentOutput> {
     }
     if (!output || !isUsed(vertex, output)) return false;
     return (
-      vertex.module.language !== "wgsl" || output.place.kind !== "member" || setsMember(vertex.module, output.place)
+      !vertex.module.conventions.returnsOutputs || output.place.kind !== "member" || setsMember(vertex.module, output.place)
     );
   }
 

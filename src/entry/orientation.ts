@@ -1,5 +1,6 @@
+import { deviceConventions, type Conventions } from "../ir/conventions.ts";
 import { unary } from "../ir/expressions.ts";
-import type { Language, Module, TargetLanguage } from "../ir/module.ts";
+import type { Module, TargetLanguage } from "../ir/module.ts";
 import { Has } from "../ir/nodes.ts";
 import { Rewriter, type Rule } from "../ir/rewrite.ts";
 import type { LinkedStage } from "../link/link.ts";
@@ -14,9 +15,9 @@ export interface Orientation {
   readonly mirrored: boolean;
 }
 
-export function orientationOf(source: Language, target: TargetLanguage, flipY: boolean): Orientation {
-  const showsFirstRowOnTop = target !== "glsl";
-  const firstRowIsTop = flipY ? source === "wgsl" : showsFirstRowOnTop;
+export function orientationOf(source: Conventions, target: TargetLanguage, flipY: boolean): Orientation {
+  const showsFirstRowOnTop = deviceConventions[target].rowsFromTop;
+  const firstRowIsTop = flipY ? source.rowsFromTop : showsFirstRowOnTop;
   return {
     firstRowIsTop,
     negatesY: firstRowIsTop !== (target === "wgsl"),
@@ -32,6 +33,6 @@ const negateVerticalDerivatives: Rule = {
 /** The stage's module, with its vertical derivatives negated if rows run the other way than its language's y. */
 export function orientedModule(stage: LinkedStage, { firstRowIsTop }: Orientation): Module {
   const { module, usage } = stage;
-  if (!usage.hasVerticalDerivative || firstRowIsTop === (module.language === "wgsl")) return module;
+  if (!usage.hasVerticalDerivative || firstRowIsTop === module.conventions.rowsFromTop) return module;
   return (stage.reversed ??= new Rewriter([negateVerticalDerivatives]).module(module));
 }

@@ -1,3 +1,4 @@
+import { deviceConventions } from "../ir/conventions.ts";
 import { construct, convert, part, reference, scalarOf, zero } from "../ir/expressions.ts";
 import type { Expression } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
@@ -7,6 +8,8 @@ import { attributesOf, describeAttribute } from "../reflect/attributes.ts";
 import type { LinkedStage } from "../link/link.ts";
 import { ORDER_VARYING, viewportSize, WEIGHTS_VARYING, type Draft } from "./draft.ts";
 import type { Value, ValueType, VertexBuilder } from "../builder/pass.ts";
+import type { UniformSource } from "./added-uniforms.ts";
+import { pixelOfVertex, POSITION_BITS } from "./positions.ts";
 import { VertexPuller } from "./pull.ts";
 import type { Attribute } from "../reflect/reflection.ts";
 import { EntryBuilder } from "./entry-builder.ts";
@@ -16,6 +19,8 @@ export const VERTICES_PER_QUAD = 6;
 
 /** Bit n is set where corner n of a quad's two triangles is on the right, and at the top. */
 const [RIGHT_CORNERS, TOP_CORNERS] = [0b110010, 0b101100];
+
+const firstInstanceOf: UniformSource = (_, draw) => draw.firstInstance ?? 0;
 
 const outputTypes = { position: vec4f, pointSize: f32, clipVertex: vec4f };
 type OutputName = keyof typeof outputTypes;
@@ -45,6 +50,7 @@ export class VertexEntry extends EntryBuilder<OutputName> implements VertexBuild
       this.enter(active);
       active.pass.vertex?.(this, active.config, this.draft.context);
     }
+    if (this.draft.purpose === "positions") return this.#emitPositionToPixel();
     if (this.draft.capture === "positions") return this.#emitPositionAsData();
     this.#emitBuiltins();
     this.#emitVaryings();
@@ -55,6 +61,21 @@ export class VertexEntry extends EntryBuilder<OutputName> implements VertexBuild
     this.emit("position", { builtin: "position" }, toNode(this.vector(0, 0, 0, 1)));
     this.emit("position_bits", { location: 0, interpolation: "flat" }, toNode(bits));
     this.emit("order", { location: 1, interpolation: "flat" }, this.#passVaryings.get(ORDER_VARYING)!);
+  }
+
+  #emitPositionToPixel(): void {
+    const bits = this.bitcast(this.#targetPosition(this.output("position")!), "u32");
+    const pixel = pixelOfVertex(this, this.draft.added, this.#drawnVertex(), this.#instance());
+    this.emit("position", { builtin: "position" }, pixel);
+    this.emit("position_bits", POSITION_BITS, toNode(bits));
+  }
+
+  /** WebGL2 has no first instance, so its runtime moves the instanced attributes and gives the number here. */
+  #instance(): Value {
+    const { purpose, settings, added } = this.draft;
+    const index = toValue(this.builtin("instance-index", u32));
+    if (purpose === "caller" || settings.target !== "glsl") return index;
+    return this.add(index, toValue(added.uniform("firstInstance", "firstInstance", u32, firstInstanceOf)));
   }
 
   #drawnVertex(): Value {
@@ -79,8 +100,8 @@ export class VertexEntry extends EntryBuilder<OutputName> implements VertexBuild
     for (const [part, attribute] of attributesOf(this.#stage))
       this.statements.assign(part.place, this.#fetch(attribute));
     for (const [name, { place }] of this.#stage.builtinInputs) {
-      const value = name === "vertex-index" && this.puller ? toNode(this.puller.vertex) : this.builtin(name, u32);
-      this.statements.assign(place, convert(value, scalarOf(place)));
+      const value = name === "instance-index" ? this.#instance() : (this.puller?.vertex ?? this.#drawnVertex());
+      this.statements.assign(place, convert(toNode(value), scalarOf(place)));
     }
   }
 
@@ -108,13 +129,14 @@ export class VertexEntry extends EntryBuilder<OutputName> implements VertexBuild
   /** OpenGL's depth runs from -w to w, and the others' from 0 to w. */
   #targetPosition(position: Value): Value {
     const { settings, orientation } = this.draft;
-    const keepsDepth = (this.#stage.module.language === "glsl") === (settings.target === "glsl");
+    const { depthFromZero } = this.#stage.module.conventions;
+    const keepsDepth = depthFromZero === deviceConventions[settings.target].depthFromZero;
     if (keepsDepth && !orientation.negatesY) return position;
 
     const [x, y, z, w] = [..."xyzw"].map((lane) => this.swizzle(position, lane));
     const depth = keepsDepth
       ? z
-      : settings.target === "glsl"
+      : depthFromZero
         ? this.subtract(this.multiply(z, 2), w)
         : this.multiply(this.add(z, w), 0.5);
     return this.vector(x, orientation.negatesY ? this.multiply(y, -1) : y, depth, w);

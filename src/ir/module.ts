@@ -1,4 +1,5 @@
 import type { Source, Span } from "../base/source.ts";
+import type { Conventions } from "./conventions.ts";
 import type { Block, Expression, FunctionDeclaration, Io, Resource, Slot, Variable } from "./nodes.ts";
 import type { Mutable } from "./shapes.ts";
 
@@ -42,6 +43,7 @@ export const newPort = (name: string, place: Expression, at?: Span, io?: Partial
   blendSource: io?.blendSource,
   interpolation: io?.interpolation,
   sampling: io?.sampling,
+  anyVertex: io?.anyVertex,
   invariant: io?.invariant,
   broadcast: io?.broadcast,
   smooth: undefined,
@@ -65,8 +67,7 @@ export const resourceAt = ({ group, binding }: Partial<Slot>, details?: Resource
 
 /** One stage of the user's shader, with its entry point as an ordinary function. */
 export interface Module {
-  /** Says what `discard` does, and whether division by zero, large shifts and bad indices are defined. */
-  readonly language: Language;
+  readonly conventions: Conventions;
   readonly stage: Stage;
   /** The name of the user's entry point. */
   readonly name: string;
@@ -111,7 +112,7 @@ export interface EntryPoint {
   readonly outputs: readonly Variable[];
   /**
    * Has no `return`. It may bring new resources, types and functions. A `discard` here always lets derivatives in
-   * the user's shader stay valid, whatever the module's language.
+   * the user's shader stay valid, whatever the module's conventions.
    */
   readonly body: Block;
   /** Whether, besides `run`, it calls no function and reads only buffers whose layout every target can say. */

@@ -76,6 +76,8 @@ export interface Io {
   readonly interpolation?: "flat" | "linear";
   /** The default is the pixel's centre. */
   readonly sampling?: "centroid" | "sample";
+  /** Says that a flat value may come from any vertex of the primitive. */
+  readonly anyVertex?: boolean;
   readonly invariant?: boolean;
   /** On a colour output: it starts as the destination (framebuffer fetch), and may be read. */
   readonly fetched?: boolean;
@@ -320,7 +322,7 @@ export interface Return extends Part<"return"> {
   readonly value: Expression | undefined;
 }
 
-/** `discard` means what it does in the module's language: in GLSL it ends the invocation, and in WGSL that runs on. */
+/** The module's conventions say whether `discard` ends the invocation. */
 export type Jump = Part<"break" | "continue" | "discard">;
 
 export interface Scope extends Part<"block"> {

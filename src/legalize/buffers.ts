@@ -1,5 +1,6 @@
+import type { Conventions } from "../ir/conventions.ts";
 import { binary, call, index, part, reference, swizzle } from "../ir/expressions.ts";
-import type { Language, TargetLanguage } from "../ir/module.ts";
+import type { TargetLanguage } from "../ir/module.ts";
 import {
   Has,
   type Assign,
@@ -73,9 +74,9 @@ export class BufferLayouts implements Rule {
   /** What the rewriter enters next on its way down a place. It is not loaded whole. */
   #nextOperand: Expression | undefined;
 
-  constructor(language: Language, target: TargetLanguage) {
+  constructor({ definesEverything }: Conventions, target: TargetLanguage) {
     this.#target = target;
-    this.#clampsIndices = language === "wgsl" && target !== "wgsl";
+    this.#clampsIndices = definesEverything && target !== "wgsl";
   }
 
   enter(node: Expression, rewriter: Rewriter): Expression | undefined {

@@ -37,9 +37,9 @@ const expressionsOf = (node: Statement): Expression[] =>
  * For GLSL in a browser: a discarded invocation leaves each loop that its discard would have ended, or have kept it from.
  * It still runs other counted loops, in which shaders often sample textures.
  */
-export function endLoopsOnDiscard({ language, functions }: Module): Rule | undefined {
+export function endLoopsOnDiscard({ conventions, functions }: Module): Rule | undefined {
   const has = functions.reduce((all, { body }) => all | blockHas(body), 0);
-  if (language !== "glsl" || !(has & Has.discard) || !(has & Has.loop)) return undefined;
+  if (!conventions.discardEnds || !(has & Has.discard) || !(has & Has.loop)) return undefined;
 
   const known = new WeakMap<Block, boolean>();
   const callDiscards = (node: Expression): boolean => node.kind === "call" && blockDiscards(node.callee.body);
@@ -76,9 +76,9 @@ export class DeferredDiscard implements Rule {
   #isDeferring: boolean;
   #isRaised = false;
 
-  constructor({ language, run }: Module) {
+  constructor({ conventions, run }: Module) {
     this.#last = run.at(-1);
-    this.#isDeferring = language === "wgsl";
+    this.#isDeferring = !conventions.discardEnds;
   }
 
   statement(node: Statement): Block | undefined {

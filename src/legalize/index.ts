@@ -40,7 +40,7 @@ export function legalizeForWgsl(module: Module): Legalized {
   const loops = endLoopsOnDiscard(module);
   const userRules = loops ? [loops] : [];
   const create = (): Rewriter =>
-    new Rewriter([specialize(isBufferReference), new BufferLayouts(module.language, "wgsl"), ...userRules]);
+    new Rewriter([specialize(isBufferReference), new BufferLayouts(module.conventions, "wgsl"), ...userRules]);
   // Most modules need none of the rules, and are then not walked at all.
   const isLegal =
     !loops &&
@@ -59,14 +59,14 @@ export function legalizeForWgsl(module: Module): Legalized {
 /** For GLSL ES and SPIR-V, which lack much the same things. */
 export function legalizeForKhronos(module: Module, target: "glsl" | "spirv", rules: readonly Rule[]): Legalized {
   const userRules: Rule[] = [];
-  if (module.language === "wgsl") userRules.push(definedArithmetic(target), clampExternalSamples());
+  if (module.conventions.definesEverything) userRules.push(definedArithmetic(target), clampExternalSamples());
   // Browsers let a discarded invocation run on in WebGL too.
   const loops = target === "glsl" && endLoopsOnDiscard(module);
   if (loops) userRules.push(loops);
   const discards = new DeferredDiscard(module);
   const rewriter = new Rewriter([
     specialize((parameter) => isBufferReference(parameter) || cannotPass[target](parameter)),
-    new BufferLayouts(module.language, target),
+    new BufferLayouts(module.conventions, target),
     spellForKhronos(),
     ...userRules,
     discards,

@@ -1,13 +1,13 @@
 import { fail } from "../base/error.ts";
 import { mapped } from "../base/lists.ts";
 import { didYouMean } from "../base/nearest.ts";
-import type { Language, Module, Port } from "../ir/module.ts";
+import type { Conventions } from "../ir/conventions.ts";
+import type { Module, Modules, Port } from "../ir/module.ts";
 import type { BuiltinIo } from "../ir/nodes.ts";
 import { typeName } from "../ir/types.ts";
 import { rootOf } from "../ir/walk.ts";
 import { partsOfPorts, locationsOf, type PortPart } from "./port-parts.ts";
-import { linkResources, sameShape, type Resources } from "./resources.ts";
-import type { Modules } from "../ir/module.ts";
+import { linkResources, sameShape, type BlockOf, type Resources } from "./resources.ts";
 import { bindModule, type Usage } from "./usage.ts";
 
 export interface LinkedStage {
@@ -33,8 +33,8 @@ export interface Connection {
 }
 
 export interface Linked {
-  /** The API whose row order `flipY` gives. */
-  readonly language: Language;
+  /** Those that hold for the whole draw: the row order that `flipY` gives, and the provoking vertex. */
+  readonly conventions: Conventions;
   readonly vertex: LinkedStage | undefined;
   readonly fragment: LinkedStage | undefined;
   readonly resources: Resources;
@@ -81,7 +81,7 @@ function outputFinder(
   vertex: LinkedStage,
   fragment: LinkedStage,
 ): (input: PortPart, name: string) => PortPart | undefined {
-  const mixed = vertex.module.language !== fragment.module.language;
+  const mixed = vertex.module.conventions.linksByName !== fragment.module.conventions.linksByName;
   const locations = (parts: readonly PortPart[]): [PortPart, number][] => {
     const own = parts.filter(
       (part) => !part.port.builtin && (mixed ? !isLegacy(part) : part.io.location !== undefined),
@@ -96,7 +96,7 @@ function outputFinder(
     const named = byName.get(name);
     const located = byLocation.get(inputLocations.get(input) ?? -1);
     if (input.io.location !== undefined && located?.io.location !== undefined) return located;
-    if (vertex.module.language === "wgsl" && !mixed) return undefined;
+    if (!vertex.module.conventions.linksByName && !mixed) return undefined;
     return named ?? located;
   };
 }
@@ -151,13 +151,20 @@ export function connect(
   });
 }
 
+export interface LinkOptions {
+  /** The block of a loose uniform. Those with none share the block `uniforms`. */
+  readonly blockOf?: BlockOf;
+  /** Gives a fragment input that the vertex stage lacks a default, as OpenGL does after a fixed stage. */
+  readonly lenient?: boolean;
+}
+
 /** `generated` holds the stages that stand in for absent ones. */
-export function link(given: Modules, generated: Modules = {}): Linked {
+export function link(given: Modules, { blockOf, lenient }: LinkOptions = {}, generated: Modules = {}): Linked {
   const modules = [given.vertex ?? generated.vertex, given.fragment ?? generated.fragment];
-  const resources = linkResources(modules.filter((module) => module !== undefined));
+  const resources = linkResources(modules.filter((module) => module !== undefined), blockOf);
   const [vertex, fragment] = mapped(modules, (module) => module && linkStage(module, resources));
-  const connections = connect(vertex, fragment, !generated.vertex);
-  if (vertex && given.vertex && given.fragment)
+  const connections = connect(vertex, fragment, !generated.vertex && !lenient);
+  if (vertex && given.vertex && given.fragment && !lenient)
     for (const connection of connections) checkColorQualifiers(connection, vertex);
-  return { language: (given.vertex ?? given.fragment)!.language, vertex, fragment, resources, connections };
+  return { conventions: (given.vertex ?? given.fragment)!.conventions, vertex, fragment, resources, connections };
 }

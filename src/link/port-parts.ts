@@ -23,7 +23,7 @@ const MOST_SCALARS = 1024;
 export function partsOfPorts(ports: readonly Port[]): PortPart[] {
   const parts: PortPart[] = [];
   for (const port of ports) {
-    const { interpolation, sampling, invariant, blendSource, at } = port;
+    const { interpolation, sampling, anyVertex, invariant, blendSource, at } = port;
     if (port.place.type.scalarCount > MOST_SCALARS) fail(at, `"${port.name}" is too large for an input or output.`);
     let location = port.location;
 
@@ -35,6 +35,7 @@ export function partsOfPorts(ports: readonly Port[]): PortPart[] {
           location,
           interpolation: isInteger ? "flat" : interpolation,
           sampling,
+          anyVertex,
           invariant,
           blendSource,
         } as const;

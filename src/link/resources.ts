@@ -12,14 +12,16 @@ export interface Resources {
   readonly replacements: ReadonlyMap<Variable, Expression>;
   /** Each stage's resources as they are after linking, used or not. */
   readonly declared: Partial<Record<Stage, readonly Variable[]>>;
-  /** The loose uniforms of all stages, in the order of their block's members. */
-  readonly loose: readonly Variable[];
+  /** The loose uniforms of all stages, by name. */
+  readonly loose: ReadonlyMap<string, Variable>;
   readonly slots: SlotSet;
   /** The name of every resource, in either stage. */
   readonly names: { has(name: string): boolean };
 }
 
-export const LOOSE_BLOCK = "uniforms";
+const LOOSE_BLOCK = "uniforms";
+
+export type BlockOf = (uniform: string) => string | undefined;
 
 export const slotKey = ({ group = 0, binding = 0 }: Partial<Slot>): number => binding * 256 + group;
 
@@ -70,7 +72,7 @@ function checkAgreement(first: Variable, second: Variable): void {
   }
 }
 
-function mergeLoose(modules: readonly Module[]): Variable[] {
+function mergeLoose(modules: readonly Module[]): Map<string, Variable> {
   const byName = new Map<string, Variable>();
   for (const { resources } of modules) {
     for (const uniform of resources) {
@@ -80,7 +82,39 @@ function mergeLoose(modules: readonly Module[]): Variable[] {
       if (!earlier?.initial) byName.set(uniform.name, uniform);
     }
   }
-  return [...byName.values()];
+  return byName;
+}
+
+function blocksOf(loose: Resources["loose"], blockOf: BlockOf | undefined): Map<string, Variable[]> {
+  const blocks = new Map<string, Variable[]>();
+  for (const uniform of loose.values()) {
+    const name = blockOf?.(uniform.name) ?? LOOSE_BLOCK;
+    if (!blocks.get(name)?.push(uniform)) blocks.set(name, [uniform]);
+  }
+  return blocks;
+}
+
+/** One stage's view of a block of loose uniforms, if it declares any of them. Each has its own struct types. */
+function looseBlock(
+  name: string,
+  members: readonly Variable[],
+  { resources }: Module,
+  replacements: Map<Variable, Expression>,
+  declare: (type: Type) => Variable,
+): Variable[] {
+  const own = new Map<string, Variable>();
+  for (const resource of resources) if (resource.space === "loose") own.set(resource.name, resource);
+  if (!members.some((shared) => own.has(shared.name))) return [];
+
+  const type = structType(name[0].toUpperCase() + name.slice(1), []);
+  const block = declare(type);
+  const whole = reference(block);
+  for (const shared of members) {
+    const uniform = own.get(shared.name);
+    const position = addMember(type, { name: shared.name, type: (uniform ?? shared).type });
+    if (uniform) replacements.set(uniform, member(whole, position));
+  }
+  return [block];
 }
 
 /** GLSL's stages share a resource by its name, and a block by its block name. */
@@ -91,12 +125,12 @@ const linkName = ({ name, space, resource }: Variable): string =>
 function explicitSlots(modules: readonly Module[], slots: SlotSet): Map<Variable, Slot> {
   const placed = new Map<Variable, Slot>();
   const holders = new Map<number, Variable>();
-  for (const { language, resources } of modules) {
+  for (const { conventions, resources } of modules) {
     for (const resource of resources) {
       if (resource.resource?.binding === undefined) continue;
       const slot = { group: resource.resource.group ?? 0, binding: resource.resource.binding };
       const holder = holders.get(slotKey(slot)) ?? resource;
-      if (language === "glsl" && (holder.space !== resource.space || holder.type.kind !== resource.type.kind)) continue;
+      if (conventions.linksByName && (holder.space !== resource.space || holder.type.kind !== resource.type.kind)) continue;
       holders.set(slotKey(slot), holder);
       placed.set(resource, slots.take(slot));
     }
@@ -104,8 +138,8 @@ function explicitSlots(modules: readonly Module[], slots: SlotSet): Map<Variable
   return placed;
 }
 
-/** Gathers the loose uniforms in one std140 block, and gives every resource a slot and a name of its own. */
-export function linkResources(modules: readonly Module[]): Resources {
+/** Gathers the loose uniforms in std140 blocks, and gives every resource a slot and a name of its own. */
+export function linkResources(modules: readonly Module[], blockOf?: BlockOf): Resources {
   const slots = new SlotSet();
   const placed = explicitSlots(modules, slots);
   const loose = mergeLoose(modules);
@@ -145,28 +179,24 @@ export function linkResources(modules: readonly Module[]): Resources {
     return bound;
   };
 
-  const looseSlot = loose.length > 0 ? freeSlot(0) : undefined;
-  const bindAll = ({ language, resources }: Module): Variable[] => {
-    const bound: Variable[] = [];
-    const own = new Map<string, Variable>();
-    for (const resource of resources) {
-      if (resource.space === "loose") own.set(resource.name, resource);
-      else bound.push(bind(resource, language === "glsl"));
-    }
-    if (!looseSlot || own.size === 0) return bound;
+  const declared: Partial<Record<Stage, Variable[]>> = {};
+  const blocks = blocksOf(loose, blockOf);
+  const blockFor = (name: string, slot: Slot, module: Module): Variable[] =>
+    looseBlock(name, blocks.get(name) ?? [], module, replacements, (type) =>
+      variable(uniqueName(name, slot), type, "uniform", { resource: resourceAt(slot, { rules: "std140", loose: true }) }),
+    );
 
-    const type = structType("Uniforms", []);
-    const resource = resourceAt(looseSlot, { rules: "std140", loose: true });
-    const block = variable(uniqueName(LOOSE_BLOCK, looseSlot), type, "uniform", { resource });
-    const whole = reference(block);
-    for (const shared of loose) {
-      const uniform = own.get(shared.name);
-      const position = addMember(type, { name: shared.name, type: (uniform ?? shared).type });
-      if (uniform) replacements.set(uniform, member(whole, position));
-    }
-    return [block, ...bound];
-  };
-  const declared: Resources["declared"] = {};
-  for (const module of modules) declared[module.stage] = bindAll(module);
+  const looseSlot = loose.size > 0 ? freeSlot(0) : undefined;
+  for (const module of modules) {
+    const slotted = module.resources.filter(({ space }) => space !== "loose");
+    const bound = slotted.map((resource) => bind(resource, module.conventions.linksByName));
+    declared[module.stage] = looseSlot ? [...blockFor(LOOSE_BLOCK, looseSlot, module), ...bound] : bound;
+  }
+  // The other blocks come after every resource, so that splitting them off moves nothing.
+  for (const name of blocks.keys()) {
+    if (name === LOOSE_BLOCK) continue;
+    const slot = freeSlot(0);
+    for (const module of modules) declared[module.stage]!.push(...blockFor(name, slot, module));
+  }
   return { replacements, declared, loose, slots, names: slotsByName };
 }

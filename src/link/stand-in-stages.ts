@@ -1,11 +1,11 @@
+import { openGlConventions } from "../ir/conventions.ts";
 import { binary, constant, reference, zero } from "../ir/expressions.ts";
-import type { Module, Port, Stage } from "../ir/module.ts";
+import type { Module, Modules, Port, Stage } from "../ir/module.ts";
 import type { Block, Expression, Io, Variable } from "../ir/nodes.ts";
 import { assign, variable } from "../ir/statements.ts";
 import { f32, matrixType, vec4f, type Type } from "../ir/types.ts";
 import { partsOfPorts } from "./port-parts.ts";
 import { connect, legacyColors, linkStage, type Linked } from "./link.ts";
-import type { Modules } from "../ir/module.ts";
 
 const port = (name: string, type: Type, io?: Io): Port => ({
   ...io,
@@ -17,7 +17,7 @@ const port = (name: string, type: Type, io?: Io): Port => ({
 function stageOf(stage: Stage, inputs: Port[], values: [Port, Expression][], resources: Variable[] = []): Module {
   const run: Block = values.map(([output, value]) => assign(output.place, value));
   const outputs = values.map(([output]) => output);
-  return { language: "glsl", stage, name: "main", inputs, outputs, resources, functions: [], run };
+  return { conventions: openGlConventions, stage, name: "main", inputs, outputs, resources, functions: [], run };
 }
 
 /** The attribute that fixed-function vertex processing passes on to a legacy fragment input. */

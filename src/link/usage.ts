@@ -1,7 +1,7 @@
 import type { Module } from "../ir/module.ts";
 import { Has, type Expression, type TextureOperands, type Variable } from "../ir/nodes.ts";
 import { Rewriter } from "../ir/rewrite.ts";
-import type { TextureType } from "../ir/types.ts";
+import { isHandle, type TextureType } from "../ir/types.ts";
 import { zeroValue, scalarsOf } from "../ir/values.ts";
 import { rootOf } from "../ir/walk.ts";
 
@@ -14,6 +14,10 @@ export interface Usage {
   readonly unfiltered: Set<Variable>;
   /** Textures with a lookup that WGSL can make at their first level only. */
   readonly singleLevel: Set<Variable>;
+  /** The samplers that each texture is looked up with. Either may be a parameter. */
+  readonly samplers: Map<Variable, Set<Variable>>;
+  /** The textures and samplers that calls give to each parameter. */
+  readonly handedOn: Map<Variable, Set<Variable>>;
   hasVerticalDerivative: boolean;
 }
 
@@ -26,6 +30,23 @@ function needsSingleLevel({ texture, compare, bias, level, gradientX }: TextureO
   return leavesFirstLevel && (!!compare || (dimension === "cube" && (sampled === "i32" || sampled === "u32")));
 }
 
+function relate(map: Map<Variable, Set<Variable>>, from: Variable, to: Variable): void {
+  if (!map.get(from)?.add(to)) map.set(from, new Set([to]));
+}
+
+/** Each texture resource with each sampler resource that may meet it. */
+export function sampledPairs({ samplers, handedOn }: Usage): [Variable, Variable][] {
+  const resourcesOf = (handle: Variable): Variable[] => {
+    const reached = new Set([handle]);
+    for (const one of reached) handedOn.get(one)?.forEach((argument) => reached.add(argument));
+    return [...reached].filter(({ resource }) => resource);
+  };
+  return [...samplers].flatMap(([texture, used]) => {
+    const all = [...used].flatMap(resourcesOf);
+    return resourcesOf(texture).flatMap((one) => all.map((sampler): [Variable, Variable] => [one, sampler]));
+  });
+}
+
 /** Puts the linked resources in place and notes what is used, in one walk. */
 export function bindModule(
   module: Module,
@@ -36,6 +57,8 @@ export function bindModule(
     filtered: new Set(),
     unfiltered: new Set(),
     singleLevel: new Set(),
+    samplers: new Map(),
+    handedOn: new Map(),
     hasVerticalDerivative: false,
   };
 
@@ -48,10 +71,14 @@ export function bindModule(
     if (node.kind === "texture" && node.operands.sampler) {
       const { texture, sampler } = node.operands;
       usage.filtered.add(rootOf(texture)!);
+      relate(usage.samplers, rootOf(texture)!, rootOf(sampler)!);
       if ((texture.type as TextureType).sampled !== "f32") usage.unfiltered.add(rootOf(sampler)!);
       if (node.operation === "sample" && needsSingleLevel(node.operands)) usage.singleLevel.add(rootOf(texture)!);
     } else if (node.kind === "call") {
-      node.args.forEach((arg) => arg.type.kind === "texture" && usage.filtered.add(rootOf(arg)!));
+      node.args.forEach((arg, i) => {
+        if (arg.type.kind === "texture") usage.filtered.add(rootOf(arg)!);
+        if (isHandle(arg.type)) relate(usage.handedOn, node.callee.parameters[i], rootOf(arg)!);
+      });
     } else if (isVerticalDerivative(node)) {
       usage.hasVerticalDerivative = true;
     }

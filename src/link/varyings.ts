@@ -96,7 +96,7 @@ export class Varyings {
 
   add(name: string, type: PlainType, io: Io): Carried {
     const interpolation = type.scalar === "i32" || type.scalar === "u32" ? "flat" : io.interpolation;
-    return this.carried.get(name) ?? this.#carry(name, type, { interpolation, sampling: io.sampling }, undefined, true);
+    return this.carried.get(name) ?? this.#carry(name, type, { interpolation, sampling: io.sampling, anyVertex: io.anyVertex }, undefined, true);
   }
 
   /** Whether the entry points must turn perspective-correct interpolation into linear. */
@@ -114,11 +114,11 @@ export class Varyings {
     return carried;
   }
 
-  #wireIo({ interpolation, sampling, invariant }: Io, location?: number): Io {
+  #wireIo({ interpolation, sampling, anyVertex, invariant }: Io, location?: number): Io {
     const { lacksLinear, perSample } = this.#interpolation;
     if (lacksLinear && interpolation === "linear") interpolation = undefined;
     if (perSample && interpolation !== "flat") sampling ??= "sample";
-    return { location, interpolation, sampling, invariant };
+    return { location, interpolation, sampling, anyVertex, invariant };
   }
 
   #wire(name: string, type: PlainType, like: Io, location: number | undefined): Wire {
@@ -136,13 +136,13 @@ export class Varyings {
   /** Flat values travel as bits, so all 32-bit types share their wires. */
   #component({ scalar }: PlainType, like: Io): [Wire, number] {
     const type = plainType(like.interpolation === "flat" && scalar !== "f16" ? "u32" : scalar, 4);
-    const { interpolation, sampling } = this.#wireIo(like);
+    const { interpolation, sampling, anyVertex } = this.#wireIo(like);
     let wire = this.wires.find(
       ({ input, filled }) =>
         filled < 4 &&
         input.type === type &&
         input.io!.interpolation === interpolation &&
-        input.io!.sampling === sampling,
+        input.io!.sampling === sampling && input.io!.anyVertex === anyVertex,
     );
     if (!wire) {
       wire = this.#wire(`unfixed_packed${this.wires.length}`, type, like, undefined);

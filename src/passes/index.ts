@@ -5,6 +5,7 @@ import { alphaToOne } from "./alpha-to-one.ts";
 import { bitmap } from "./bitmap.ts";
 import { blend } from "./blend.ts";
 import { clipPlanes } from "./clip-planes.ts";
+import { fog } from "./fog.ts";
 import { pointSize } from "./point-size.ts";
 import { polygonStipple } from "./polygon-stipple.ts";
 import { twoSidedColor } from "./two-sided-color.ts";
@@ -15,6 +16,7 @@ export const builtInPasses: readonly Pass[] = [
   clipPlanes,
   twoSidedColor,
   pointSize,
+  fog,
   alphaToCoverage,
   alphaToOne,
   alphaTest,

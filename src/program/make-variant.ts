@@ -4,14 +4,14 @@ import { planTargets, type Decision, type Plan } from "../state/plan.ts";
 import type { State } from "../state/state.ts";
 import { AddedResources } from "../entry/added-resources.ts";
 import type { DrawInfo } from "../entry/api.ts";
-import type { Reflection, Variant } from "./api.ts";
+import type { Reflection } from "./api.ts";
 import { describeBinding } from "../reflect/bindings.ts";
 import type { ColorOutputs } from "../reflect/color-outputs.ts";
 import { passContextOf } from "../entry/pass-context.ts";
 import { addCallerDecisions, drawChangesOf } from "../entry/draw-changes.ts";
 import { FragmentEntry } from "../entry/fragment-entry.ts";
 import type { Linked } from "../link/link.ts";
-import type { ActivePass, Capture, Draft, TextReader } from "../entry/draft.ts";
+import type { ActivePass, Capture, Draft, Purpose, RuntimeDrawInfo, TextReader } from "../entry/draft.ts";
 import type { Settings } from "../entry/api.ts";
 import { orientationOf, orientedModule } from "../entry/orientation.ts";
 import type { Pass } from "../builder/pass.ts";
@@ -20,6 +20,9 @@ import { configOf, type EntryBuilder } from "../entry/entry-builder.ts";
 import { describeAddedUniforms } from "../reflect/uniform-blocks.ts";
 import { describeVaryings } from "../reflect/varyings.ts";
 import { Varyings } from "../link/varyings.ts";
+import { storingStage } from "../entry/positions.ts";
+import { factsOf } from "../reflect/facts.ts";
+import type { DrawableVariant } from "./drawable.ts";
 import { VertexEntry } from "../entry/vertex-entry.ts";
 
 /** What making a variant needs of its program. */
@@ -58,7 +61,7 @@ function planOf({ colors, linked }: VariantHost, state: State, settings: Setting
   return captures && plan.alphaToCoverage ? { ...plan, alphaToCoverage: "shader" } : plan;
 }
 
-function prepare(host: VariantHost, state: State, settings: Settings, capture: Capture | undefined): Draft {
+function prepare(host: VariantHost, state: State, settings: Settings, purpose: Purpose, capture: Capture | undefined): Draft {
   const { linked } = host;
   const plan = planOf(host, state, settings, !!capture);
   const passes: ActivePass[] = [];
@@ -74,9 +77,10 @@ function prepare(host: VariantHost, state: State, settings: Settings, capture: C
   return {
     linked,
     settings,
+    purpose,
     context: passContextOf(linked, state, settings, plan),
     passes,
-    orientation: orientationOf(linked.language, settings.target, settings.flipY),
+    orientation: orientationOf(linked.conventions, settings.target, settings.flipY),
     varyings: new Varyings(linked, { flatShading: state.flatShading, lacksLinear, perSample }),
     added: new AddedResources(linked.resources, settings.bindings),
     readText: host.textReader(settings),
@@ -130,10 +134,10 @@ const lazyUniforms: PropertyDescriptor = {
 };
 
 /** Makes one variant from a checked state. The fragment stage comes first, since it says which varyings it needs. */
-export function makeVariant(host: VariantHost, state: State, settings: Settings, capture?: Capture): Variant {
-  const draft = prepare(host, state, settings, capture);
+export function makeVariant(host: VariantHost, state: State, settings: Settings, purpose: Purpose, capture?: Capture): DrawableVariant {
+  const draft = prepare(host, state, settings, purpose, capture);
   const { linked, context, added, orientation } = draft;
-  const fragment = capture === "positions" ? undefined : linked.fragment && new FragmentEntry(draft, linked.fragment);
+  const fragment = capture === "positions" || purpose === "positions" ? undefined : linked.fragment && new FragmentEntry(draft, linked.fragment);
   fragment?.build(host.colors);
   const vertex = linked.vertex && new VertexEntry(draft, linked.vertex);
   vertex?.build();
@@ -147,10 +151,15 @@ export function makeVariant(host: VariantHost, state: State, settings: Settings,
   addCallerDecisions(decisions, draw, draft);
   const allUniforms = (): Reflection["uniforms"] =>
     uniforms ? [...host.uniforms, ...describeAddedUniforms(block, uniforms.layout)] : host.uniforms;
+  const vertexEntry = vertex?.entryPoint();
+  const [fragmentModule, fragmentEntry] =
+    purpose === "positions"
+      ? storingStage()
+      : [fragment && orientedModule(linked.fragment!, orientation), fragment?.entryPoint()];
   const variant = {
-    vertex: vertex && host.write(linked.vertex.module, vertex.entryPoint(), settings),
-    fragment: fragment && host.write(orientedModule(linked.fragment!, orientation), fragment.entryPoint(), settings),
-    targets: capture ? [] : context.plan.hardware,
+    vertex: vertexEntry && host.write(linked.vertex!.module, vertexEntry, settings),
+    fragment: fragmentEntry && host.write(fragmentModule!, fragmentEntry, settings),
+    targets: capture ? [] : purpose === "positions" ? [{ format: "rgba32uint" }] : context.plan.hardware,
     draw,
     decisions,
     attributes: vertex?.attributes ?? [],
@@ -163,6 +172,12 @@ export function makeVariant(host: VariantHost, state: State, settings: Settings,
       uniforms?.write(buffer, numbers, info);
     },
     [describeUniforms]: allUniforms,
+    ...(purpose !== "caller" && {
+      facts: factsOf(linked, vertexEntry, fragmentEntry),
+      writeNumbers(view: DataView, byteOffset: number, numbers: State, info: RuntimeDrawInfo): void {
+        uniforms?.writeUnchecked(view, byteOffset, numbers, info);
+      },
+    }),
   };
-  return Object.defineProperty(variant, "uniforms", lazyUniforms) as unknown as Variant;
+  return Object.defineProperty(variant, "uniforms", lazyUniforms) as unknown as DrawableVariant;
 }

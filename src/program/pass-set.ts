@@ -7,6 +7,9 @@ import { configOf } from "../entry/entry-builder.ts";
 /** The keys of the state that no pass has as its own. */
 const otherKeys = ["blendConstant", "logicOp", "flatShading"];
 
+/** Callers may have had passes of these names before the state had such fields, so theirs take the place of ours. */
+const replaceableKeys = ["fog", "lineWidth", "lineStipple", "lineSmooth", "polygonMode", "polygonOffset", "polygonSmooth", "edgeFlags", "point"];
+
 /** The built-in passes and the user's. */
 export interface PassSet {
   /** By phase. Within one, the built-in passes come first. */
@@ -19,7 +22,7 @@ export interface PassSet {
 }
 
 function checkPasses(builtIn: readonly Pass[], own: readonly Pass[]): void {
-  const names = new Set([...otherKeys, ...builtIn.map(({ name }) => name)]);
+  const names = new Set([...otherKeys, ...builtIn.map(({ name }) => name).filter((name) => !replaceableKeys.includes(name))]);
   own.forEach((pass, i) => {
     if (typeof pass?.name !== "string") failField("options", `passes[${i}]`, "Expected a pass, as `definePass` makes.");
     if (names.has(pass.name))
@@ -32,7 +35,9 @@ function checkPasses(builtIn: readonly Pass[], own: readonly Pass[]): void {
 
 export function passSetOf(builtIn: readonly Pass[], own: readonly Pass[] = []): PassSet {
   checkPasses(builtIn, own);
-  const ordered = [...builtIn, ...own].sort((a, b) => phases.indexOf(a.phase) - phases.indexOf(b.phase));
+  const ownKeys = own.map(({ name }) => name);
+  const kept = builtIn.filter(({ name }) => !ownKeys.includes(name));
+  const ordered = [...kept, ...own].sort((a, b) => phases.indexOf(a.phase) - phases.indexOf(b.phase));
   const dynamic = new Map<string, true | readonly string[]>([["blendConstant", true]]);
   for (const pass of ordered) if (pass.dynamic) dynamic.set(pass.name, pass.dynamic);
 
@@ -44,5 +49,5 @@ export function passSetOf(builtIn: readonly Pass[], own: readonly Pass[] = []): 
       if (problem) failField("state", pass.name, problem);
     }
   };
-  return { ordered, ownKeys: own.map(({ name }) => name), dynamic, check };
+  return { ordered, ownKeys, dynamic, check };
 }

@@ -3,20 +3,21 @@ import type { EntryPoint, KeptModule, Module, Reader, StageCode, TargetLanguage,
 import { checkState } from "../state/check.ts";
 import type { State } from "../state/state.ts";
 import type { LowerOptions } from "../entry/api.ts";
-import type { Program, Variant } from "./api.ts";
+import type { Variant } from "./api.ts";
+import type { DrawableProgram, DrawableVariant } from "./drawable.ts";
 import { attributesOf } from "../reflect/attributes.ts";
 import { describeBindings } from "../reflect/bindings.ts";
 import { VariantCache } from "./cache.ts";
 import { colorOutputsOf, describeOutputs, type ColorOutputs } from "../reflect/color-outputs.ts";
 import { absentStage, linkForBitmaps } from "../link/stand-in-stages.ts";
-import { link, type Linked } from "../link/link.ts";
+import { link, type Linked, type LinkOptions } from "../link/link.ts";
 import { makeVariant, type VariantHost } from "./make-variant.ts";
-import type { Capture, TextReader } from "../entry/draft.ts";
+import type { Capture, Purpose, TextReader } from "../entry/draft.ts";
 import type { Settings } from "../entry/api.ts";
 import { settingsOf, withFeatureList } from "./options.ts";
 import type { PassSet } from "./pass-set.ts";
 import type { Pass } from "../builder/pass.ts";
-import type { Attribute, Binding, Output, Uniform, UniformValues, Varying } from "../reflect/reflection.ts";
+import type { Attribute, Binding, Output, Uniform, Varying } from "../reflect/reflection.ts";
 import type { Modules } from "../ir/module.ts";
 import { configOf } from "../entry/entry-builder.ts";
 import { readTextFunction } from "./text-functions.ts";
@@ -31,24 +32,33 @@ export interface Toolchain {
   readonly passes: PassSet;
 }
 
+/** OpenGL's matrices change with nearly every draw, its other state less often, and a shader's own uniforms apart from both. */
+function openGlBlockOf(uniform: string): string | undefined {
+  if (!uniform.startsWith("gl_")) return undefined;
+  return /^gl_(ModelView|Projection|Normal)/.test(uniform) ? "matrices" : "lighting";
+}
+
 /** A linked program, with everything that its variants share: the printed stages, reflection and the cache. */
-export class LinkedProgram implements Program, VariantHost {
+export class LinkedProgram implements DrawableProgram, VariantHost {
   readonly linked: Linked;
   readonly colors: ColorOutputs;
   readonly outputs: readonly Output[];
   readonly bindings: readonly Binding[];
   readonly #tools: Toolchain;
   readonly #modules: Modules;
-  readonly #cache = new VariantCache<Variant>();
+  readonly #linking: LinkOptions;
+  readonly #caches: Partial<Record<Purpose, VariantCache<DrawableVariant>>> = {};
   readonly #kept: { module: Module; target: TargetLanguage; printed: KeptModule }[] = [];
   #blocks: UniformBlock[] | undefined;
   #uniforms: Uniform[] | undefined;
   #complete: LinkedProgram | undefined;
+  #split: LinkedProgram | undefined;
   #forBitmaps: LinkedProgram | undefined;
 
-  constructor(tools: Toolchain, modules: Modules, linked = link(modules), bindings = describeBindings(linked)) {
+  constructor(tools: Toolchain, modules: Modules, linking: LinkOptions = {}, linked = link(modules, linking), bindings = describeBindings(linked)) {
     this.#tools = tools;
     this.#modules = modules;
+    this.#linking = linking;
     this.linked = linked;
     this.colors = colorOutputsOf(linked.fragment);
     this.outputs = describeOutputs(this.colors);
@@ -79,7 +89,7 @@ export class LinkedProgram implements Program, VariantHost {
     return (this.#blocks ??= uniformBlocks(this.linked, this.bindings));
   }
 
-  createUniforms(): UniformValues {
+  createUniforms(): UniformMemory {
     return new UniformMemory(this.#uniformBlocks());
   }
 
@@ -88,20 +98,45 @@ export class LinkedProgram implements Program, VariantHost {
     return (this.#complete ??= new LinkedProgram(
       this.#tools,
       this.#modules,
-      link(this.#modules, absentStage(this.#modules)),
+      this.#linking,
+ link(this.#modules, this.#linking, absentStage(this.#modules)),
     ));
   }
 
   /** Its bindings are those of the complete program, so the same bind groups serve both. */
   forBitmaps(): LinkedProgram {
     const { linked, bindings } = this.complete();
-    return (this.#forBitmaps ??= new LinkedProgram(this.#tools, this.#modules, linkForBitmaps(linked), bindings));
+    return (this.#forBitmaps ??= new LinkedProgram(this.#tools, this.#modules, this.#linking, linkForBitmaps(linked), bindings));
   }
 
-  lower<Target extends TargetLanguage>(state: State, given: LowerOptions<Target>): Variant<Target> {
+  withSplitUniforms(): LinkedProgram {
+    return (this.#split ??= this.#splitUniforms());
+  }
+
+  #splitUniforms(): LinkedProgram {
+    const blocks = new Set([...this.linked.resources.loose.keys()].map(openGlBlockOf));
+    if (this.#linking.blockOf || blocks.size < 2) return this;
+    const split = new LinkedProgram(this.#tools, this.#modules, { ...this.#linking, blockOf: openGlBlockOf });
+    return this.complete() === this ? split.complete() : split;
+  }
+
+  lower<Target extends TargetLanguage>(state: State, options: LowerOptions<Target>): Variant<Target> {
+    return this.#variant(state, options, "caller");
+  }
+
+  lowerToDraw<Target extends TargetLanguage>(state: State, options: LowerOptions<Target>): DrawableVariant<Target> {
+    return this.#variant(state, options, "draw");
+  }
+
+  lowerPositions(state: State, options: LowerOptions<"wgsl">): DrawableVariant<"wgsl"> {
+    return this.#variant(state, options, "positions");
+  }
+
+  #variant<Target extends TargetLanguage>(state: State, given: LowerOptions<Target>, purpose: Purpose): DrawableVariant<Target> {
+    const cache = (this.#caches[purpose] ??= new VariantCache());
     const { passes } = this.#tools;
     const options = withFeatureList(given);
-    const entry = this.#cache.entryFor(state, options, options?.bake ? undefined : passes.dynamic);
+    const entry = cache.entryFor(state, options, options?.bake ? undefined : passes.dynamic);
     if (entry.item) {
       passes.check(state);
       return entry.item;
@@ -109,8 +144,8 @@ export class LinkedProgram implements Program, VariantHost {
     // Other spellings of this state and these options, in any order, lead to the same variant.
     const settings = settingsOf(options);
     const checked = this.#check(state);
-    const canonical = this.#cache.entryFor(checked, settings, settings.bake ? undefined : passes.dynamic);
-    return (entry.item = canonical.item ??= makeVariant(this, checked, settings));
+    const canonical = cache.entryFor(checked, settings, settings.bake ? undefined : passes.dynamic);
+    return (entry.item = canonical.item ??= makeVariant(this, checked, settings, purpose));
   }
 
   /** A variant whose fragments go to `capture`, unless a user's pass needs them to be merged. It is not cached. */
@@ -120,7 +155,7 @@ export class LinkedProgram implements Program, VariantHost {
     const needsMerge = ordered.some((pass) => ownKeys.includes(pass.name) && merges(pass));
     if (needsMerge && capture !== "positions") return undefined;
     const settings = settingsOf(withFeatureList(options));
-    return makeVariant(this, this.#check(state), settings, capture);
+    return makeVariant(this, this.#check(state), settings, "caller", capture) as Variant<"wgsl">;
   }
 
   #check(state: State): State {

@@ -10,8 +10,10 @@ export interface ScalarSlot {
   readonly store: Store;
 }
 
+const storeFloat: Store = (view, offset, value) => view.setFloat32(offset, value, true);
+
 const stores: Partial<Record<Scalar, Store>> = {
-  f32: (view, offset, value) => view.setFloat32(offset, value, true),
+  f32: storeFloat,
   f16: (view, offset, value) => view.setUint16(offset, halfToBits(value), true),
   i32: (view, offset, value) => view.setInt32(offset, value, true),
   u32: (view, offset, value) => view.setUint32(offset, value, true),
@@ -46,5 +48,10 @@ export function writeScalars(
   numbers: ArrayLike<number>,
   first: number,
 ): void {
-  for (let i = 0; i < slots.length; i++) slots[i].store(view, start + slots[i].offset, numbers[first + i]);
+  for (let i = 0; i < slots.length; i++) {
+    const { offset, store } = slots[i];
+    // Nearly all are floats, and the engine can inline a call that always goes to one function.
+    if (store === storeFloat) storeFloat(view, start + offset, numbers[first + i]);
+    else store(view, start + offset, numbers[first + i]);
+  }
 }

@@ -55,7 +55,7 @@ export function uniformBlocks({ resources, vertex, fragment }: Linked, bound: re
     const { group = 0, binding = 0, rules = "wgsl", blockName, loose } = variable.resource!;
     const whole = { name: blockName ?? variable.name, offset: 0, layout: layoutOf(variable.type, rules) };
     let roots: Place[] = loose || blockName === variable.name ? membersOf(whole, "") : [whole];
-    if (loose) roots = roots.map((place, i) => ({ ...place, initial: resources.loose[i].initial?.value }));
+    if (loose) roots = roots.map((place) => ({ ...place, initial: resources.loose.get(place.name)!.initial?.value }));
     return { variable, slot: { group, binding }, whole, roots, used: usedSlots.has(key) };
   });
 }

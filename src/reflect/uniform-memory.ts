@@ -11,14 +11,44 @@ interface Memory extends UniformBuffer {
   version: number;
 }
 
-/** Where `set` writes: up to `count` values of the same type, `stride` apart. */
-interface Destination {
-  readonly memory: Memory;
-  readonly view: DataView;
+/** Writes one uniform, or an array from some element on, with no lookup and no checks. */
+export class UniformHandle {
+  /** Its version grows with each write. */
+  readonly buffer: Memory;
+  /** In bytes, from the start of the buffer. */
   readonly offset: number;
-  readonly slots: readonly ScalarSlot[];
-  readonly stride: number;
-  readonly count: number;
+  /** How many numbers make one value, and how many values there is room for. */
+  readonly numbersPerValue: number;
+  readonly length: number;
+  readonly #stride: number;
+  readonly #slots: readonly ScalarSlot[];
+  readonly #view: DataView;
+
+  constructor(buffer: Memory, { offset, layout }: Place, stride: number, length: number) {
+    this.buffer = buffer;
+    this.offset = offset;
+    this.length = length;
+    this.#stride = stride;
+    this.#slots = scalarSlots(layout);
+    this.numbersPerValue = this.#slots.length;
+    this.#view = new DataView(buffer.data);
+  }
+
+  /** Writes `count` values from `numbers[first]` on, starting at an element. Matrices go by columns, with no padding. */
+  write(numbers: ArrayLike<number>, first = 0, count = 1, element = 0): void {
+    for (let i = 0; i < count; i++) {
+      const start = this.offset + (element + i) * this.#stride;
+      writeScalars(this.#view, start, this.#slots, numbers, first + i * this.numbersPerValue);
+    }
+    this.buffer.version++;
+  }
+}
+
+export interface UniformHandles extends UniformValues {
+  /** Takes the names that `set` takes, and throws as it does. A struct is one value, of all its members' numbers. */
+  handle(name: string): UniformHandle;
+  /** Whether the shaders declare a uniform of this name, without members or indices. */
+  has(name: string): boolean;
 }
 
 const isList = (value: unknown): value is ArrayLike<UniformValue> => Array.isArray(value) || ArrayBuffer.isView(value);
@@ -34,10 +64,10 @@ function numbersOf(value: UniformValue, name: string): ArrayLike<number> {
   return Array.from(value).flatMap((item) => Array.from(numbersOf(item, name)));
 }
 
-export class UniformMemory implements UniformValues {
+export class UniformMemory implements UniformHandles {
   readonly buffers: Memory[] = [];
   readonly #roots = new Map<string, [Place, Memory]>();
-  readonly #destinations = new Map<string, Destination>();
+  readonly #handles = new Map<string, UniformHandle>();
 
   constructor(blocks: readonly UniformBlock[]) {
     const shortNames: [string, [Place, Memory]][] = [];
@@ -69,23 +99,31 @@ export class UniformMemory implements UniformValues {
     if (isList(value) && isStruct(value[0]))
       return Array.from(value).forEach((item, i) => this.set(`${name}[${i}]`, item));
 
-    const { memory, view, offset, slots, stride, count } = this.#destinations.get(name) ?? this.#resolve(name);
+    const handle = this.handle(name);
+    const { numbersPerValue: size, length: count } = handle;
     const numbers = numbersOf(value, name);
-    const values = numbers.length / slots.length;
+    const values = numbers.length / size;
     if (!Number.isInteger(values) || values < 1 || values > count) {
       const each = count > 1 ? ` for each of up to ${count} elements` : "";
       failField(
         "uniforms",
         name,
-        `Expected ${slots.length} number${slots.length > 1 ? "s" : ""}${each}, not ${numbers.length}.`,
+        `Expected ${size} number${size > 1 ? "s" : ""}${each}, not ${numbers.length}.`,
       );
     }
-    for (let i = 0; i < values; i++) writeScalars(view, offset + i * stride, slots, numbers, i * slots.length);
-    memory.version++;
+    handle.write(numbers, 0, values);
+  }
+
+  handle(name: string): UniformHandle {
+    return this.#handles.get(name) ?? this.#resolve(name);
+  }
+
+  has(name: string): boolean {
+    return this.#roots.has(name);
   }
 
   /** A root's own name may hold dots and brackets, so the longest one that fits comes first. */
-  #resolve(name: string): Destination {
+  #resolve(name: string): UniformHandle {
     let end = name.length;
     while (end > 0 && !this.#roots.has(name.slice(0, end))) {
       end = Math.max(name.lastIndexOf(".", end - 1), name.lastIndexOf("[", end - 1));
@@ -116,15 +154,8 @@ export class UniformMemory implements UniformValues {
     }
     if (place.layout.type.kind === "array") enter(0);
 
-    const destination = {
-      memory,
-      view: new DataView(memory.data),
-      offset: place.offset,
-      slots: scalarSlots(place.layout),
-      stride,
-      count,
-    };
-    this.#destinations.set(name, destination);
-    return destination;
+    const handle = new UniformHandle(memory, place, stride, count);
+    this.#handles.set(name, handle);
+    return handle;
   }
 }

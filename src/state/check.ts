@@ -12,9 +12,9 @@ import {
   type Check,
   type Fields,
 } from "./fields.ts";
-import { maxAlphaBits, maxClipPlanes, maxColorPairs, maxTargets, stippleRows } from "./names.ts";
+import { maxAlphaBits, maxClipPlanes, maxColorPairs, maxStippleFactor, maxTargets, stippleRows } from "./names.ts";
 import { vocabularies } from "./spelling.ts";
-import type { AlphaTest, Bitmap, ColorPair, PointSize, State, Target, Vector4 } from "./state.ts";
+import type { AlphaTest, Bitmap, ColorPair, Fog, LineStipple, PointSize, PointStyle, PolygonMode, PolygonOffset, State, Target, Vector4 } from "./state.ts";
 
 const givenTarget = record(targetFields, ["format"]);
 
@@ -37,6 +37,13 @@ const twoSidedColor: Check<State["twoSidedColor"]> = (value, path) => {
 /** JavaScript's bit operators give signed words, so those pass too. */
 const word = integer(-(2 ** 31), 2 ** 32 - 1);
 
+const faceMode = oneOf(vocabularies.polygonMode);
+
+const fogColor: Check<number[]> = (value, path) => {
+  const color = list(number, 4)(value, path);
+  return color.length < 3 ? expected("a list of 3 or 4", value, path) : color;
+};
+
 const stateFields: Fields<State> = {
   targets: list(target, maxTargets),
   blendConstant: vector4,
@@ -53,6 +60,18 @@ const stateFields: Fields<State> = {
   flatShading: boolean,
   clipPlanes: list(vector4, maxClipPlanes),
   polygonStipple: list((value, path) => word(value, path) >>> 0, stippleRows, true),
+  lineWidth: number,
+  lineStipple: record<LineStipple>({ factor: integer(1, maxStippleFactor), pattern: integer(0, 0xffff) }, ["factor", "pattern"]),
+  lineSmooth: boolean,
+  polygonMode: record<PolygonMode>({ front: faceMode, back: faceMode }),
+  polygonOffset: record<PolygonOffset>({ factor: number, units: number, line: boolean, point: boolean }, ["factor", "units"]),
+  polygonSmooth: boolean,
+  edgeFlags: boolean,
+  point: record<PointStyle>({ shape: oneOf(vocabularies.pointShape), origin: oneOf(vocabularies.pointOrigin) }, ["shape"]),
+  fog: record<Fog>(
+    { mode: oneOf(vocabularies.fogMode), color: fogColor, density: number, start: number, end: number, coordinate: string },
+    ["mode"],
+  ),
 };
 
 /** By the keys of the passes. A program gives the same list each time. */
@@ -63,7 +82,7 @@ export function checkState(state: unknown, passKeys: readonly string[]): State {
   let check = checkers.get(passKeys);
   if (!check) {
     const passFields = Object.fromEntries(passKeys.map((key) => [key, untouched]));
-    const fields = { ...passFields, ...stateFields, $schema: string };
+    const fields = { ...stateFields, ...passFields, $schema: string };
     check = record<State>(fields, ["targets"]);
     checkers.set(passKeys, check);
   }

@@ -37,9 +37,15 @@ export const compares = [
 
 export const bitmapChannels = ["r", "a"] as const;
 
+export const polygonModes = ["fill", "line", "point"] as const;
+export const pointShapes = ["square", "sprite", "smooth"] as const;
+export const pointOrigins = ["upper-left", "lower-left"] as const;
+export const fogModes = ["linear", "exp", "exp2"] as const;
+
 export const maxTargets = 8;
 export const maxClipPlanes = 8;
 export const maxAlphaBits = 16;
 /** More than any device has varyings. */
 export const maxColorPairs = 32;
 export const stippleRows = 32;
+export const maxStippleFactor = 256;

@@ -1,5 +1,5 @@
 import { formats } from "./formats.ts";
-import { bitmapChannels, compares, factors, logicOps, modes, operations, overlaps } from "./names.ts";
+import { bitmapChannels, compares, factors, fogModes, logicOps, modes, operations, overlaps, pointOrigins, pointShapes, polygonModes } from "./names.ts";
 
 /** The values of one kind of field, and what other APIs call them. */
 export interface Vocabulary<Name extends string = string> {
@@ -59,6 +59,10 @@ export const vocabularies = {
   logicOp: { noun: "logic op", names: logicOps },
   compare: { noun: "comparison", names: compares, aliases: (name) => [name.replace(/(ess|reater)-/, "")] },
   channel: { noun: "bitmap channel", names: bitmapChannels, aliases: (name) => [name === "r" ? "red" : "alpha"] },
+  polygonMode: { noun: "polygon mode", names: polygonModes },
+  pointShape: { noun: "shape of point", names: pointShapes },
+  pointOrigin: { noun: "corner of a point", names: pointOrigins },
+  fogMode: { noun: "fog mode", names: fogModes },
 } as const satisfies Record<string, Vocabulary>;
 
 const folded = new Map<Vocabulary, Map<string, string>>();

@@ -26,6 +26,15 @@ export const fullState = {
   flatShading: true,
   clipPlanes: [[1, 0, 0, 0.5]],
   polygonStipple: Array(32).fill(0xaaaaaaaa),
+  lineWidth: 2.5,
+  lineStipple: { factor: 2, pattern: 0x0f0f },
+  lineSmooth: true,
+  polygonMode: { front: "line", back: "point" },
+  polygonOffset: { factor: -1, units: -2, line: true, point: false },
+  polygonSmooth: false,
+  edgeFlags: true,
+  point: { shape: "sprite", origin: "lower-left" },
+  fog: { mode: "exp2", color: [0.5, 0.5, 1], density: 0.25, start: 1, end: 9, coordinate: "distance" },
 };
 
 const bare = (fields: object) => ({ targets: [], ...fields });

@@ -1,3 +1,4 @@
+import { openGlConventions } from "../../ir/conventions.ts";
 import { fail } from "../../base/error.ts";
 import { mapped } from "../../base/lists.ts";
 import type { Span } from "../../base/source.ts";
@@ -83,7 +84,7 @@ export class Linkage {
       if (symbol.storage === "uniform") resources.push(variableOf(symbol));
       else if (symbol.port) (symbol.storage === "in" ? inputs : outputs).push(...builtinPorts(symbol, this));
     }
-    return { language: "glsl", stage, name: entry.name, inputs, outputs, resources, functions, run };
+    return { conventions: openGlConventions, stage, name: entry.name, inputs, outputs, resources, functions, run };
   }
 
   #asUsed(resource: Variable): Variable {

@@ -1,3 +1,4 @@
+import { webGpuConventions } from "../../ir/conventions.ts";
 import { fail } from "../../base/error.ts";
 import { mapped } from "../../base/lists.ts";
 import { didYouMean } from "../../base/nearest.ts";
@@ -134,7 +135,7 @@ function readStage(stage: Stage, sources: readonly ReaderInput[]): Module {
   const resources = globals.filter(({ resource }) => resource);
   const overrides = globals.filter(({ space }) => space === "override");
   if (!awaitingOtherStage.has(p.source)) release(p.words);
-  return { language: "wgsl", stage, name, inputs, outputs, resources, overrides, functions: functionsOf(entry), run };
+  return { conventions: webGpuConventions, stage, name, inputs, outputs, resources, overrides, functions: functionsOf(entry), run };
 }
 
 export const wgslReader: Reader = {

@@ -52,6 +52,7 @@ function interpolationOf(p: Parser, attribute: Attribute | undefined): Io {
   return {
     interpolation: kind === "flat" || kind === "linear" ? kind : undefined,
     sampling: sampling === "centroid" || sampling === "sample" ? sampling : undefined,
+    anyVertex: sampling === "either" || undefined,
   };
 }
 
@@ -72,12 +73,12 @@ function ioOf(p: Parser, side: Side, attributes: Attributes, type: Type, at: num
       p.fail(blendSource.at, "@blend_src must be 0 or 1, on a fragment output at location 0.");
     }
   }
-  const { interpolation, sampling } = interpolationOf(p, attributes.get("interpolate"));
+  const { interpolation, sampling, anyVertex } = interpolationOf(p, attributes.get("interpolate"));
   const isVarying = side === "vertex output" || side === "fragment input";
   if (isVarying && !isFloatScalar(type.scalar) && interpolation !== "flat") {
     p.fail(at, `An integer ${side} needs @interpolate(flat).`);
   }
-  if (isVarying) return { location: location!.value, interpolation, sampling };
+  if (isVarying) return { location: location!.value, interpolation, sampling, anyVertex };
   return { location: location!.value, blendSource: blendSource?.value };
 }
 

@@ -25,9 +25,9 @@ function enableDirectives({ inputs, outputs }: EntryPoint, features: ReadonlySet
 }
 
 function keep(module: Module): KeptModule {
-  const isWgsl = module.language === "wgsl";
+  const { describesItself } = module.conventions;
   const kept = new WgslPrinter();
-  const wanted = isWgsl ? module.name : "main";
+  const wanted = describesItself ? module.name : "main";
   const entryPoint = nameRules.reserved.has(wanted) ? kept.names.global(wanted) : kept.names.claim(wanted);
   // A pipeline may name an override that the code does not use.
   for (const override of module.overrides ?? []) kept.variable(override);
@@ -44,7 +44,7 @@ function keep(module: Module): KeptModule {
         body: legalized.entry(entry),
       });
       if (printer.usesF16) {
-        if (!isWgsl && !kept.usesF16 && !features.has("shader-f16")) {
+        if (!describesItself && !kept.usesF16 && !features.has("shader-f16")) {
           fail(undefined, 'f16 needs "shader-f16" in "features".');
         }
         directives.push("enable f16;");
