@@ -3,7 +3,14 @@ import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { format } from "prettier";
 import { RGBA } from "../src/state/formats.ts";
-import { maxAlphaBits, maxClipPlanes, maxColorPairs, maxStippleFactor, maxTargets, stippleRows } from "../src/state/names.ts";
+import {
+  maxAlphaBits,
+  maxClipPlanes,
+  maxColorPairs,
+  maxStippleFactor,
+  maxTargets,
+  stippleRows,
+} from "../src/state/names.ts";
 import { spellingsOf, vendorSuffixes, vocabularies, type Vocabulary } from "../src/state/spelling.ts";
 
 type Schema = Record<string, unknown>;
@@ -125,14 +132,39 @@ const stateFields = {
     list(integer(-(2 ** 31), 2 ** 32 - 1), stippleRows, stippleRows),
   ),
   lineWidth: about("The width of lines in pixels. The default is 1.", number),
-  lineStipple: about("Dashes lines. Each of the 16 bits, from the lowest, covers `factor` pixels.", object({ factor: integer(1, maxStippleFactor), pattern: integer(0, 0xffff) }, ["factor", "pattern"])),
+  lineStipple: about(
+    "Dashes lines. Each of the 16 bits, from the lowest, covers `factor` pixels.",
+    object({ factor: integer(1, maxStippleFactor), pattern: integer(0, 0xffff) }, ["factor", "pattern"]),
+  ),
   lineSmooth: about("Multiplies alpha by how much of the pixel a line covers.", boolean),
-  polygonMode: about("Draws each face filled, as its outline or as its corners.", object({ front: named("polygonMode"), back: named("polygonMode") })),
-  polygonOffset: about("Moves the depth of polygons that are drawn as lines, or as points.", object({ factor: number, units: number, line: boolean, point: boolean }, ["factor", "units"])),
+  polygonMode: about(
+    "Draws each face filled, as its outline or as its corners.",
+    object({ front: named("polygonMode"), back: named("polygonMode") }),
+  ),
+  polygonOffset: about(
+    "Moves the depth of polygons that are drawn as lines, or as points.",
+    object({ factor: number, units: number, line: boolean, point: boolean }, ["factor", "units"]),
+  ),
   polygonSmooth: about("Multiplies alpha by how much of the pixel a filled polygon covers.", boolean),
   edgeFlags: about("Adds the attribute edgeFlag, whose 0 hides the edge that starts at a vertex.", boolean),
-  point: about("Draws points by OpenGL's rules.", object({ shape: named("pointShape"), origin: named("pointOrigin") }, ["shape"])),
-  fog: about("Fades colours with distance.", object({ mode: named("fogMode"), color: list(number, 4, 3), density: number, start: number, end: number, coordinate: string }, ["mode"])),
+  point: about(
+    "Draws points by OpenGL's rules.",
+    object({ shape: named("pointShape"), origin: named("pointOrigin") }, ["shape"]),
+  ),
+  fog: about(
+    "Fades colours with distance.",
+    object(
+      {
+        mode: named("fogMode"),
+        color: list(number, 4, 3),
+        density: number,
+        start: number,
+        end: number,
+        coordinate: string,
+      },
+      ["mode"],
+    ),
+  ),
 };
 
 export const schema = {

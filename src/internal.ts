@@ -25,7 +25,11 @@ let passes: PassSet | undefined;
 
 /** A program of stages that are already IR: generated, or read by any reader. It needs no reader itself. */
 export const programOf = (modules: Modules, writer: Writer, options?: LinkOptions): DrawableProgram =>
-  new LinkedProgram({ readers: [], writers: [writer], passes: (passes ??= passSetOf(builtInPasses)) }, modules, options);
+  new LinkedProgram(
+    { readers: [], writers: [writer], passes: (passes ??= passSetOf(builtInPasses)) },
+    modules,
+    options,
+  );
 
 /**
  * The user's fragment stage, with the same bindings, behind a vertex stage for bitmaps. Its attributes are

@@ -20,7 +20,9 @@ export interface RuntimeDrawInfo extends DrawInfo {
    * Vertex v of instance i goes to pixel `start + (i - firstInstance) * perInstance + (v - firstVertex)`, counted along the
    * rows of a target of this size.
    */
-  readonly positions?: Readonly<Record<"start" | "firstVertex" | "firstInstance" | "perInstance" | "width" | "height", number>>;
+  readonly positions?: Readonly<
+    Record<"start" | "firstVertex" | "firstInstance" | "perInstance" | "width" | "height", number>
+  >;
 }
 
 export interface ActivePass {

@@ -143,7 +143,9 @@ export class FragmentInputs extends EntryBuilder<FragmentOutput> {
     }
     if (!output || !isUsed(vertex, output)) return false;
     return (
-      !vertex.module.conventions.returnsOutputs || output.place.kind !== "member" || setsMember(vertex.module, output.place)
+      !vertex.module.conventions.returnsOutputs ||
+      output.place.kind !== "member" ||
+      setsMember(vertex.module, output.place)
     );
   }
 

@@ -20,7 +20,9 @@ export function pixelOfVertex(b: Arithmetic, added: AddedResources, vertex: Valu
       at ? [at.start, at.firstVertex, at.firstInstance, at.perInstance] : [],
     ),
   );
-  const size = toValue(added.uniform("positions", "size", vec2f, (_, { positions: at }) => (at ? [at.width, at.height] : [])));
+  const size = toValue(
+    added.uniform("positions", "size", vec2f, (_, { positions: at }) => (at ? [at.width, at.height] : [])),
+  );
   const [start, firstVertex, firstInstance, perInstance] = [..."xyzw"].map((lane) => b.swizzle(counts, lane));
 
   const earlier = b.multiply(b.subtract(instance, firstInstance), perInstance);

@@ -161,7 +161,10 @@ export interface LinkOptions {
 /** `generated` holds the stages that stand in for absent ones. */
 export function link(given: Modules, { blockOf, lenient }: LinkOptions = {}, generated: Modules = {}): Linked {
   const modules = [given.vertex ?? generated.vertex, given.fragment ?? generated.fragment];
-  const resources = linkResources(modules.filter((module) => module !== undefined), blockOf);
+  const resources = linkResources(
+    modules.filter((module) => module !== undefined),
+    blockOf,
+  );
   const [vertex, fragment] = mapped(modules, (module) => module && linkStage(module, resources));
   const connections = connect(vertex, fragment, !generated.vertex && !lenient);
   if (vertex && given.vertex && given.fragment && !lenient)

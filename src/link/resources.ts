@@ -130,7 +130,8 @@ function explicitSlots(modules: readonly Module[], slots: SlotSet): Map<Variable
       if (resource.resource?.binding === undefined) continue;
       const slot = { group: resource.resource.group ?? 0, binding: resource.resource.binding };
       const holder = holders.get(slotKey(slot)) ?? resource;
-      if (conventions.linksByName && (holder.space !== resource.space || holder.type.kind !== resource.type.kind)) continue;
+      if (conventions.linksByName && (holder.space !== resource.space || holder.type.kind !== resource.type.kind))
+        continue;
       holders.set(slotKey(slot), holder);
       placed.set(resource, slots.take(slot));
     }
@@ -183,7 +184,9 @@ export function linkResources(modules: readonly Module[], blockOf?: BlockOf): Re
   const blocks = blocksOf(loose, blockOf);
   const blockFor = (name: string, slot: Slot, module: Module): Variable[] =>
     looseBlock(name, blocks.get(name) ?? [], module, replacements, (type) =>
-      variable(uniqueName(name, slot), type, "uniform", { resource: resourceAt(slot, { rules: "std140", loose: true }) }),
+      variable(uniqueName(name, slot), type, "uniform", {
+        resource: resourceAt(slot, { rules: "std140", loose: true }),
+      }),
     );
 
   const looseSlot = loose.size > 0 ? freeSlot(0) : undefined;

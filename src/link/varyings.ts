@@ -96,7 +96,10 @@ export class Varyings {
 
   add(name: string, type: PlainType, io: Io): Carried {
     const interpolation = type.scalar === "i32" || type.scalar === "u32" ? "flat" : io.interpolation;
-    return this.carried.get(name) ?? this.#carry(name, type, { interpolation, sampling: io.sampling, anyVertex: io.anyVertex }, undefined, true);
+    return (
+      this.carried.get(name) ??
+      this.#carry(name, type, { interpolation, sampling: io.sampling, anyVertex: io.anyVertex }, undefined, true)
+    );
   }
 
   /** Whether the entry points must turn perspective-correct interpolation into linear. */
@@ -142,7 +145,8 @@ export class Varyings {
         filled < 4 &&
         input.type === type &&
         input.io!.interpolation === interpolation &&
-        input.io!.sampling === sampling && input.io!.anyVertex === anyVertex,
+        input.io!.sampling === sampling &&
+        input.io!.anyVertex === anyVertex,
     );
     if (!wire) {
       wire = this.#wire(`unfixed_packed${this.wires.length}`, type, like, undefined);

@@ -61,7 +61,13 @@ function planOf({ colors, linked }: VariantHost, state: State, settings: Setting
   return captures && plan.alphaToCoverage ? { ...plan, alphaToCoverage: "shader" } : plan;
 }
 
-function prepare(host: VariantHost, state: State, settings: Settings, purpose: Purpose, capture: Capture | undefined): Draft {
+function prepare(
+  host: VariantHost,
+  state: State,
+  settings: Settings,
+  purpose: Purpose,
+  capture: Capture | undefined,
+): Draft {
   const { linked } = host;
   const plan = planOf(host, state, settings, !!capture);
   const passes: ActivePass[] = [];
@@ -134,10 +140,19 @@ const lazyUniforms: PropertyDescriptor = {
 };
 
 /** Makes one variant from a checked state. The fragment stage comes first, since it says which varyings it needs. */
-export function makeVariant(host: VariantHost, state: State, settings: Settings, purpose: Purpose, capture?: Capture): DrawableVariant {
+export function makeVariant(
+  host: VariantHost,
+  state: State,
+  settings: Settings,
+  purpose: Purpose,
+  capture?: Capture,
+): DrawableVariant {
   const draft = prepare(host, state, settings, purpose, capture);
   const { linked, context, added, orientation } = draft;
-  const fragment = capture === "positions" || purpose === "positions" ? undefined : linked.fragment && new FragmentEntry(draft, linked.fragment);
+  const fragment =
+    capture === "positions" || purpose === "positions"
+      ? undefined
+      : linked.fragment && new FragmentEntry(draft, linked.fragment);
   fragment?.build(host.colors);
   const vertex = linked.vertex && new VertexEntry(draft, linked.vertex);
   vertex?.build();

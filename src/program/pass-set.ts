@@ -1,4 +1,5 @@
 import { failField } from "../base/error.ts";
+import { isReplaceable } from "../state/check.ts";
 import type { State } from "../state/state.ts";
 import type { DynamicParts } from "./cache.ts";
 import { phases, type Pass } from "../builder/pass.ts";
@@ -6,9 +7,6 @@ import { configOf } from "../entry/entry-builder.ts";
 
 /** The keys of the state that no pass has as its own. */
 const otherKeys = ["blendConstant", "logicOp", "flatShading"];
-
-/** Callers may have had passes of these names before the state had such fields, so theirs take the place of ours. */
-const replaceableKeys = ["fog", "lineWidth", "lineStipple", "lineSmooth", "polygonMode", "polygonOffset", "polygonSmooth", "edgeFlags", "point"];
 
 /** The built-in passes and the user's. */
 export interface PassSet {
@@ -22,7 +20,7 @@ export interface PassSet {
 }
 
 function checkPasses(builtIn: readonly Pass[], own: readonly Pass[]): void {
-  const names = new Set([...otherKeys, ...builtIn.map(({ name }) => name).filter((name) => !replaceableKeys.includes(name))]);
+  const names = new Set([...otherKeys, ...builtIn.map(({ name }) => name).filter((name) => !isReplaceable(name))]);
   own.forEach((pass, i) => {
     if (typeof pass?.name !== "string") failField("options", `passes[${i}]`, "Expected a pass, as `definePass` makes.");
     if (names.has(pass.name))

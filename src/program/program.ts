@@ -55,7 +55,13 @@ export class LinkedProgram implements DrawableProgram, VariantHost {
   #split: LinkedProgram | undefined;
   #forBitmaps: LinkedProgram | undefined;
 
-  constructor(tools: Toolchain, modules: Modules, linking: LinkOptions = {}, linked = link(modules, linking), bindings = describeBindings(linked)) {
+  constructor(
+    tools: Toolchain,
+    modules: Modules,
+    linking: LinkOptions = {},
+    linked = link(modules, linking),
+    bindings = describeBindings(linked),
+  ) {
     this.#tools = tools;
     this.#modules = modules;
     this.#linking = linking;
@@ -99,14 +105,20 @@ export class LinkedProgram implements DrawableProgram, VariantHost {
       this.#tools,
       this.#modules,
       this.#linking,
- link(this.#modules, this.#linking, absentStage(this.#modules)),
+      link(this.#modules, this.#linking, absentStage(this.#modules)),
     ));
   }
 
   /** Its bindings are those of the complete program, so the same bind groups serve both. */
   forBitmaps(): LinkedProgram {
     const { linked, bindings } = this.complete();
-    return (this.#forBitmaps ??= new LinkedProgram(this.#tools, this.#modules, this.#linking, linkForBitmaps(linked), bindings));
+    return (this.#forBitmaps ??= new LinkedProgram(
+      this.#tools,
+      this.#modules,
+      this.#linking,
+      linkForBitmaps(linked),
+      bindings,
+    ));
   }
 
   withSplitUniforms(): LinkedProgram {
@@ -132,7 +144,11 @@ export class LinkedProgram implements DrawableProgram, VariantHost {
     return this.#variant(state, options, "positions");
   }
 
-  #variant<Target extends TargetLanguage>(state: State, given: LowerOptions<Target>, purpose: Purpose): DrawableVariant<Target> {
+  #variant<Target extends TargetLanguage>(
+    state: State,
+    given: LowerOptions<Target>,
+    purpose: Purpose,
+  ): DrawableVariant<Target> {
     const cache = (this.#caches[purpose] ??= new VariantCache());
     const { passes } = this.#tools;
     const options = withFeatureList(given);

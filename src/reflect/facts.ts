@@ -29,7 +29,8 @@ export interface ShaderFacts {
 type Interface = Pick<EntryPoint, "inputs" | "outputs">;
 const NO_STAGE: Interface = { inputs: [], outputs: [] };
 
-const has = (ports: readonly Variable[], builtin: BuiltinIo): boolean => ports.some(({ io }) => io!.builtin === builtin);
+const has = (ports: readonly Variable[], builtin: BuiltinIo): boolean =>
+  ports.some(({ io }) => io!.builtin === builtin);
 
 const isWritable = ({ type, resource }: Variable): boolean =>
   !!resource?.writable || (type.kind === "texture" && !!type.storage && type.storage.access !== "read");

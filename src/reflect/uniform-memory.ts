@@ -105,11 +105,7 @@ export class UniformMemory implements UniformHandles {
     const values = numbers.length / size;
     if (!Number.isInteger(values) || values < 1 || values > count) {
       const each = count > 1 ? ` for each of up to ${count} elements` : "";
-      failField(
-        "uniforms",
-        name,
-        `Expected ${size} number${size > 1 ? "s" : ""}${each}, not ${numbers.length}.`,
-      );
+      failField("uniforms", name, `Expected ${size} number${size > 1 ? "s" : ""}${each}, not ${numbers.length}.`);
     }
     handle.write(numbers, 0, values);
   }

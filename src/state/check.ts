@@ -14,7 +14,20 @@ import {
 } from "./fields.ts";
 import { maxAlphaBits, maxClipPlanes, maxColorPairs, maxStippleFactor, maxTargets, stippleRows } from "./names.ts";
 import { vocabularies } from "./spelling.ts";
-import type { AlphaTest, Bitmap, ColorPair, Fog, LineStipple, PointSize, PointStyle, PolygonMode, PolygonOffset, State, Target, Vector4 } from "./state.ts";
+import type {
+  AlphaTest,
+  Bitmap,
+  ColorPair,
+  Fog,
+  LineStipple,
+  PointSize,
+  PointStyle,
+  PolygonMode,
+  PolygonOffset,
+  State,
+  Target,
+  Vector4,
+} from "./state.ts";
 
 const givenTarget = record(targetFields, ["format"]);
 
@@ -44,7 +57,7 @@ const fogColor: Check<number[]> = (value, path) => {
   return color.length < 3 ? expected("a list of 3 or 4", value, path) : color;
 };
 
-const stateFields: Fields<State> = {
+const firstFields = {
   targets: list(target, maxTargets),
   blendConstant: vector4,
   logicOp: oneOf(vocabularies.logicOp),
@@ -60,19 +73,42 @@ const stateFields: Fields<State> = {
   flatShading: boolean,
   clipPlanes: list(vector4, maxClipPlanes),
   polygonStipple: list((value, path) => word(value, path) >>> 0, stippleRows, true),
+};
+
+/** Callers may have had passes of these names before the state had such fields, so theirs take the place of ours. */
+const laterFields = {
   lineWidth: number,
-  lineStipple: record<LineStipple>({ factor: integer(1, maxStippleFactor), pattern: integer(0, 0xffff) }, ["factor", "pattern"]),
+  lineStipple: record<LineStipple>({ factor: integer(1, maxStippleFactor), pattern: integer(0, 0xffff) }, [
+    "factor",
+    "pattern",
+  ]),
   lineSmooth: boolean,
   polygonMode: record<PolygonMode>({ front: faceMode, back: faceMode }),
-  polygonOffset: record<PolygonOffset>({ factor: number, units: number, line: boolean, point: boolean }, ["factor", "units"]),
+  polygonOffset: record<PolygonOffset>({ factor: number, units: number, line: boolean, point: boolean }, [
+    "factor",
+    "units",
+  ]),
   polygonSmooth: boolean,
   edgeFlags: boolean,
-  point: record<PointStyle>({ shape: oneOf(vocabularies.pointShape), origin: oneOf(vocabularies.pointOrigin) }, ["shape"]),
+  point: record<PointStyle>({ shape: oneOf(vocabularies.pointShape), origin: oneOf(vocabularies.pointOrigin) }, [
+    "shape",
+  ]),
   fog: record<Fog>(
-    { mode: oneOf(vocabularies.fogMode), color: fogColor, density: number, start: number, end: number, coordinate: string },
+    {
+      mode: oneOf(vocabularies.fogMode),
+      color: fogColor,
+      density: number,
+      start: number,
+      end: number,
+      coordinate: string,
+    },
     ["mode"],
   ),
 };
+
+const stateFields: Fields<State> = { ...firstFields, ...laterFields };
+
+export const isReplaceable = (key: string): boolean => Object.hasOwn(laterFields, key);
 
 /** By the keys of the passes. A program gives the same list each time. */
 const checkers = new WeakMap<readonly string[], Check<State>>();
@@ -82,7 +118,7 @@ export function checkState(state: unknown, passKeys: readonly string[]): State {
   let check = checkers.get(passKeys);
   if (!check) {
     const passFields = Object.fromEntries(passKeys.map((key) => [key, untouched]));
-    const fields = { ...stateFields, ...passFields, $schema: string };
+    const fields = { ...stateFields, ...passFields, ...firstFields, $schema: string };
     check = record<State>(fields, ["targets"]);
     checkers.set(passKeys, check);
   }

@@ -1,5 +1,17 @@
 import { formats } from "./formats.ts";
-import { bitmapChannels, compares, factors, fogModes, logicOps, modes, operations, overlaps, pointOrigins, pointShapes, polygonModes } from "./names.ts";
+import {
+  bitmapChannels,
+  compares,
+  factors,
+  fogModes,
+  logicOps,
+  modes,
+  operations,
+  overlaps,
+  pointOrigins,
+  pointShapes,
+  polygonModes,
+} from "./names.ts";
 
 /** The values of one kind of field, and what other APIs call them. */
 export interface Vocabulary<Name extends string = string> {

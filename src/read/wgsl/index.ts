@@ -135,7 +135,17 @@ function readStage(stage: Stage, sources: readonly ReaderInput[]): Module {
   const resources = globals.filter(({ resource }) => resource);
   const overrides = globals.filter(({ space }) => space === "override");
   if (!awaitingOtherStage.has(p.source)) release(p.words);
-  return { conventions: webGpuConventions, stage, name, inputs, outputs, resources, overrides, functions: functionsOf(entry), run };
+  return {
+    conventions: webGpuConventions,
+    stage,
+    name,
+    inputs,
+    outputs,
+    resources,
+    overrides,
+    functions: functionsOf(entry),
+    run,
+  };
 }
 
 export const wgslReader: Reader = {

@@ -28,7 +28,8 @@ function attributes({ io, type, at }: Variable, isVarying: boolean): string {
   }
   const place = `@location(${location})`;
   if (!isVarying) return blendSource === undefined ? place : `${place} @blend_src(${blendSource})`;
-  if (interpolation === "flat" || isIntegerScalar((type as PlainType).scalar)) return `${place} @interpolate(flat${io!.anyVertex ? ", either" : ""})`;
+  if (interpolation === "flat" || isIntegerScalar((type as PlainType).scalar))
+    return `${place} @interpolate(flat${io!.anyVertex ? ", either" : ""})`;
   if (!interpolation && !sampling) return place;
   return `${place} @interpolate(${interpolation ?? "perspective"}${sampling ? `, ${sampling}` : ""})`;
 }
