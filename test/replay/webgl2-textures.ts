@@ -70,6 +70,16 @@ export function createFramebuffer(gl: Gl, textures: WebGLTexture[]) {
   return framebuffer;
 }
 
+/** One RGBA8 attachment of four samples. Leaves the framebuffer bound. */
+export function createMultisampledFramebuffer(gl: Gl, width: number, height: number) {
+  const framebuffer = createFramebuffer(gl, []);
+  const color = gl.createRenderbuffer();
+  gl.bindRenderbuffer(gl.RENDERBUFFER, color);
+  gl.renderbufferStorageMultisample(gl.RENDERBUFFER, 4, gl.RGBA8, width, height);
+  gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, color);
+  return framebuffer;
+}
+
 /** Adds a depth and stencil buffer to the bound framebuffer, cleared to 1 and 0. */
 export function attachDepthStencil(gl: Gl, width: number, height: number, samples = 0) {
   const renderbuffer = gl.createRenderbuffer();

@@ -2,32 +2,9 @@
 import { createProgram, UnfixedError } from "../../../src/index.ts";
 import { wrapContext } from "../../../src/runtime/webgl2/index.ts";
 import * as raw from "../../replay/webgl2-textures.ts";
+import { boxCorners, pixelShaders } from "../sketch.ts";
 
-/** Takes positions in the pixels of a viewport of `size`, with depth from 0 to 1. */
-const painter = createProgram({
-  vertex: `#version 330
-    uniform vec2 size = vec2(8.0);
-    uniform float pointSize = 1.0;
-    uniform vec2 instanceStep;
-    in vec3 position;
-    in vec2 shift;
-    in vec4 color;
-    flat out vec4 paint;
-    void main() {
-      vec2 pixel = position.xy + shift + instanceStep * float(gl_InstanceID);
-      gl_Position = vec4(2.0 * pixel / size - 1.0, 2.0 * position.z - 1.0, 1.0);
-      gl_PointSize = pointSize;
-      paint = color;
-    }`,
-  fragment: `#version 330
-    flat in vec4 paint;
-    layout(location = 0) out vec4 first;
-    layout(location = 1) out vec4 second;
-    void main() {
-      first = paint;
-      second = paint.gbra;
-    }`,
-});
+const painter = createProgram(pixelShaders);
 
 /** From now on, counts the objects that the context makes, and those of each kind that are not yet deleted. */
 function countObjects(gl) {
@@ -69,14 +46,7 @@ function createKit(attributes = {}, options = {}, hiddenExtensions = []) {
     return { framebuffer, size };
   }
 
-  function multisampledTarget(size = [8, 8]) {
-    const framebuffer = raw.createFramebuffer(gl, []);
-    const color = gl.createRenderbuffer();
-    gl.bindRenderbuffer(gl.RENDERBUFFER, color);
-    gl.renderbufferStorageMultisample(gl.RENDERBUFFER, 4, gl.RGBA8, ...size);
-    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, color);
-    return { framebuffer, size };
-  }
+  const multisampledTarget = () => ({ framebuffer: raw.createMultisampledFramebuffer(gl, 8, 8), size: [8, 8] });
 
   function resolve({ framebuffer }) {
     const resolved = target();
@@ -109,13 +79,9 @@ function createKit(attributes = {}, options = {}, hiddenExtensions = []) {
     return read(descriptor);
   }
 
-  /** The corners of two anticlockwise triangles. */
-  const rectangle = (x, y, width, height, z = 0) =>
-    [0, 1, 3, 0, 3, 2].map((corner) => [x + width * (corner & 1), y + height * (corner >> 1), z]);
-
   /** Draws rectangles of one colour with `painter`. */
   function paint(pass, rectangles, color, descriptor = {}) {
-    use(pass, { attributes: { position: rectangles.flatMap((sides) => rectangle(...sides)) }, ...descriptor });
+    use(pass, { attributes: { position: rectangles.flatMap(boxCorners) }, ...descriptor });
     pass.setConstantAttribute("color", color);
     pass.draw(6 * rectangles.length);
   }
@@ -140,7 +106,7 @@ function createKit(attributes = {}, options = {}, hiddenExtensions = []) {
   const indexBuffer = (indices) => raw.createBuffer(gl, indices, gl.ELEMENT_ARRAY_BUFFER);
   const texture = (width, pixels) => raw.createTexture(gl, "rgba8unorm", width, pixels);
   const resources = { buffer, indexBuffer, texture, target, multisampledTarget };
-  const drawing = { painter, use, render, rectangle, paint, read, resolve, picture, refusal };
+  const drawing = { painter, use, render, paint, read, resolve, picture, refusal };
   return { gl, gpu, createProgram, wrapContext, createKit, countObjects, ...resources, ...drawing };
 }
 

@@ -1,4 +1,4 @@
-import { createProgram, UnfixedError, type Program } from "../../../src/index.ts";
+import { UnfixedError } from "../../../src/index.ts";
 import {
   wrapDevice,
   type Device,
@@ -6,20 +6,15 @@ import {
   type RenderPassEncoder,
   type RenderPipelineDescriptor,
 } from "../../../src/runtime/webgpu/index.ts";
-import { getDevice, readTexture, untilDrawn } from "../../support/webgpu.ts";
+import { getDevice, readTexture, untilDrawn, uploadTexture } from "../../support/webgpu.ts";
 import type { Picture, Sketch, Stroke } from "../sketch.ts";
+import { paintStroke, prepareStroke, type Host } from "../strokes.ts";
+
+export { asText } from "../sketch.ts";
 
 export const DEPTH_STENCIL = "depth24plus-stencil8";
 
 export const openGpu = async (options?: DeviceOptions) => wrapDevice(await getDevice(), options);
-
-const programs = new Map<string, Program>();
-
-export function programOf({ vertex, fragment }: Pick<Stroke, "vertex" | "fragment">): Program {
-  const key = JSON.stringify([vertex, fragment]);
-  if (!programs.has(key)) programs.set(key, createProgram({ vertex, fragment }).complete());
-  return programs.get(key)!;
-}
 
 /** Works on the wrapped device and on a plain one. */
 type Maker = Pick<GPUDevice, "createBuffer" | "createTexture">;
@@ -74,48 +69,32 @@ export function render(gpu: Device, size: number[], record: (pass: RenderPassEnc
   return pictureOf(gpu, target);
 }
 
-const indexArrays = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Array };
+const hostOf = (gpu: Device): Host => ({
+  gpu,
+  buffer: (usage, data) => bufferOf(gpu, GPUBufferUsage[usage], data),
+  sampler: (addressModeU) => gpu.createSampler({ addressModeU }),
+  texture: (pixels) =>
+    uploadTexture(gpu, { format: "rgba8unorm", width: pixels.length, height: 1, data: new Uint8Array(pixels.flat()) }),
+});
+
+type More = Partial<RenderPipelineDescriptor>;
 
 /** Sets all that a stroke needs, but draws nothing. */
-export function prepare(
-  gpu: Device,
-  pass: RenderPassEncoder,
-  stroke: Stroke,
-  more: Partial<RenderPipelineDescriptor> = {},
-) {
-  const { state, topology, frontFace, cullMode, flipY, indices, indexFormat = "uint16" } = stroke;
-  const buffers = Object.entries(stroke.attributes ?? {}).map(([name, values], slot) => {
-    pass.setVertexBuffer(slot, bufferOf(gpu, GPUBufferUsage.VERTEX, new Float32Array(values.flat())));
-    const size = values[0].length;
-    const format = (size > 1 ? `float32x${size}` : "float32") as GPUVertexFormat;
-    const stepMode: GPUVertexStepMode = stroke.perInstance?.includes(name) ? "instance" : "vertex";
-    return { arrayStride: 4 * size, stepMode, attributes: [{ name, format, offset: 0 }] };
-  });
-  const primitive = { topology, frontFace, cullMode };
-  pass.setPipeline(
-    gpu.createRenderPipeline({ program: programOf(stroke), state, vertex: { buffers }, primitive, flipY, ...more }),
-  );
-  if (indices)
-    pass.setIndexBuffer(bufferOf(gpu, GPUBufferUsage.INDEX, indexArrays[indexFormat].from(indices)), indexFormat);
-  for (const [name, value] of Object.entries(stroke.constants ?? {})) pass.setConstantAttribute(name, value);
-  if (stroke.viewport) pass.setViewport(...stroke.viewport, 0, 1);
-  pass.setStencilReference(stroke.stencilReference ?? 0);
-  pass.setOverlap(stroke.hint);
-}
+export const prepare = (gpu: Device, pass: RenderPassEncoder, stroke: Stroke, more?: More) =>
+  prepareStroke(hostOf(gpu), pass, stroke, more);
 
-export function paint(gpu: Device, pass: RenderPassEncoder, stroke: Stroke, more?: Partial<RenderPipelineDescriptor>) {
-  const { attributes = {}, perInstance, indices, instances, bitmap } = stroke;
-  prepare(gpu, pass, stroke, more);
-  if (bitmap) pass.drawBitmap(bitmap.glyphs, bitmap.raster);
-  else if (indices) pass.drawIndexed(indices.length, instances);
-  else pass.draw(Object.entries(attributes).find(([name]) => !perInstance?.includes(name))![1].length, instances);
-}
+export const paint = (gpu: Device, pass: RenderPassEncoder, stroke: Stroke, more?: More) =>
+  paintStroke(hostOf(gpu), pass, stroke, more);
 
-/** Gives a picture of each target. */
-export async function drawTargets(gpu: Device, { size, clear, sampleCount, strokes }: Sketch): Promise<Picture[]> {
+/** Gives a picture of each target with its rows as they lie in memory, and what each stroke's calls returned. */
+export async function drawInMemory(gpu: Device, { size, clear, backdrop, sampleCount, strokes }: Sketch) {
   const formats = strokes[0].state.targets.map((target) => target!.storedAs ?? (target!.format as GPUTextureFormat));
-  const targets = formats.map((format) => targetOf(gpu, size, { format }));
+  const data = backdrop && new Uint8Array(backdrop.flat());
+  const targets = formats.map((format) =>
+    data ? uploadTexture(gpu, { format, width: size[0], height: size[1], data }) : targetOf(gpu, size, { format }),
+  );
   const colorAttachments = targets.map((target): GPURenderPassColorAttachment => {
+    if (backdrop) return { view: target.createView(), loadOp: "load", storeOp: "store" };
     if (!sampleCount) return clearing(target.createView(), clear);
     const samples = targetOf(gpu, size, { format: target.format, sampleCount });
     return { ...clearing(samples.createView(), clear), storeOp: "discard", resolveTarget: target.createView() };
@@ -127,24 +106,24 @@ export async function drawTargets(gpu: Device, { size, clear, sampleCount, strok
     ...({ stencilLoadOp: "clear", stencilStoreOp: "discard" } as const),
   };
 
+  const results: unknown[][] = [];
   submitPass(gpu, hasDepth ? { colorAttachments, depthStencilAttachment } : { colorAttachments }, (pass) => {
     for (const stroke of strokes) {
       const depthStencil = { format: DEPTH_STENCIL, depthWriteEnabled: false, ...stroke.depthStencil } as const;
-      paint(gpu, pass, stroke, {
-        multisample: { count: sampleCount },
-        depthStencil: hasDepth ? depthStencil : undefined,
-      });
+      const more = { multisample: { count: sampleCount }, depthStencil: hasDepth ? depthStencil : undefined };
+      results.push(paint(gpu, pass, stroke, more));
     }
   });
-  const pictures = await Promise.all(targets.map((target) => pictureOf(gpu, target)));
-  return strokes[0].flipY ? pictures.map((rows) => rows.toReversed()) : pictures;
+  return { pictures: await Promise.all(targets.map((target) => pictureOf(gpu, target))), results };
+}
+
+/** Gives an upright picture of each target. */
+export async function drawTargets(gpu: Device, sketch: Sketch): Promise<Picture[]> {
+  const { pictures } = await drawInMemory(gpu, sketch);
+  return sketch.strokes[0].flipY ? pictures.map((rows) => rows.toReversed()) : pictures;
 }
 
 export const drawSketch = async (gpu: Device, sketch: Sketch) => (await drawTargets(gpu, sketch))[0];
-
-/** A line of text for each row: `.` for no red, and otherwise its value in hexadecimal. */
-export const asText = (picture: Picture) =>
-  picture.map((row) => row.map(([red]) => (red === 0 ? "." : Math.round(red / 17).toString(16))).join(""));
 
 /** The message of the UnfixedError that the steps throw. */
 export async function refusal(steps: () => unknown) {

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import type { State, Target } from "../../src/index.ts";
-import { expectNear } from "../support/near.ts";
-import { colorShaders, fill, rectangle, type Picture, type Sketch, type Stroke } from "./sketch.ts";
+import type { State, Target } from "../../../src/index.ts";
+import { expectNear } from "../../support/near.ts";
+import { colorShaders, fill, rectangle, type Picture, type Sketch, type Stroke } from "../sketch.ts";
 
 /** A fault that some project met doing this job by hand, cut down, with the values that the specifications give. */
 export interface Report extends Sketch {
