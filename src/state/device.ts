@@ -78,7 +78,7 @@ const has = (device: Device, feature: string | undefined): boolean =>
   feature !== undefined && (device.features.has(feature) || has(device, impliedBy[feature]));
 
 /** The feature that the device lacks for this use of the format, or "never" if none would do. */
-export function missingFor(device: Device, use: "render" | "blend", { name }: FormatInfo): string | undefined {
+export function missingFor(device: Device, use: "render" | "blend", { name }: { name: string }): string | undefined {
   const needs = apis[device.target][use].find((rule) => rule[0].test(name))?.[1];
   return needs === "never" ? needs : needs?.find((feature) => !has(device, feature));
 }
