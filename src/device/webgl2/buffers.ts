@@ -8,16 +8,14 @@ export class GlBuffer implements Buffer {
   readonly kind = "buffer";
   readonly handle: WebGLBuffer;
   readonly size: number;
-  readonly isStreamed: boolean;
   usedIn = 0;
   contents: Uint8Array | undefined = undefined;
   /** The vertex arrays whose first attribute comes from this buffer, by the hash of their layout. */
   vertexArrays: Map<number, VertexArray> | undefined = undefined;
 
-  constructor(handle: WebGLBuffer, size: number, isStreamed = false) {
+  constructor(handle: WebGLBuffer, size: number) {
     this.handle = handle;
     this.size = size;
-    this.isStreamed = isStreamed;
   }
 }
 

@@ -57,11 +57,10 @@ export class WebGl2Device implements api.Device {
 
   createBuffer({ size, usage, streamed }: api.BufferDescriptor): GlBuffer {
     const gl = this.#gl;
-    const buffer = new GlBuffer(gl.createBuffer(), size, streamed);
+    const buffer = new GlBuffer(gl.createBuffer(), size);
     // A buffer's first binding settles whether it holds indices.
     if (usage === "index") this.#vertexArrays.bindShared().setIndices(buffer);
-    const binding = this.#edit(buffer);
-    if (!streamed) gl.bufferData(binding, size, gl.STATIC_DRAW);
+    gl.bufferData(this.#edit(buffer), size, streamed ? gl.DYNAMIC_DRAW : gl.STATIC_DRAW);
     this.#issuer.resume();
     return buffer;
   }
@@ -112,10 +111,7 @@ export class WebGl2Device implements api.Device {
   }
 
   writeBuffer(buffer: GlBuffer, offset: number, bytes: Uint8Array): void {
-    const gl = this.#gl;
-    // New storage spares the driver a wait for the draws that still read the old.
-    if (buffer.isStreamed) gl.bufferData(this.#edit(buffer), bytes, gl.STREAM_DRAW);
-    else gl.bufferSubData(this.#edit(buffer), offset, bytes);
+    this.#gl.bufferSubData(this.#edit(buffer), offset, bytes);
   }
 
   writeTexture(to: Image, region: Rect, bytes: Uint8Array, layerCount = 1): void {
