@@ -16,7 +16,7 @@ const layers = {
   entry: ["base", "ir", "state", "link", "reflect", "builder"],
   program: ["base", "ir", "state", "link", "reflect", "builder", "entry"],
   fixed: ["base", "ir", "legalize", "state", "builder", "pass.ts"],
-  device: ["base", "state"],
+  device: ["base", "state", "program"],
   draw: ["base", "state", "reflect", "entry", "program", "device", "core.ts", "internal.ts"],
   api: ["base", "state", "reflect", "entry", "program", "device", "draw", "core.ts", "index.ts", "internal.ts"],
   gl: [

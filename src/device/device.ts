@@ -11,7 +11,7 @@
 //   reused afterwards, so it must not do that from one pass to the next.
 // - Once the device is lost, every call does nothing and every read gives zeros.
 
-import type { Variant } from "../index.ts";
+import type { DrawableVariant } from "../program/drawable.ts";
 
 /** x, y, width and height, in pixels. */
 export type Rect = readonly [number, number, number, number];
@@ -137,7 +137,7 @@ export interface Clear {
 export interface PipelineDescriptor {
   readonly label?: string;
   /** The shaders, their bindings, the colour targets and the clip distances. */
-  readonly variant: Variant<"wgsl" | "glsl">;
+  readonly variant: DrawableVariant<"wgsl" | "glsl">;
   /** By slot, and feeding every attribute. A stride of 0 gives every vertex the same value. */
   readonly buffers: readonly (GPUVertexBufferLayout | null)[];
   /** Final: the variant's changes to the topology, the winding and culling have been made. */

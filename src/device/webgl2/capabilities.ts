@@ -56,7 +56,8 @@ export function askCapabilities(gl: WebGL2RenderingContext): Capabilities {
     readsSamples: false,
     readsNow: true,
     maxAnisotropy: gl.getExtension("EXT_texture_filter_anisotropic") ? ask(EXT.MAX_TEXTURE_MAX_ANISOTROPY) : 1,
-    canRender: (name) => name in formats && !(isColor(name) && missingFor({ target: "glsl", features: has }, "render", { name })),
+    canRender: (name) =>
+      name in formats && !(isColor(name) && missingFor({ target: "glsl", features: has }, "render", { name })),
     canFilter(name) {
       if (!(name in formats) || !isColor(name) || name.endsWith("int")) return false;
       if (name.endsWith("32float")) return has.has("OES_texture_float_linear");

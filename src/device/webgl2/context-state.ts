@@ -113,7 +113,8 @@ export class ContextState {
       const parameters = [EXT.CLIP_ORIGIN, EXT.CLIP_DEPTH_MODE];
       this.clipControl = this.#plain(parameters, (origin, depth) => clip.clipControlEXT(origin, depth));
     }
-    if (provoking) this.provokingVertex = this.#plain([EXT.PROVOKING_VERTEX], (to) => provoking.provokingVertexWEBGL(to));
+    if (provoking)
+      this.provokingVertex = this.#plain([EXT.PROVOKING_VERTEX], (to) => provoking.provokingVertexWEBGL(to));
   }
 
   #plain<A, B = void, C = void, D = void>(
@@ -215,7 +216,9 @@ export class ContextState {
       buffer === 0 ? [(this.#firstBufferBlended = gl.isEnabled(gl.BLEND)), true] : [this.#firstBufferBlended, false];
     return {
       enabled: new Setting(this.loan, readSwitch, (on) =>
-        indexed ? indexed[on ? "enableiOES" : "disableiOES"](gl.BLEND, buffer) : gl[on ? "enable" : "disable"](gl.BLEND),
+        indexed
+          ? indexed[on ? "enableiOES" : "disableiOES"](gl.BLEND, buffer)
+          : gl[on ? "enable" : "disable"](gl.BLEND),
       ),
       equations: this.#plain(
         [gl.BLEND_EQUATION_RGB, gl.BLEND_EQUATION_ALPHA],

@@ -66,7 +66,9 @@ export class Copier {
     const { gl } = this.#state;
     const { format } = from.texture;
     const [, layout, type] = formats[format] as readonly GLenum[];
-    this.#whileAttached(gl.READ_FRAMEBUFFER, from, () => gl.readPixels(...region, layout, type, asPixels(format, into)));
+    this.#whileAttached(gl.READ_FRAMEBUFFER, from, () =>
+      gl.readPixels(...region, layout, type, asPixels(format, into)),
+    );
     if (gl.isContextLost()) into.fill(0);
   }
 

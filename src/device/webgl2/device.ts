@@ -78,7 +78,8 @@ export class WebGl2Device implements api.Device {
   createSampler(descriptor: GPUSamplerDescriptor): GlSampler {
     const key = JSON.stringify(descriptor, Object.keys(descriptor).sort());
     let sampler = this.#samplers.get(key);
-    if (!sampler) this.#samplers.set(key, (sampler = createSampler(this.#gl, descriptor, this.capabilities.maxAnisotropy)));
+    if (!sampler)
+      this.#samplers.set(key, (sampler = createSampler(this.#gl, descriptor, this.capabilities.maxAnisotropy)));
     return sampler;
   }
 

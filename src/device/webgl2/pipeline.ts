@@ -3,7 +3,15 @@
 import { failField } from "../../base/error.ts";
 import type { Limits, Pipeline, PipelineDescriptor } from "../device.ts";
 import type { Feed, VertexLayout } from "./buffers.ts";
-import { blendFactors, blendOperations, comparisons, cullFaces, modes, stencilOperations, vertexFormats } from "./enums.ts";
+import {
+  blendFactors,
+  blendOperations,
+  comparisons,
+  cullFaces,
+  modes,
+  stencilOperations,
+  vertexFormats,
+} from "./enums.ts";
 import { resourcesOf, type GlProgram, type ProgramCache, type Resources } from "./programs.ts";
 
 export interface StencilFace {
@@ -81,7 +89,10 @@ function layoutOf({ variant, buffers }: PipelineDescriptor): VertexLayout {
   return {
     feeds: feeds.sort((a, b) => Number(a.stride === 0) - Number(b.stride === 0)),
     locations: feeds.reduce((bits, { location }) => bits | (1 << location), 0),
-    hash: feeds.reduce((hash, { location, code, offset }) => (hash * 31 + code + 61 * location + offset) % 0x3ffffffb, 0),
+    hash: feeds.reduce(
+      (hash, { location, code, offset }) => (hash * 31 + code + 61 * location + offset) % 0x3ffffffb,
+      0,
+    ),
   };
 }
 
@@ -94,8 +105,11 @@ function stencilOf(given: Partial<GPUDepthStencilState>): GlPipeline["stencil"] 
     pass: stencilOperations[face.passOp ?? "keep"],
   }));
   const isIdle = ({ compare, fail, depthFail, pass }: StencilFace): boolean =>
-    compare === comparisons.always && [fail, depthFail, pass].every((operation) => operation === stencilOperations.keep);
-  return faces.every(isIdle) ? undefined : { faces, readMask: stencilReadMask & 0xff, writeMask: stencilWriteMask & 0xff };
+    compare === comparisons.always &&
+    [fail, depthFail, pass].every((operation) => operation === stencilOperations.keep);
+  return faces.every(isIdle)
+    ? undefined
+    : { faces, readMask: stencilReadMask & 0xff, writeMask: stencilWriteMask & 0xff };
 }
 
 function blendOf(target: GPUColorTargetState | null | undefined): BufferBlend {

@@ -90,7 +90,13 @@ export function showLevels(state: ContextState, view: GlView, unit: number): voi
 export const faceOf = (gl: WebGL2RenderingContext, { target }: GlTexture, layer: number): GLenum =>
   target === gl.TEXTURE_CUBE_MAP ? gl.TEXTURE_CUBE_MAP_POSITIVE_X + layer : target;
 
-export function writeTexture(state: ContextState, to: Image, region: Rect, bytes: Uint8Array, layerCount: number): void {
+export function writeTexture(
+  state: ContextState,
+  to: Image,
+  region: Rect,
+  bytes: Uint8Array,
+  layerCount: number,
+): void {
   const { gl } = state;
   const { level = 0, layer = 0 } = to;
   const texture = to.texture as GlTexture;
@@ -98,7 +104,8 @@ export function writeTexture(state: ContextState, to: Image, region: Rect, bytes
   const [, layout, type] = formats[texture.format] as readonly GLenum[];
   state.buffer(gl.PIXEL_UNPACK_BUFFER).set(null);
   state.pixelStore(gl.UNPACK_ALIGNMENT).set(1);
-  for (const count of [gl.UNPACK_ROW_LENGTH, gl.UNPACK_SKIP_ROWS, gl.UNPACK_SKIP_PIXELS]) state.pixelStore(count).set(0);
+  for (const count of [gl.UNPACK_ROW_LENGTH, gl.UNPACK_SKIP_ROWS, gl.UNPACK_SKIP_PIXELS])
+    state.pixelStore(count).set(0);
   for (const flag of [gl.UNPACK_FLIP_Y_WEBGL, gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL]) state.pixelStore(flag).set(false);
   state.editTexture(texture.target, texture.handle);
 
@@ -131,7 +138,11 @@ export interface GlSampler extends Sampler {
   readonly handle: WebGLSampler;
 }
 
-export function createSampler(gl: WebGL2RenderingContext, given: GPUSamplerDescriptor, maxAnisotropy: number): GlSampler {
+export function createSampler(
+  gl: WebGL2RenderingContext,
+  given: GPUSamplerDescriptor,
+  maxAnisotropy: number,
+): GlSampler {
   const handle = gl.createSampler();
   const set = (parameter: GLenum, value: number): void => gl.samplerParameteri(handle, parameter, value);
   const isLinear = (filter: GPUFilterMode | undefined): number => Number(filter === "linear");

@@ -55,13 +55,19 @@ function inChromium(renderer: Renderer): Run {
 
 /** The same stroke, with its rectangles counted from the top. */
 function fromTheTop(stroke: Stroke, height: number): Stroke {
-  const turn = (rects) => rects && Array.from(rects, (value: number, i) => (i % 4 === 1 ? height - value - rects[i + 2] : value));
+  const turn = (rects) =>
+    rects && Array.from(rects, (value: number, i) => (i % 4 === 1 ? height - value - rects[i + 2] : value));
   const turnHint = (hint) => hint && { ...hint, region: turn(hint.region), bounds: turn(hint.bounds) };
   function turnCall([name, ...args]: Call): Call {
     if (name === "setOverlap") return [name, ...args.map(turnHint)];
     return /Viewport|Scissor/.test(name) ? [name, ...turn(args.slice(0, 4)), ...args.slice(4)] : [name, ...args];
   }
-  return { ...stroke, viewport: turn(stroke.viewport), hint: turnHint(stroke.hint), calls: stroke.calls?.map(turnCall) };
+  return {
+    ...stroke,
+    viewport: turn(stroke.viewport),
+    hint: turnHint(stroke.hint),
+    calls: stroke.calls?.map(turnCall),
+  };
 }
 
 function backend(api: "WebGPU" | "WebGL2", run: Run) {

@@ -18,7 +18,10 @@ const stateWith = (...formats: string[]) =>
     targets: fc.tuple(
       fc.record({
         format: fc.constantFrom(...formats),
-        blend: fc.oneof(fc.record({ color: component, alpha: component }), fc.record({ mode: fc.constantFrom(...modes) })),
+        blend: fc.oneof(
+          fc.record({ color: component, alpha: component }),
+          fc.record({ mode: fc.constantFrom(...modes) }),
+        ),
         writeMask: fc.oneof(fc.constant(15), fc.nat(15)),
       }),
     ),

@@ -1,5 +1,16 @@
 import { describe, expect, test } from "vitest";
-import { blended, boxCorners, colorShaders, fill, inPixels, plain, rectangle, red, xor, type Stroke } from "../sketch.ts";
+import {
+  blended,
+  boxCorners,
+  colorShaders,
+  fill,
+  inPixels,
+  plain,
+  rectangle,
+  red,
+  xor,
+  type Stroke,
+} from "../sketch.ts";
 import { onEveryBackend } from "./backends.ts";
 
 const wgsl = `
@@ -108,7 +119,8 @@ onEveryBackend(({ draw }) => {
   });
 
   test("offsets and firsts hold for sized points", async () => {
-    const vertex = "#version 120\nvoid main() { gl_Position = gl_Vertex; gl_FrontColor = gl_Color; gl_PointSize = 2.0; }";
+    const vertex =
+      "#version 120\nvoid main() { gl_Position = gl_Vertex; gl_FrontColor = gl_Color; gl_PointSize = 2.0; }";
     const calls = [
       ["setVertexBuffer", 0, { vertices: [...Array(65).fill(9), -0.75, -0.25, 0.25, 0.75] }, 260],
       ["setIndexBuffer", { indices: [0, 0, 2], format: "uint16" }, "uint16", 2],

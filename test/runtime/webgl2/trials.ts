@@ -28,7 +28,9 @@ function hostOf(gl, gpu): Host {
 
 function draw(gl, gpu, { size, clear = [0, 0, 0, 0], backdrop, sampleCount, strokes }: Sketch) {
   const [width, height] = size;
-  const formats = strokes[0].state.targets.map((target) => (target!.storedAs ?? target!.format).replace("bgra", "rgba"));
+  const formats = strokes[0].state.targets.map((target) =>
+    (target!.storedAs ?? target!.format).replace("bgra", "rgba"),
+  );
   const pixels = backdrop ?? Array(width * height).fill([0, 0, 0, 0]);
   const textures = formats.map((format) => raw.createTexture(gl, format, width, pixels));
   const resolved = raw.createFramebuffer(gl, textures);
