@@ -62,13 +62,15 @@ export interface BufferDescriptor {
   readonly size: number;
   /** WebGL2 keeps indices apart from everything else. Pulled vertices and indices need no usage of their own. */
   readonly usage: "vertex" | "index" | "uniform";
-  /** Says that each write starts at 0 and makes the earlier contents unwanted. */
+  /** Says that a write at offset 0 follows a `flush` and makes the earlier contents unwanted, and that other writes append. */
   readonly streamed?: boolean;
 }
 
 export interface Buffer extends Tracked {
   readonly kind: "buffer";
   readonly size: number;
+  /** Where it is `index`, the drawing layer keeps the contents. A back end that reads buffers at once may leave it out. */
+  readonly usage?: BufferDescriptor["usage"];
   /** The contents, where the layers above know them. A back end starts it undefined and leaves it to them. */
   contents: Uint8Array | undefined;
 }
@@ -118,6 +120,7 @@ export interface TargetDescriptor {
 /** What a pass draws to. */
 export interface Target {
   readonly kind: "target";
+  /** Both are Infinity where an adapter cannot tell. */
   readonly width: number;
   readonly height: number;
   readonly sampleCount: number;
@@ -145,7 +148,7 @@ export interface PipelineDescriptor {
   readonly depthStencil?: GPUDepthStencilState;
   /** Final too, with the variant's alpha to coverage. */
   readonly multisample: GPUMultisampleState;
-  /** What an adapter tells its own back end. */
+  /** What an adapter tells its own back end. Pipelines are told apart by its JSON. */
   readonly native?: unknown;
 }
 

@@ -1,4 +1,4 @@
-import { failField } from "../internal.ts";
+import { failField } from "../base/error.ts";
 
 export type Point = readonly [number, number];
 

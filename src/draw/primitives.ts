@@ -1,4 +1,5 @@
-import { didYouMean, failField } from "../internal.ts";
+import { failField } from "../base/error.ts";
+import { didYouMean } from "../base/nearest.ts";
 
 /** WebGPU's topologies, and five that only OpenGL has. */
 export type Topology = GPUPrimitiveTopology | "triangle-fan" | "quad-list" | "quad-strip" | "polygon" | "line-loop";

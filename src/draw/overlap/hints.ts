@@ -1,4 +1,5 @@
-import { didYouMean, failField } from "../../internal.ts";
+import { failField } from "../../base/error.ts";
+import { didYouMean } from "../../base/nearest.ts";
 import type { Rect } from "./levels.ts";
 
 export type { Rect };

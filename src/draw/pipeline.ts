@@ -1,0 +1,224 @@
+// Turns a program and its state into what the device draws with, and finds the pipelines that it has made before.
+
+import type { Buffer, DeviceTopology, IndexFormat, Pipeline, PipelineDescriptor } from "../device/device.ts";
+import type { Binding, BindingRole, LowerOptions, Program, State, Variant } from "../index.ts";
+import type { DrawPipeline, DrawPipelineDescriptor, VertexLayout } from "./api.ts";
+import { GLYPH_VERTEX_FLOATS } from "./atlas.ts";
+import type { SharedParts } from "./drawer.ts";
+import { checkTopology, cornerCount, isWebGpuTopology, listTopology, type Topology } from "./primitives.ts";
+import { vertexInputs, type VertexInputs } from "./vertex-layout.ts";
+
+export type DrawVariant = Variant<"wgsl" | "glsl">;
+
+/** What the layer asks of a program besides its public methods. One with no compiler behind it may lack the second. */
+export interface DrawProgram extends Program {
+  /** The same fragment stage and bindings, behind a vertex stage that passes its attributes on. */
+  forBitmaps(): Program;
+  lowerPositions?(state: State, options: LowerOptions): DrawVariant;
+}
+
+/** A binding that the layer supplies: its position among the variant's, and the target or vertex buffer that it holds. */
+export interface Supplied {
+  readonly position: number;
+  readonly index: number;
+}
+
+export const suppliedAs = ({ bindings }: DrawVariant, role: BindingRole): Supplied[] =>
+  bindings.flatMap((binding, position) => (binding.role === role ? [{ position, index: binding.index ?? 0 }] : []));
+
+/** A pipeline for one kind of indices, with what recording and playing need to know about it. */
+export class PipelineForm {
+  readonly owner: StatePipeline | undefined;
+  readonly pipeline: Pipeline;
+  readonly variant: DrawVariant;
+  readonly inputs: VertexInputs;
+  /** The caller's topology, and the corners of each primitive in the list that it becomes. */
+  readonly topology: Topology;
+  readonly corners: number;
+  /** Whether the caller's primitives must first be made into that list, with 32-bit indices. */
+  readonly assembles: boolean;
+  readonly bindingCount: number;
+  /** The positions of the program's own uniform blocks. */
+  readonly blocks: readonly number[];
+  /** The position of the block that lowering added, or -1. */
+  readonly numbersAt: number;
+  readonly destinations: readonly Supplied[];
+  readonly pulledVertices: readonly Supplied[];
+  readonly pulledIndices: Supplied | undefined;
+  /** How many vertices are drawn for each of the caller's. Above 1, the shader pulls them from storage. */
+  readonly expansion: number;
+  readonly isPlain: boolean;
+
+  /** The last copy of the added block, and what it was written for. */
+  numbersStamp = 0;
+  numbersState: State | undefined = undefined;
+  numbersBuffer: Buffer | undefined = undefined;
+  numbersOffset = 0;
+  /** The same for the constant attributes. */
+  constantsStamp = 0;
+  constantsBuffer: Buffer | undefined = undefined;
+  constantsOffset = 0;
+
+  constructor(owner: StatePipeline | undefined, pipeline: Pipeline, variant: DrawVariant, inputs: VertexInputs, assembles: boolean) {
+    const { bindings } = variant;
+    this.owner = owner;
+    this.pipeline = pipeline;
+    this.variant = variant;
+    this.inputs = inputs;
+    this.topology = owner?.topology ?? "triangle-list";
+    this.corners = cornerCount(this.topology);
+    this.assembles = assembles;
+    this.bindingCount = bindings.length;
+    this.blocks = bindings.flatMap(({ kind, added }, position) => (kind === "uniform-buffer" && !added ? [position] : []));
+    this.numbersAt = bindings.findIndex(({ role }) => role === "uniforms");
+    this.destinations = suppliedAs(variant, "destination");
+    this.pulledVertices = suppliedAs(variant, "vertex-buffer");
+    this.pulledIndices = suppliedAs(variant, "index-buffer").at(0);
+    this.expansion = variant.draw.verticesPerVertex;
+    this.isPlain = !assembles && this.expansion === 1 && this.destinations.length === 0;
+  }
+}
+
+/** What a recorder draws with. An adapter's own kind stands for a pipeline that the API made. */
+export interface FormSource {
+  readonly state: State;
+  formFor(indexFormat: IndexFormat | undefined): PipelineForm;
+}
+
+const glyphLayout: VertexLayout = {
+  arrayStride: 4 * GLYPH_VERTEX_FLOATS,
+  attributes: [
+    { name: "gl_Vertex", format: "float32x4", offset: 0 },
+    { name: "bitmapCoordinate", format: "float32x2", offset: 16 },
+  ],
+};
+
+type Forms = Record<IndexFormat | "none", PipelineForm | undefined>;
+
+/** Pipelines with the same text and fixed state are one, whatever program they came from. */
+export function devicePipeline({ device, pipelines }: SharedParts, descriptor: PipelineDescriptor): Pipeline {
+  const { variant, ...fixed } = descriptor;
+  const bindings = variant.bindings.map(({ group, layout, size }) => [group, layout, size]);
+  const key = JSON.stringify([{ ...fixed, label: undefined }, variant.targets, bindings]) + variant.vertex.code + variant.fragment.code;
+  const pipeline = pipelines.get(key, () => device.createPipeline(descriptor));
+  pipelines.trim();
+  return pipeline;
+}
+
+export class StatePipeline implements DrawPipeline, FormSource {
+  readonly descriptor: DrawPipelineDescriptor;
+  readonly state: State;
+  readonly topology: Topology;
+  readonly variant: DrawVariant;
+  readonly options: LowerOptions<"wgsl" | "glsl">;
+  readonly #shared: SharedParts;
+  readonly #forms: Forms;
+  /** The forms of all the pipelines that `withState` has led to. */
+  readonly #family: WeakMap<DrawVariant, Forms>;
+  /** As lowered before the vertex buffers are known, which only pulling depends on. */
+  readonly #unpulled: DrawVariant;
+  #forBitmaps?: StatePipeline;
+
+  constructor(shared: SharedParts, descriptor: DrawPipelineDescriptor, relative?: StatePipeline) {
+    const { language, features } = shared.device.capabilities;
+    const { program, state, primitive, multisample } = descriptor;
+    this.#shared = shared;
+    this.descriptor = descriptor;
+    this.state = state;
+    this.topology = checkTopology(primitive?.topology ?? "triangle-list");
+    this.options = relative?.options ?? {
+      ...descriptor.lower,
+      target: language,
+      features,
+      topology: listTopology(this.topology),
+      sampleCount: multisample?.count,
+    };
+    this.#unpulled = program.lower(state, this.options);
+    this.#family = relative ? relative.#family : new WeakMap();
+    this.#forms = this.#family.get(this.#unpulled) ?? { none: undefined, uint8: undefined, uint16: undefined, uint32: undefined };
+    this.#family.set(this.#unpulled, this.#forms);
+    this.variant = this.formFor(undefined).variant;
+  }
+
+  get bindings(): readonly Binding[] {
+    return this.variant.bindings;
+  }
+
+  get indexOrder(): readonly number[] | undefined {
+    return this.variant.draw.indexOrder;
+  }
+
+  get readsTarget(): boolean {
+    return this.variant.draw.overlapNeedsCare;
+  }
+
+  withState(state: State): StatePipeline {
+    return new StatePipeline(this.#shared, { ...this.descriptor, state }, this);
+  }
+
+  compile(indexFormat?: IndexFormat): Promise<void> {
+    return this.#shared.device.compile(this.formFor(indexFormat).pipeline);
+  }
+
+  /** The pipeline that draws bitmaps with this one's fragment stage and state. */
+  get forBitmaps(): StatePipeline {
+    const { program, state, depthStencil, lower } = this.descriptor;
+    return (this.#forBitmaps ??= new StatePipeline(this.#shared, {
+      ...this.descriptor,
+      program: (program as DrawProgram).forBitmaps(),
+      state: { ...state, bitmap: { channel: "r" }, twoSidedColor: undefined, clipPlanes: undefined },
+      buffers: [glyphLayout],
+      primitive: {},
+      depthStencil: depthStencil && { ...depthStencil, depthBias: 0, depthBiasSlopeScale: 0 },
+      lower: { ...lower, pointSizeOutput: undefined },
+      ordersCorners: true,
+    }));
+  }
+
+  formFor(indexFormat: IndexFormat | undefined): PipelineForm {
+    if (!indexFormat) return (this.#forms.none ??= this.#makeForm(undefined));
+    return (this.#forms[indexFormat] ??= this.#makeForm(indexFormat));
+  }
+
+  /** Whether the device cannot take the caller's primitives as they are. What may be cut up is drawn as a list. */
+  #mustAssemble(indexFormat: IndexFormat | undefined): boolean {
+    const { openGlPrimitives } = this.#shared.device.capabilities;
+    const { indexOrder, overlapNeedsCare, verticesPerVertex } = this.#unpulled.draw;
+    const { topology } = this;
+    const pulls = verticesPerVertex > 1;
+    if (indexOrder && !this.descriptor.ordersCorners) return true;
+    if (indexFormat === "uint8" && (pulls || !openGlPrimitives)) return true;
+    // Overlap gives a draw indices, and a shader that pulls must have been lowered for them.
+    if (topology === listTopology(topology)) return pulls && overlapNeedsCare && !indexFormat;
+    const exists = isWebGpuTopology(topology) || (openGlPrimitives && (topology === "line-loop" || topology === "triangle-fan"));
+    return !exists || pulls || overlapNeedsCare;
+  }
+
+  #makeForm(given: IndexFormat | undefined): PipelineForm {
+    const { program, state, label, buffers = [], primitive = {}, depthStencil, multisample, native } = this.descriptor;
+    const { limits, language } = this.#shared.device.capabilities;
+    const assembles = this.#mustAssemble(given);
+    const indexFormat = assembles ? "uint32" : (given as GPUIndexFormat | undefined);
+    const inputs = vertexInputs(buffers, this.#unpulled.attributes, limits.maxVertexBuffers);
+    const pulls = this.#unpulled.draw.verticesPerVertex > 1;
+    const variant = pulls ? program.lower(state, { ...this.options, buffers: inputs.buffers, indexFormat }) : this.#unpulled;
+    const { draw } = variant;
+    const topology = (assembles || pulls ? draw.topology : this.topology) as DeviceTopology;
+    const pipeline = devicePipeline(this.#shared, {
+      label,
+      variant,
+      buffers: draw.buffers ?? inputs.buffers,
+      primitive: {
+        ...primitive,
+        topology,
+        stripIndexFormat: language === "wgsl" && topology.endsWith("strip") ? indexFormat : undefined,
+        frontFace: (primitive.frontFace === "cw") !== draw.swapFrontFace ? "cw" : "ccw",
+        cullMode: draw.cullMode ?? primitive.cullMode,
+      },
+      depthStencil,
+      multisample: { ...multisample, alphaToCoverageEnabled: draw.alphaToCoverage },
+      native,
+    });
+    return new PipelineForm(this, pipeline, variant, inputs, assembles);
+  }
+}

@@ -1,0 +1,75 @@
+// Uniform blocks on their way into a batch's stream: the program's own, and the one that lowering adds.
+
+import { failField } from "../base/error.ts";
+import type { Buffer, Target } from "../device/device.ts";
+import type { DrawInfo, State } from "../index.ts";
+import type { BlockSource, UniformBlock } from "./api.ts";
+import type { Batch } from "./batch.ts";
+import type { DrawVariant } from "./pipeline.ts";
+
+export class StreamedBlock implements UniformBlock {
+  readonly kind = "block";
+  readonly source: BlockSource;
+  /** Where its last copy lies. */
+  buffer: Buffer | undefined = undefined;
+  offset = 0;
+  readonly #bytes: Uint8Array;
+  #version = -1;
+  #batchId = 0;
+
+  constructor(source: BlockSource) {
+    this.source = source;
+    this.#bytes = new Uint8Array(source.data);
+  }
+
+  /** Copies it to the batch unless its present value is there. Gives whether it did. */
+  update(batch: Batch): boolean {
+    if (this.#version === this.source.version && this.#batchId === batch.id) return false;
+    const { uniforms, device } = batch;
+    this.#version = this.source.version;
+    this.#batchId = batch.id;
+    this.offset = uniforms.reserve(this.#bytes.length, device.capabilities.limits.minUniformBufferOffsetAlignment);
+    this.buffer = uniforms.buffer;
+    uniforms.u8.set(this.#bytes, this.offset);
+    return true;
+  }
+}
+
+/** A pulled buffer is bound from a multiple of this, so that draws near each other share one binding. */
+export const PULL_ALIGNMENT = 2 ** 20;
+
+export function sizedTarget(target: Target): Target {
+  if (target.width < Infinity) return target;
+  const remedy =
+    "Pass the texture itself, or make it with the wrapped device's createTexture, or take it from what its configure gives.";
+  const problem = "This draw depends on the size of its target, which a view does not tell.";
+  return failField("pass", "colorAttachments", `${problem} ${remedy}`);
+}
+
+/** Only a variant that needs a size asks for one. */
+export class DrawFacts implements DrawInfo {
+  target!: Target;
+  /** x, y, width and height. */
+  viewportRect: readonly number[] = [];
+  baseVertex = 0;
+  readonly bufferOffsets: number[] = [];
+  readonly #viewport = { width: 0.5, height: 0.5 };
+
+  get targetSize(): Target {
+    return sizedTarget(this.target);
+  }
+
+  get viewport(): { width: number; height: number } {
+    if (this.viewportRect[2] === Infinity) return this.targetSize;
+    this.#viewport.width = this.viewportRect[2];
+    this.#viewport.height = this.viewportRect[3];
+    return this.#viewport;
+  }
+}
+
+/** Writes the block that lowering added to the batch's uniforms, and gives its offset. */
+export function writeNumbers({ uniforms, device }: Batch, variant: DrawVariant, state: State, facts: DrawInfo): number {
+  const offset = uniforms.reserve(variant.uniformSize, device.capabilities.limits.minUniformBufferOffsetAlignment);
+  variant.writeUniforms(uniforms.u8.subarray(offset, offset + variant.uniformSize), state, facts);
+  return offset;
+}
