@@ -1,0 +1,36 @@
+import { missingFor } from "../../state/device.ts";
+import { formatInfo, type FormatInfo } from "../../state/formats.ts";
+import type { Capabilities } from "../device.ts";
+import { hasDepth, hasStencil } from "./resources.ts";
+
+/** The limits are copied, since reading WebGPU's own is a call into the browser. */
+export function capabilitiesOf({ features, limits }: GPUDevice): Capabilities {
+  const names = new Set<string>(features);
+  return {
+    language: "wgsl",
+    features: [...names],
+    limits: {
+      maxTextureDimension2D: limits.maxTextureDimension2D,
+      maxTextureDimension3D: limits.maxTextureDimension3D,
+      maxColorAttachments: limits.maxColorAttachments,
+      maxVertexAttributes: limits.maxVertexAttributes,
+      maxVertexBuffers: limits.maxVertexBuffers,
+      maxVertexBufferArrayStride: limits.maxVertexBufferArrayStride,
+      maxInterStageShaderVariables: limits.maxInterStageShaderVariables,
+      maxSampledTexturesPerShaderStage: limits.maxSampledTexturesPerShaderStage,
+      maxUniformBufferBindingSize: limits.maxUniformBufferBindingSize,
+      minUniformBufferOffsetAlignment: limits.minUniformBufferOffsetAlignment,
+    },
+    openGlPrimitives: false,
+    baseVertex: true,
+    readsSamples: names.has("core-features-and-limits"),
+    readsNow: typeof OffscreenCanvas === "function",
+    maxAnisotropy: 16,
+    canRender(format) {
+      const color = formatInfo(format) as FormatInfo | undefined;
+      return color ? !missingFor({ target: "wgsl", features: names }, "render", color) : hasDepth(format) || hasStencil(format);
+    },
+    canFilter: (format) =>
+      format.endsWith("32float") && !hasDepth(format) ? names.has("float32-filterable") : !/^depth|stencil|int$|16[us]norm/.test(format),
+  };
+}
