@@ -1,7 +1,10 @@
 // What the drawing layer offers to OpenGL and to the two adapters. `createDrawer`, in drawer.ts, is the way in.
 
 import type { Buffer, Clear, Device, Image, IndexFormat, Rect, Resource, Target, Texture } from "../device/device.ts";
-import type { Binding, LowerOptions, Program, State, Variant } from "../index.ts";
+import type { LowerOptions } from "../entry/api.ts";
+import type { Program, Variant } from "../program/api.ts";
+import type { Binding } from "../reflect/reflection.ts";
+import type { State } from "../state/state.ts";
 import type { Glyph, Point, Raster } from "./bitmap.ts";
 import type { Counters, OverlapHint } from "./overlap/hints.ts";
 import type { Topology } from "./primitives.ts";

@@ -3,7 +3,7 @@
 
 import { failField } from "../base/error.ts";
 import type { Buffer, DynamicState, Resource, Target, VertexBuffers } from "../device/device.ts";
-import type { State } from "../index.ts";
+import type { State } from "../state/state.ts";
 import type { DrawPipeline, UniformBlock } from "./api.ts";
 import type { Batch } from "./batch.ts";
 import type { FormSource, PipelineForm, StatePipeline } from "./pipeline.ts";
@@ -194,7 +194,8 @@ export class DrawState {
     if (!(this.#dirty & DYNAMIC)) {
       const color = state.blendConstant ?? TRANSPARENT_BLACK;
       const last = this.#dynamic.blendConstant;
-      if (color[0] !== last[0] || color[1] !== last[1] || color[2] !== last[2] || color[3] !== last[3]) this.#dirty |= DYNAMIC;
+      if (color[0] !== last[0] || color[1] !== last[1] || color[2] !== last[2] || color[3] !== last[3])
+        this.#dirty |= DYNAMIC;
     }
     if (form.numbersAt < 0 || (form.numbersStamp === this.#numbersStamp && form.numbersState === state)) return;
     this.#facts.target = this.target!;
@@ -273,7 +274,8 @@ export class DrawState {
     if (form.expansion === 1) return;
     for (const { position, index } of form.pulledVertices) {
       resources[position] =
-        this.vertexBuffers[index] ?? failField("pass", `vertexBuffers[${index}]`, "The pipeline reads this buffer, but none is set.");
+        this.vertexBuffers[index] ??
+        failField("pass", `vertexBuffers[${index}]`, "The pipeline reads this buffer, but none is set.");
       offsets[position] = this.vertexOffsets[index] - this.#facts.bufferOffsets[index];
     }
   }

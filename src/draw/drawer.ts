@@ -1,12 +1,19 @@
 // The way into the drawing layer, and what the recorders of one device share.
 
 import type { Device, Pipeline } from "../device/device.ts";
-import { methodNames, type BlockSource, type Drawer, type DrawerOptions, type DrawPipelineDescriptor, type Method } from "./api.ts";
+import {
+  methodNames,
+  type BlockSource,
+  type Drawer,
+  type DrawerOptions,
+  type DrawPipelineDescriptor,
+  type Method,
+} from "./api.ts";
 import { AtlasPages } from "./atlas-pages.ts";
 import { Batch } from "./batch.ts";
 import { createCounters, type Counters } from "./overlap/hints.ts";
 import { StatePipeline } from "./pipeline.ts";
-import { Pool } from "./pool.ts";
+import { Pool } from "../base/pool.ts";
 import { BatchRecorder } from "./recorder.ts";
 import { Scratch } from "./scratch.ts";
 import { Timeline } from "./timeline.ts";
@@ -72,4 +79,5 @@ export class SharedParts implements Drawer {
   }
 }
 
-export const createDrawer = (device: Device, options: DrawerOptions = {}): SharedParts => new SharedParts(device, options);
+export const createDrawer = (device: Device, options: DrawerOptions = {}): SharedParts =>
+  new SharedParts(device, options);

@@ -54,7 +54,11 @@ export function* readIndices(batch: Batch, draw: DrawRecord): Waiting<IndexArray
 }
 
 /** The same draw with other indices, which go to the batch's stream. */
-export function withIndices({ indices: stream }: Batch, draw: DrawRecord, indices: Uint16Array | Uint32Array): DrawRecord {
+export function withIndices(
+  { indices: stream }: Batch,
+  draw: DrawRecord,
+  indices: Uint16Array | Uint32Array,
+): DrawRecord {
   const first = stream.reserve(indices.byteLength, 4) / indices.BYTES_PER_ELEMENT;
   const indexFormat = indices instanceof Uint16Array ? "uint16" : "uint32";
   (indexFormat === "uint16" ? stream.u16 : stream.u32).set(indices, first);
@@ -64,24 +68,37 @@ export function withIndices({ indices: stream }: Batch, draw: DrawRecord, indice
 function* readCounts(batch: Batch, draw: DrawRecord): Waiting<DrawRecord> {
   const { buffer, offset } = draw.native!;
   const bytes = yield* readBuffer(batch, buffer, offset, draw.indexBuffer ? 20 : 16);
-  if (!bytes) failField("pass", "indirectBuffer", `This draw must be rearranged, which needs its counts. ${NO_READ_BACK}`);
+  if (!bytes)
+    failField("pass", "indirectBuffer", `This draw must be rearranged, which needs its counts. ${NO_READ_BACK}`);
   const [count, instanceCount, first, ...rest] = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
   const [baseVertex, firstInstance] = draw.indexBuffer ? [rest[0] | 0, rest[1]] : [0, rest[0]];
-  return changed(draw, { count, instanceCount, first: draw.first + first, baseVertex, firstInstance, native: undefined });
+  return changed(draw, {
+    count,
+    instanceCount,
+    first: draw.first + first,
+    baseVertex,
+    firstInstance,
+    native: undefined,
+  });
 }
 
 /** Whether a draw's primitives must be listed one by one. WebGL2's lists may restart, and could then not be counted. */
 const needsList = ({ device }: Batch, draw: DrawRecord): boolean =>
   draw.form.assembles || (device.capabilities.openGlPrimitives && draw.indexBuffer !== undefined && mayBeCutUp(draw));
 
-const needsRebase = ({ device }: Batch, draw: DrawRecord): boolean => draw.baseVertex !== 0 && !device.capabilities.baseVertex;
+const needsRebase = ({ device }: Batch, draw: DrawRecord): boolean =>
+  draw.baseVertex !== 0 && !device.capabilities.baseVertex;
 
 export function needsRewrite(batch: Batch, draw: DrawRecord): boolean {
   if (draw.native) return draw.form.assembles || draw.form.expansion > 1 || mayBeCutUp(draw);
   return needsList(batch, draw) || needsRebase(batch, draw);
 }
 
-function listPrimitives({ device }: Batch, { form, first, count }: DrawRecord, indices: IndexArray | undefined): Uint32Array {
+function listPrimitives(
+  { device }: Batch,
+  { form, first, count }: DrawRecord,
+  indices: IndexArray | undefined,
+): Uint32Array {
   const { language, openGlPrimitives } = device.capabilities;
   const { topology, variant, owner } = form;
   const restart = (openGlPrimitives && topology !== "quad-list") || undefined;
@@ -95,7 +112,8 @@ export function* rewrite(batch: Batch, given: DrawRecord): Waiting<DrawRecord> {
   if (!needsRewrite(batch, draw)) return draw;
   const indices = draw.indexBuffer && (yield* readIndices(batch, draw));
   if (draw.indexBuffer && !indices) {
-    const problem = "This draw's indices must be rearranged, but they were not written by the CPU to a buffer of the wrapped device.";
+    const problem =
+      "This draw's indices must be rearranged, but they were not written by the CPU to a buffer of the wrapped device.";
     failField("pass", "indexBuffer", `${problem} ${NO_READ_BACK}`);
   }
   const list = needsList(batch, draw) ? listPrimitives(batch, draw, indices) : undefined;
@@ -119,7 +137,9 @@ export function slicePrimitives(draw: DrawRecord, start: number, end: number): D
     const taken = Math.min(perInstance - within, end - start);
     const instanceCount = taken === perInstance ? Math.floor((end - start) / perInstance) : 1;
     const firstInstance = draw.firstInstance + Math.floor(start / perInstance);
-    draws.push(changed(draw, { count: taken * corners, first: draw.first + within * corners, instanceCount, firstInstance }));
+    draws.push(
+      changed(draw, { count: taken * corners, first: draw.first + within * corners, instanceCount, firstInstance }),
+    );
     start += taken * instanceCount;
   }
   return draws;

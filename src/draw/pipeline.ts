@@ -1,21 +1,18 @@
 // Turns a program and its state into what the device draws with, and finds the pipelines that it has made before.
 
+import { failField } from "../base/error.ts";
 import type { Buffer, DeviceTopology, IndexFormat, Pipeline, PipelineDescriptor } from "../device/device.ts";
-import type { Binding, BindingRole, LowerOptions, Program, State, Variant } from "../index.ts";
+import type { LowerOptions } from "../entry/api.ts";
+import type { DrawableProgram, DrawableVariant } from "../program/drawable.ts";
+import type { Binding, BindingRole } from "../reflect/reflection.ts";
+import type { State } from "../state/state.ts";
 import type { DrawPipeline, DrawPipelineDescriptor, VertexLayout } from "./api.ts";
 import { GLYPH_VERTEX_FLOATS } from "./atlas.ts";
 import type { SharedParts } from "./drawer.ts";
 import { checkTopology, cornerCount, isWebGpuTopology, listTopology, type Topology } from "./primitives.ts";
 import { vertexInputs, type VertexInputs } from "./vertex-layout.ts";
 
-export type DrawVariant = Variant<"wgsl" | "glsl">;
-
-/** What the layer asks of a program besides its public methods. One with no compiler behind it may lack the second. */
-export interface DrawProgram extends Program {
-  /** The same fragment stage and bindings, behind a vertex stage that passes its attributes on. */
-  forBitmaps(): Program;
-  lowerPositions?(state: State, options: LowerOptions): DrawVariant;
-}
+export type DrawVariant = DrawableVariant<"wgsl" | "glsl">;
 
 /** A binding that the layer supplies: its position among the variant's, and the target or vertex buffer that it holds. */
 export interface Supplied {
@@ -47,6 +44,8 @@ export class PipelineForm {
   readonly pulledIndices: Supplied | undefined;
   /** How many vertices are drawn for each of the caller's. Above 1, the shader pulls them from storage. */
   readonly expansion: number;
+  /** Whether the added block holds the draw's first instance, which GLSL's instance index leaves out. */
+  readonly addsFirstInstance: boolean;
   readonly isPlain: boolean;
 
   /** The last copy of the added block, and what it was written for. */
@@ -59,7 +58,13 @@ export class PipelineForm {
   constantsBuffer: Buffer | undefined = undefined;
   constantsOffset = 0;
 
-  constructor(owner: StatePipeline | undefined, pipeline: Pipeline, variant: DrawVariant, inputs: VertexInputs, assembles: boolean) {
+  constructor(
+    owner: StatePipeline | undefined,
+    pipeline: Pipeline,
+    variant: DrawVariant,
+    inputs: VertexInputs,
+    assembles: boolean,
+  ) {
     const { bindings } = variant;
     this.owner = owner;
     this.pipeline = pipeline;
@@ -69,12 +74,15 @@ export class PipelineForm {
     this.corners = cornerCount(this.topology);
     this.assembles = assembles;
     this.bindingCount = bindings.length;
-    this.blocks = bindings.flatMap(({ kind, added }, position) => (kind === "uniform-buffer" && !added ? [position] : []));
+    this.blocks = bindings.flatMap(({ kind, added }, position) =>
+      kind === "uniform-buffer" && !added ? [position] : [],
+    );
     this.numbersAt = bindings.findIndex(({ role }) => role === "uniforms");
     this.destinations = suppliedAs(variant, "destination");
     this.pulledVertices = suppliedAs(variant, "vertex-buffer");
     this.pulledIndices = suppliedAs(variant, "index-buffer").at(0);
     this.expansion = variant.draw.verticesPerVertex;
+    this.addsFirstInstance = owner?.options.target === "glsl" && variant.facts.readsInstanceIndex;
     this.isPlain = !assembles && this.expansion === 1 && this.destinations.length === 0;
   }
 }
@@ -99,14 +107,28 @@ type Forms = Record<IndexFormat | "none", PipelineForm | undefined>;
 export function devicePipeline({ device, pipelines }: SharedParts, descriptor: PipelineDescriptor): Pipeline {
   const { variant, ...fixed } = descriptor;
   const bindings = variant.bindings.map(({ group, layout, size }) => [group, layout, size]);
-  const key = JSON.stringify([{ ...fixed, label: undefined }, variant.targets, bindings]) + variant.vertex.code + variant.fragment.code;
+  const key =
+    JSON.stringify([{ ...fixed, label: undefined }, variant.targets, bindings]) +
+    variant.vertex.code +
+    variant.fragment.code;
   const pipeline = pipelines.get(key, () => device.createPipeline(descriptor));
   pipelines.trim();
   return pipeline;
 }
 
+/** A blend of each sample runs the whole shader for each sample, which a shader that can tell must not be given. */
+function checkSampleRate({ facts }: DrawVariant): void {
+  if (!facts.addsPerSample || !(facts.readsSampleMask || facts.writesStorage)) return;
+  const effect = facts.writesStorage
+    ? "repeat its writes to storage"
+    : "leave one bit in the sample mask that it reads";
+  const cause = "The shader must blend a multisampled target itself, and so run once for each sample";
+  failField("pipeline", "state", `${cause}, which would ${effect}. Use a blend that hardware has, or one sample.`);
+}
+
 export class StatePipeline implements DrawPipeline, FormSource {
   readonly descriptor: DrawPipelineDescriptor;
+  readonly program: DrawableProgram;
   readonly state: State;
   readonly topology: Topology;
   readonly variant: DrawVariant;
@@ -124,6 +146,7 @@ export class StatePipeline implements DrawPipeline, FormSource {
     const { program, state, primitive, multisample } = descriptor;
     this.#shared = shared;
     this.descriptor = descriptor;
+    this.program = program as DrawableProgram;
     this.state = state;
     this.topology = checkTopology(primitive?.topology ?? "triangle-list");
     this.options = relative?.options ?? {
@@ -133,9 +156,15 @@ export class StatePipeline implements DrawPipeline, FormSource {
       topology: listTopology(this.topology),
       sampleCount: multisample?.count,
     };
-    this.#unpulled = program.lower(state, this.options);
+    this.#unpulled = this.program.lowerToDraw(state, this.options);
+    checkSampleRate(this.#unpulled);
     this.#family = relative ? relative.#family : new WeakMap();
-    this.#forms = this.#family.get(this.#unpulled) ?? { none: undefined, uint8: undefined, uint16: undefined, uint32: undefined };
+    this.#forms = this.#family.get(this.#unpulled) ?? {
+      none: undefined,
+      uint8: undefined,
+      uint16: undefined,
+      uint32: undefined,
+    };
     this.#family.set(this.#unpulled, this.#forms);
     this.variant = this.formFor(undefined).variant;
   }
@@ -162,10 +191,10 @@ export class StatePipeline implements DrawPipeline, FormSource {
 
   /** The pipeline that draws bitmaps with this one's fragment stage and state. */
   get forBitmaps(): StatePipeline {
-    const { program, state, depthStencil, lower } = this.descriptor;
+    const { state, depthStencil, lower } = this.descriptor;
     return (this.#forBitmaps ??= new StatePipeline(this.#shared, {
       ...this.descriptor,
-      program: (program as DrawProgram).forBitmaps(),
+      program: this.program.forBitmaps(),
       state: { ...state, bitmap: { channel: "r" }, twoSidedColor: undefined, clipPlanes: undefined },
       buffers: [glyphLayout],
       primitive: {},
@@ -190,18 +219,21 @@ export class StatePipeline implements DrawPipeline, FormSource {
     if (indexFormat === "uint8" && (pulls || !openGlPrimitives)) return true;
     // Overlap gives a draw indices, and a shader that pulls must have been lowered for them.
     if (topology === listTopology(topology)) return pulls && overlapNeedsCare && !indexFormat;
-    const exists = isWebGpuTopology(topology) || (openGlPrimitives && (topology === "line-loop" || topology === "triangle-fan"));
+    const exists =
+      isWebGpuTopology(topology) || (openGlPrimitives && (topology === "line-loop" || topology === "triangle-fan"));
     return !exists || pulls || overlapNeedsCare;
   }
 
   #makeForm(given: IndexFormat | undefined): PipelineForm {
-    const { program, state, label, buffers = [], primitive = {}, depthStencil, multisample, native } = this.descriptor;
+    const { state, label, buffers = [], primitive = {}, depthStencil, multisample, native } = this.descriptor;
     const { limits, language } = this.#shared.device.capabilities;
     const assembles = this.#mustAssemble(given);
     const indexFormat = assembles ? "uint32" : (given as GPUIndexFormat | undefined);
     const inputs = vertexInputs(buffers, this.#unpulled.attributes, limits.maxVertexBuffers);
     const pulls = this.#unpulled.draw.verticesPerVertex > 1;
-    const variant = pulls ? program.lower(state, { ...this.options, buffers: inputs.buffers, indexFormat }) : this.#unpulled;
+    const variant = pulls
+      ? this.program.lowerToDraw(state, { ...this.options, buffers: inputs.buffers, indexFormat })
+      : this.#unpulled;
     const { draw } = variant;
     const topology = (assembles || pulls ? draw.topology : this.topology) as DeviceTopology;
     const pipeline = devicePipeline(this.#shared, {

@@ -7,6 +7,7 @@ import { planParts, type Part } from "./overlap/plan.ts";
 import { expand } from "./pulling.ts";
 import type { Command, DrawRecord, RecordedPass } from "./records.ts";
 import type { Waiting } from "./timeline.ts";
+import { withFirstInstance } from "./uniforms.ts";
 
 function playCommands({ device, shared }: Batch, commands: readonly Command[], start: number, end: number): void {
   const { counters } = shared;
@@ -18,7 +19,7 @@ function playCommands({ device, shared }: Batch, commands: readonly Command[], s
         command();
         continue;
       }
-      device.draw(command.form.expansion > 1 ? expand(command) : command);
+      device.draw(command);
       counters.draws++;
     }
   } finally {
@@ -88,6 +89,12 @@ export function* playPass(batch: Batch, pass: RecordedPass): Waiting<void> {
   const parts: Part[] = yield* planParts(batch, target, commands);
   // The first copy must see the clear.
   if (parts.length === 0 || (clear && parts[0].copy)) parts.unshift({ commands: [] });
+  for (const { commands } of parts) {
+    commands.forEach((draw, i) => {
+      if (typeof draw !== "function")
+        commands[i] = draw.form.expansion > 1 ? expand(draw) : withFirstInstance(batch, draw, target);
+    });
+  }
   batch.upload();
   parts.forEach(({ copy, commands }, i) => {
     if (copy) copies.update(commands, copy);

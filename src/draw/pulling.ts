@@ -17,5 +17,11 @@ export function expand(draw: DrawRecord, pulledIndices: Supplied | undefined = d
     bindings.offsets[pulledIndices.position] = offset;
     first -= offset / indexBytes[draw.indexFormat];
   }
-  return changed(draw, { bindings, indexBuffer: undefined, first: first * expansion, count: draw.count * expansion, baseVertex: 0 });
+  return changed(draw, {
+    bindings,
+    indexBuffer: undefined,
+    first: first * expansion,
+    count: draw.count * expansion,
+    baseVertex: 0,
+  });
 }

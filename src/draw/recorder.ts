@@ -1,7 +1,7 @@
 // Records draws into passes and passes into a batch, and keeps writes and reads in order with them.
 
 import type { Buffer, Clear, Image, IndexFormat, Rect, Target, Texture } from "../device/device.ts";
-import type { State } from "../index.ts";
+import type { State } from "../state/state.ts";
 import type { Recorder } from "./api.ts";
 import { GLYPH_VERTEX_FLOATS } from "./atlas.ts";
 import type { Batch } from "./batch.ts";
@@ -110,7 +110,8 @@ export class BatchRecorder extends DrawState implements Recorder {
   }
 
   drawIndirect(counts: IndirectCounts, isIndexed: boolean): void {
-    this.#record(isIndexed ? this.#indexBuffer : undefined, 0, isIndexed ? this.#indexStart : 0, 0, 0, 0).native = counts;
+    this.#record(isIndexed ? this.#indexBuffer : undefined, 0, isIndexed ? this.#indexStart : 0, 0, 0, 0).native =
+      counts;
   }
 
   #record(
@@ -138,10 +139,16 @@ export class BatchRecorder extends DrawState implements Recorder {
     // A hint is about draws that read the target. It speaks for another only if it was given just for it.
     draw.hint = this.#isHintFresh ? this.#hint : undefined;
     this.#isHintFresh = false;
-    if (!form.isPlain || (baseVertex !== 0 && !this.#hasBaseVertex)) pass.isPlain = false;
-    if (form.destinations.length > 0) {
-      draw.hint = this.#hint;
-      draw.numbers = this.numbers ? (this.#numbersCopy ??= deepCopy(this.numbers)) : this.pipeline!.state;
+    if (
+      !form.isPlain ||
+      (baseVertex !== 0 && !this.#hasBaseVertex) ||
+      (firstInstance !== 0 && form.addsFirstInstance)
+    ) {
+      pass.isPlain = false;
+      if (form.destinations.length > 0) draw.hint = this.#hint;
+      if (form.destinations.length > 0 || form.addsFirstInstance) {
+        draw.numbers = this.numbers ? (this.#numbersCopy ??= deepCopy(this.numbers)) : this.pipeline!.state;
+      }
     }
     batch.commands[batch.commandCount++] = draw;
     pass.end++;
@@ -155,7 +162,12 @@ export class BatchRecorder extends DrawState implements Recorder {
     const pipeline = this.pipeline as StatePipeline;
     const { forBitmaps } = pipeline;
     const { width, height } = sizedTarget(this.target!);
-    const { batches, position } = atlas.glyphs.layOut(glyphs, raster, [width, height], forBitmaps.variant.draw.firstRowIsTop);
+    const { batches, position } = atlas.glyphs.layOut(
+      glyphs,
+      raster,
+      [width, height],
+      forBitmaps.variant.draw.firstRowIsTop,
+    );
     const pages = batches.map((each) => atlas.upload(each, batch));
     const slot = forBitmaps.bindings.findIndex(({ role, name }) => role === "texture" && name === "bitmap");
 

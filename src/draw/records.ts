@@ -13,7 +13,7 @@ import type {
   Target,
   VertexBuffers,
 } from "../device/device.ts";
-import type { State } from "../index.ts";
+import type { State } from "../state/state.ts";
 import type { OverlapHint } from "./overlap/hints.ts";
 import type { PipelineForm } from "./pipeline.ts";
 
@@ -61,7 +61,7 @@ export class DrawRecord implements Draw {
   instanceCount = 0;
   native: IndirectCounts | undefined = undefined;
   hint: OverlapHint | undefined = undefined;
-  /** The state's numbers as they were, kept only where the draw may have to be measured by drawing points. */
+  /** The state's numbers as they were, kept only where playing may have to write them again. */
   numbers: State | undefined = undefined;
 }
 

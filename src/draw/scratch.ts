@@ -2,7 +2,7 @@
 
 import type { Buffer, BufferDescriptor, Device, Target, Texture, TextureDescriptor } from "../device/device.ts";
 import { formatInfo } from "../state/formats.ts";
-import { Pool } from "./pool.ts";
+import { Pool } from "../base/pool.ts";
 
 /** A buffer, and the memory in which its contents are put together. */
 export interface Chunk {
@@ -72,7 +72,12 @@ export class Scratch {
     const buffer = this.#device.createBuffer({ size, usage, streamed: true });
     const u8 = (buffer.contents = new Uint8Array(size));
     const data = u8.buffer;
-    const [u16, u32, f32, view] = [new Uint16Array(data), new Uint32Array(data), new Float32Array(data), new DataView(data)];
+    const [u16, u32, f32, view] = [
+      new Uint16Array(data),
+      new Uint32Array(data),
+      new Float32Array(data),
+      new DataView(data),
+    ];
     return { usage, buffer, u8, u16, u32, f32, view, used: 0, uploaded: 0 };
   }
 

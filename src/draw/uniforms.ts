@@ -2,10 +2,12 @@
 
 import { failField } from "../base/error.ts";
 import type { Buffer, Target } from "../device/device.ts";
-import type { DrawInfo, State } from "../index.ts";
+import type { DrawInfo, RuntimeDrawInfo } from "../program/drawable.ts";
+import type { State } from "../state/state.ts";
 import type { BlockSource, UniformBlock } from "./api.ts";
 import type { Batch } from "./batch.ts";
 import type { DrawVariant } from "./pipeline.ts";
+import { changed, copyBindings, type DrawRecord } from "./records.ts";
 
 export class StreamedBlock implements UniformBlock {
   readonly kind = "block";
@@ -68,8 +70,32 @@ export class DrawFacts implements DrawInfo {
 }
 
 /** Writes the block that lowering added to the batch's uniforms, and gives its offset. */
-export function writeNumbers({ uniforms, device }: Batch, variant: DrawVariant, state: State, facts: DrawInfo): number {
+export function writeNumbers(
+  { uniforms, device }: Batch,
+  variant: DrawVariant,
+  state: State,
+  facts: RuntimeDrawInfo,
+): number {
   const offset = uniforms.reserve(variant.uniformSize, device.capabilities.limits.minUniformBufferOffsetAlignment);
-  variant.writeUniforms(uniforms.u8.subarray(offset, offset + variant.uniformSize), state, facts);
+  variant.writeNumbers(uniforms.view, offset, state, facts);
   return offset;
+}
+
+/** What a recorded draw's added block was written for. */
+export function factsOf(
+  { dynamic, vertices, baseVertex, firstInstance }: DrawRecord,
+  targetSize: Target,
+): RuntimeDrawInfo {
+  const bufferOffsets = vertices.offsets.map((offset) => offset % PULL_ALIGNMENT);
+  return { targetSize, viewport: [dynamic.viewport[2], dynamic.viewport[3]], baseVertex, firstInstance, bufferOffsets };
+}
+
+/** Gives a draw an added block of its own, if the shared one, which says that instances start at 0, does not fit it. */
+export function withFirstInstance(batch: Batch, draw: DrawRecord, target: Target): DrawRecord {
+  const { addsFirstInstance, numbersAt, variant } = draw.form;
+  if (!addsFirstInstance || draw.firstInstance === 0) return draw;
+  const bindings = copyBindings(draw.bindings);
+  bindings.offsets[numbersAt] = writeNumbers(batch, variant, draw.numbers!, factsOf(draw, target));
+  bindings.resources[numbersAt] = batch.uniforms.buffer;
+  return changed(draw, { bindings });
 }

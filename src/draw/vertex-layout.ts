@@ -1,7 +1,8 @@
 // Matches a caller's vertex buffers to a shader's attributes.
 
 import { failField } from "../base/error.ts";
-import type { Attribute } from "../index.ts";
+import type { VertexBuffers } from "../device/device.ts";
+import type { Attribute } from "../reflect/reflection.ts";
 import type { VertexLayout } from "./api.ts";
 
 export const CONSTANT_BYTES = 16;
@@ -24,10 +25,14 @@ export function vertexInputs(
   const unfed = new Set(attributes);
   const buffers = layouts.map((layout): GPUVertexBufferLayout | null => {
     const located = (layout?.attributes ?? []).flatMap(({ name, shaderLocation, format, offset = 0 }) => {
-      const fed = attributes.find((each) => (name === undefined ? each.location === shaderLocation : each.name === name));
+      const fed = attributes.find((each) =>
+        name === undefined ? each.location === shaderLocation : each.name === name,
+      );
       return fed && unfed.delete(fed) ? [{ format, offset, shaderLocation: fed.location }] : [];
     });
-    return layout && located.length > 0 ? { arrayStride: layout.arrayStride, stepMode: layout.stepMode, attributes: located } : null;
+    return layout && located.length > 0
+      ? { arrayStride: layout.arrayStride, stepMode: layout.stepMode, attributes: located }
+      : null;
   });
   const constants = [...unfed];
   const constantSlot = buffers.includes(null) ? buffers.indexOf(null) : buffers.length;
@@ -45,4 +50,20 @@ export function vertexInputs(
     })),
   };
   return { buffers, constants, constantSlot };
+}
+
+function formatBytes(format: GPUVertexFormat): number {
+  const [, bits = 32, count = 1] = /^[a-z]+(8|16|32)(?:x(\d))?/.exec(format) ?? [];
+  return (Number(bits) * Number(count)) / 8;
+}
+
+/** Whether each buffer that steps with the vertex has room for this many. */
+export function holdsVertices(inputs: VertexInputs, { buffers, offsets }: VertexBuffers, count: number): boolean {
+  return inputs.buffers.every((layout, slot) => {
+    if (!layout || layout.stepMode === "instance") return true;
+    const lastStart = offsets[slot] + (count - 1) * layout.arrayStride;
+    return [...layout.attributes].every(
+      ({ offset, format }) => lastStart + offset + formatBytes(format) <= (buffers[slot]?.size ?? 0),
+    );
+  });
 }

@@ -188,7 +188,7 @@ export function makeVariant(
     },
     [describeUniforms]: allUniforms,
     ...(purpose !== "caller" && {
-      facts: factsOf(linked, vertexEntry, fragmentEntry),
+      facts: factsOf(linked, vertexEntry, fragmentEntry, draft.perSample),
       writeNumbers(view: DataView, byteOffset: number, numbers: State, info: RuntimeDrawInfo): void {
         uniforms?.writeUnchecked(view, byteOffset, numbers, info);
       },

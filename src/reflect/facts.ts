@@ -8,6 +8,7 @@ import { sampledPairs } from "../link/usage.ts";
 export interface ShaderFacts {
   readonly readsInstanceIndex: boolean;
   readonly writesPointSize: boolean;
+  readonly readsFacing: boolean;
   readonly readsPrimitiveIndex: boolean;
   readonly readsSampleIndex: boolean;
   readonly readsSampleMask: boolean;
@@ -17,6 +18,8 @@ export interface ShaderFacts {
   readonly writesStorage: boolean;
   /** Whether the fragment stage runs for each sample: it reads the sample's index, or a varying at the sample. */
   readonly runsPerSample: boolean;
+  /** Whether it does so only because lowering blends each sample. */
+  readonly addsPerSample: boolean;
   /** Whether a flat varying must come from the provoking vertex, where any vertex would not do. */
   readonly needsProvokingVertex: boolean;
   readonly hasLinearVarying: boolean;
@@ -45,12 +48,13 @@ function samplerPairsOf({ vertex, fragment }: Linked): ShaderFacts["samplerPairs
 }
 
 /** The stages are a variant's entry points, which hold only the built-ins that the code uses. */
-export function factsOf(linked: Linked, vertex = NO_STAGE, fragment = NO_STAGE): ShaderFacts {
+export function factsOf(linked: Linked, vertex = NO_STAGE, fragment = NO_STAGE, addsPerSample = false): ShaderFacts {
   const varyings = fragment.inputs.map(({ io }) => io!).filter(({ builtin }) => !builtin);
   const readsSampleIndex = has(fragment.inputs, "sample-index");
   return {
     readsInstanceIndex: has(vertex.inputs, "instance-index"),
     writesPointSize: has(vertex.outputs, "point-size"),
+    readsFacing: has(fragment.inputs, "front-facing"),
     readsPrimitiveIndex: has(fragment.inputs, "primitive-index"),
     readsSampleIndex,
     readsSampleMask: has(fragment.inputs, "sample-mask"),
@@ -58,6 +62,7 @@ export function factsOf(linked: Linked, vertex = NO_STAGE, fragment = NO_STAGE):
     writesDepth: has(fragment.outputs, "frag-depth"),
     writesStorage: [...(linked.fragment?.usage.variables ?? [])].some(isWritable),
     runsPerSample: readsSampleIndex || varyings.some(({ sampling }) => sampling === "sample"),
+    addsPerSample,
     needsProvokingVertex: varyings.some(({ interpolation, anyVertex }) => interpolation === "flat" && !anyVertex),
     hasLinearVarying: varyings.some(({ interpolation }) => interpolation === "linear"),
     varyingCount: varyings.length,

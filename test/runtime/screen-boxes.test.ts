@@ -8,7 +8,7 @@ const clip = (x, y, w = 1, z = 0) => [(x / 4 - 1) * w, (y / 4 - 1) * w, z, w];
 
 function boxesOf(...corners: number[][]) {
   const floats = Float32Array.from(corners.flat());
-  const { size, bounds } = screenBoxes({ floats, stride: 4, perPrimitive: 3 }, viewport);
+  const { size, bounds } = screenBoxes({ floats, perPrimitive: 3 }, viewport);
   return { size, bounds: Array.from(bounds) };
 }
 

@@ -90,7 +90,12 @@ export class WebGpuDevice implements Device, PipelineMaker {
 
   layoutOf(entries: readonly GPUBindGroupLayoutEntry[]): OwnLayout {
     const key = layoutKey(entries);
-    return remember(this.#layouts, key, () => ({ handle: this.device.createBindGroupLayout({ entries }), entries, key, groups: {} }));
+    return remember(this.#layouts, key, () => ({
+      handle: this.device.createBindGroupLayout({ entries }),
+      entries,
+      key,
+      groups: {},
+    }));
   }
 
   defaultSampler(compares: boolean): GpuSampler {
@@ -99,13 +104,19 @@ export class WebGpuDevice implements Device, PipelineMaker {
 
   createBuffer(descriptor: BufferDescriptor): GpuBuffer {
     const { VERTEX, INDEX, UNIFORM, STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
-    const usage = { vertex: VERTEX | STORAGE, index: INDEX | STORAGE, uniform: UNIFORM }[descriptor.usage] | COPY_SRC | COPY_DST;
+    const usage =
+      { vertex: VERTEX | STORAGE, index: INDEX | STORAGE, uniform: UNIFORM }[descriptor.usage] | COPY_SRC | COPY_DST;
     return new GpuBuffer(this.device.createBuffer({ size: descriptor.size, usage }), descriptor);
   }
 
   createTexture(descriptor: TextureDescriptor): GpuTexture {
     const { format } = descriptor;
-    return new GpuTexture(this.device, descriptor, this.capabilities.canRender(format), this.capabilities.canFilter(format));
+    return new GpuTexture(
+      this.device,
+      descriptor,
+      this.capabilities.canRender(format),
+      this.capabilities.canFilter(format),
+    );
   }
 
   createView(texture: Texture, baseLevel: number, levelCount: number): GpuView {
@@ -149,7 +160,11 @@ export class WebGpuDevice implements Device, PipelineMaker {
     if (bytes.length === 0) return;
     this.flush();
     const layout = { bytesPerRow: bytes.length / (height * layerCount), rowsPerImage: height };
-    this.device.queue.writeTexture(texelsOf(to, x, y), bytes as Uint8Array<ArrayBuffer>, layout, [width, height, layerCount]);
+    this.device.queue.writeTexture(texelsOf(to, x, y), bytes as Uint8Array<ArrayBuffer>, layout, [
+      width,
+      height,
+      layerCount,
+    ]);
   }
 
   copyTexture(from: Image, [left, top, width, height]: Rect, to: Image, x: number, y: number): void {
@@ -158,7 +173,9 @@ export class WebGpuDevice implements Device, PipelineMaker {
 
   #resolve(view: GPUTextureView | GPUTexture, to: Image): void {
     const resolveTarget = attachmentOf(to).view;
-    this.#commands.beginRenderPass({ colorAttachments: [{ view, resolveTarget, loadOp: "load", storeOp: "store" }] }).end();
+    this.#commands
+      .beginRenderPass({ colorAttachments: [{ view, resolveTarget, loadOp: "load", storeOp: "store" }] })
+      .end();
   }
 
   resolve(texture: Texture, to: Image): void {
@@ -191,19 +208,25 @@ export class WebGpuDevice implements Device, PipelineMaker {
   /** Gives the rows that `copy` has the GPU put in a buffer, without their padding. */
   async #read(rowBytes: number, rows: number, stride: number, copy: (buffer: GPUBuffer) => void): Promise<Uint8Array> {
     const bytes = new Uint8Array(rowBytes * rows);
-    const buffer = this.device.createBuffer({ size: stride * rows, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+    const buffer = this.device.createBuffer({
+      size: stride * rows,
+      usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
+    });
     copy(buffer);
     this.flush();
     // Mapping fails only if the device is lost.
     const [{ status }] = await Promise.allSettled([buffer.mapAsync(GPUMapMode.READ)]);
     const mapped = status === "fulfilled" && new Uint8Array(buffer.getMappedRange());
-    for (let row = 0; mapped && row < rows; row++) bytes.set(mapped.subarray(row * stride, row * stride + rowBytes), row * rowBytes);
+    for (let row = 0; mapped && row < rows; row++)
+      bytes.set(mapped.subarray(row * stride, row * stride + rowBytes), row * rowBytes);
     buffer.destroy();
     return bytes;
   }
 
   readBuffer(from: Buffer, offset: number, size: number): Promise<Uint8Array> {
-    return this.#read(size, 1, size, (buffer) => this.#commands.copyBufferToBuffer((from as GpuBuffer).handle, offset, buffer, 0, size));
+    return this.#read(size, 1, size, (buffer) =>
+      this.#commands.copyBufferToBuffer((from as GpuBuffer).handle, offset, buffer, 0, size),
+    );
   }
 
   readTexture(from: Image, [x, y, width, height]: Rect): Promise<Uint8Array> {

@@ -20,13 +20,20 @@ export function createPresenter(device: GPUDevice, context: GPUCanvasContext): P
   const format = navigator.gpu.getPreferredCanvasFormat();
   context.configure({ device, format, alphaMode: "opaque" });
   const module = device.createShaderModule({ code: SHOW_UPRIGHT });
-  const pipeline = device.createRenderPipeline({ layout: "auto", vertex: { module }, fragment: { module, targets: [{ format }] } });
+  const pipeline = device.createRenderPipeline({
+    layout: "auto",
+    vertex: { module },
+    fragment: { module, targets: [{ format }] },
+  });
   const groups = new WeakMap<object, GPUBindGroup>();
 
   return (encoder, resource) => {
     if (context.canvas.width === 0 || context.canvas.height === 0) return;
     if (!groups.has(resource)) {
-      groups.set(resource, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries: [{ binding: 0, resource }] }));
+      groups.set(
+        resource,
+        device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries: [{ binding: 0, resource }] }),
+      );
     }
     const view = context.getCurrentTexture().createView();
     const pass = encoder.beginRenderPass({ colorAttachments: [{ view, loadOp: "clear", storeOp: "store" }] });

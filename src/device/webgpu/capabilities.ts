@@ -28,9 +28,13 @@ export function capabilitiesOf({ features, limits }: GPUDevice): Capabilities {
     maxAnisotropy: 16,
     canRender(format) {
       const color = formatInfo(format) as FormatInfo | undefined;
-      return color ? !missingFor({ target: "wgsl", features: names }, "render", color) : hasDepth(format) || hasStencil(format);
+      return color
+        ? !missingFor({ target: "wgsl", features: names }, "render", color)
+        : hasDepth(format) || hasStencil(format);
     },
     canFilter: (format) =>
-      format.endsWith("32float") && !hasDepth(format) ? names.has("float32-filterable") : !/^depth|stencil|int$|16[us]norm/.test(format),
+      format.endsWith("32float") && !hasDepth(format)
+        ? names.has("float32-filterable")
+        : !/^depth|stencil|int$|16[us]norm/.test(format),
   };
 }

@@ -1,7 +1,7 @@
 // Bind group layouts, and the bind groups that are made with them.
 
 import { failField } from "../../base/error.ts";
-import type { Binding } from "../../index.ts";
+import type { Binding } from "../../reflect/reflection.ts";
 import type { Bindings, Resource } from "../device.ts";
 import type { GpuBuffer, GpuSampler, GpuView } from "./resources.ts";
 
@@ -21,14 +21,25 @@ export const asDynamic = (entry: GPUBindGroupLayoutEntry): GPUBindGroupLayoutEnt
   buffer: { ...entry.buffer, hasDynamicOffset: true },
 });
 
-function describe({ binding, visibility, buffer, sampler, texture, storageTexture }: GPUBindGroupLayoutEntry): unknown[] {
+function describe({
+  binding,
+  visibility,
+  buffer,
+  sampler,
+  texture,
+  storageTexture,
+}: GPUBindGroupLayoutEntry): unknown[] {
   return [
     binding,
     visibility,
     buffer && [buffer.type ?? "uniform", buffer.hasDynamicOffset ?? false, buffer.minBindingSize ?? 0],
     sampler && (sampler.type ?? "filtering"),
     texture && [texture.sampleType ?? "float", texture.viewDimension ?? "2d", texture.multisampled ?? false],
-    storageTexture && [storageTexture.access ?? "write-only", storageTexture.format, storageTexture.viewDimension ?? "2d"],
+    storageTexture && [
+      storageTexture.access ?? "write-only",
+      storageTexture.format,
+      storageTexture.viewDimension ?? "2d",
+    ],
   ];
 }
 
@@ -126,13 +137,18 @@ export class GroupFinder {
 
   #describe(binding: Binding, resource: Resource | undefined, offset: number): GPUBindingResource {
     const { name, kind, layout, size } = binding;
-    if (kind === "sampler") return ((resource as GpuSampler) ?? this.#maker.defaultSampler(layout.sampler?.type === "comparison")).handle;
+    if (kind === "sampler")
+      return ((resource as GpuSampler) ?? this.#maker.defaultSampler(layout.sampler?.type === "comparison")).handle;
     if (!resource) failField("pass", name, `The shader reads this ${kind}, but nothing is bound to it.`);
     if (resource.kind !== "buffer") return (resource as GpuView).handle;
     const buffer = (resource as GpuBuffer).handle;
     if (kind === "uniform-buffer") return { buffer, offset, size: Math.min(size!, buffer.size - offset) };
     const length = resource.size - (resource.size % 4) - offset;
     if (length <= this.#maker.device.limits.maxStorageBufferBindingSize) return { buffer, offset, size: length };
-    return failField("pass", name, "The shader reads this buffer as storage, and it is too large. Give the size that is used.");
+    return failField(
+      "pass",
+      name,
+      "The shader reads this buffer as storage, and it is too large. Give the size that is used.",
+    );
   }
 }

@@ -2,7 +2,8 @@
 // invalid, and then drop every pass of the submission that draws with it.
 
 import { failField } from "../../base/error.ts";
-import type { Binding } from "../../index.ts";
+import type { ShaderFacts } from "../../program/drawable.ts";
+import type { Binding } from "../../reflect/reflection.ts";
 import type { PipelineDescriptor } from "../device.ts";
 
 type Limit = Exclude<keyof GPUSupportedLimits, "__brand">;
@@ -11,11 +12,42 @@ const stageLimits: readonly [Binding["kind"], noun: string, every: Limit, vertex
   ["texture", "textures", "maxSampledTexturesPerShaderStage"],
   ["sampler", "samplers", "maxSamplersPerShaderStage"],
   ["uniform-buffer", "uniform buffers", "maxUniformBuffersPerShaderStage"],
-  ["storage-buffer", "storage buffers", "maxStorageBuffersPerShaderStage", "maxStorageBuffersInVertexStage", "maxStorageBuffersInFragmentStage"],
-  ["storage-texture", "storage textures", "maxStorageTexturesPerShaderStage", "maxStorageTexturesInVertexStage", "maxStorageTexturesInFragmentStage"],
+  [
+    "storage-buffer",
+    "storage buffers",
+    "maxStorageBuffersPerShaderStage",
+    "maxStorageBuffersInVertexStage",
+    "maxStorageBuffersInFragmentStage",
+  ],
+  [
+    "storage-texture",
+    "storage textures",
+    "maxStorageTexturesPerShaderStage",
+    "maxStorageTexturesInVertexStage",
+    "maxStorageTexturesInFragmentStage",
+  ],
 ];
 
-export function checkLimits({ limits }: GPUDevice, { variant, buffers, primitive }: PipelineDescriptor): void {
+/** What WebGPU's compatibility mode lacks, as OpenGL ES 3.1 does. */
+const coreOnly: readonly [keyof ShaderFacts, string][] = [
+  ["addsPerSample", "blend a multisampled target in the shader"],
+  ["runsPerSample", "run a shader for each sample"],
+  ["readsSampleMask", "read the sample mask"],
+  ["writesSampleMask", "write the sample mask, as alpha to coverage does where the shader must apply it"],
+  ["needsProvokingVertex", "take flat values from a given vertex"],
+  ["hasLinearVarying", "interpolate without perspective"],
+];
+
+export function checkLimits(
+  { limits, features }: GPUDevice,
+  { variant, buffers, primitive }: PipelineDescriptor,
+): void {
+  const { facts } = variant;
+  const lacking = !features.has("core-features-and-limits") && coreOnly.find(([fact]) => facts[fact]);
+  if (lacking) {
+    const remedy = 'Request a device with the feature "core-features-and-limits".';
+    failField("pipeline", "program", `WebGPU's compatibility mode cannot ${lacking[1]}. ${remedy}`);
+  }
   const check = (needed: number, what: string, limit: Limit, cause = ""): void => {
     const most = limits[limit];
     if (most === undefined || needed <= most) return;
@@ -31,7 +63,14 @@ export function checkLimits({ limits }: GPUDevice, { variant, buffers, primitive
   }
   const locations = Math.max(0, ...variant.varyings.map(({ location }) => location + 1));
   const vertexExtras = Math.ceil(variant.draw.clipDistances / 4) + Number(primitive.topology === "point-list");
-  check(locations + vertexExtras, "varyings, with those that lowering added", "maxInterStageShaderVariables");
+  const fragmentExtras = [
+    facts.readsFacing,
+    facts.readsSampleIndex,
+    facts.readsSampleMask,
+    facts.readsPrimitiveIndex,
+  ].filter(Boolean).length;
+  const varyings = Math.max(locations + vertexExtras, facts.varyingCount + fragmentExtras);
+  check(varyings, "varyings, with built-in ones and those that lowering added", "maxInterStageShaderVariables");
   check(Math.max(0, ...variant.bindings.map(({ group }) => group + 1)), "bind groups", "maxBindGroups");
   check(buffers.length, "vertex buffers", "maxVertexBuffers");
   check(buffers.flatMap((layout) => [...(layout?.attributes ?? [])]).length, "attributes", "maxVertexAttributes");

@@ -35,7 +35,9 @@ const raisedLimits = [
 async function requestOwnDevice(): Promise<GPUDevice> {
   const adapter = await globalThis.navigator?.gpu?.requestAdapter();
   if (!adapter) failField("options", "backend", "WebGPU is not available here.");
-  return requestDevice(adapter, { requiredLimits: Object.fromEntries(raisedLimits.map((name) => [name, adapter.limits[name]])) });
+  return requestDevice(adapter, {
+    requiredLimits: Object.fromEntries(raisedLimits.map((name) => [name, adapter.limits[name]])),
+  });
 }
 
 /** The canvas is touched only once there is a device, so that it can still be given to WebGL2 if there is none. */

@@ -48,7 +48,18 @@ export class OpenPass {
   }
 
   draw(draw: Draw): void {
-    const { pipeline, bindings, vertices, dynamic, indexBuffer, count, first, baseVertex, firstInstance, instanceCount } = draw;
+    const {
+      pipeline,
+      bindings,
+      vertices,
+      dynamic,
+      indexBuffer,
+      count,
+      first,
+      baseVertex,
+      firstInstance,
+      instanceCount,
+    } = draw;
     const isNew = pipeline !== this.#pipeline;
     if (isNew || bindings !== this.#bindings) this.#setBindings(pipeline as GpuPipeline, bindings);
     if (isNew || vertices !== this.#vertices) this.#setVertices(pipeline as GpuPipeline, vertices);

@@ -2,16 +2,26 @@
 // be filtered, and an adapter's caller may bring whole groups. So it is compiled when that is known.
 
 import { failField } from "../../base/error.ts";
-import type { Binding } from "../../index.ts";
+import type { Binding } from "../../reflect/reflection.ts";
 import type { Bindings, Pipeline, PipelineDescriptor } from "../device.ts";
-import { asDynamic, defaultEntries, GroupFinder, isDynamic, type GroupLayout, type GroupMaker, type OwnLayout } from "./layouts.ts";
+import {
+  asDynamic,
+  defaultEntries,
+  GroupFinder,
+  isDynamic,
+  type GroupLayout,
+  type GroupMaker,
+  type OwnLayout,
+} from "./layouts.ts";
 import type { GpuSampler, GpuView } from "./resources.ts";
 
 /** The `native` part of a pipeline's descriptor: the layouts of the groups that its caller may bind whole. */
 export type CallersLayouts = readonly GroupLayout[];
 
 /** The `native` part of a draw's bindings. Where a group is given, the draw's own resources in it are not used. */
-export type CallersGroups = readonly ({ readonly handle: GPUBindGroup; readonly offsets?: readonly number[] } | undefined)[];
+export type CallersGroups = readonly (
+  { readonly handle: GPUBindGroup; readonly offsets?: readonly number[] } | undefined
+)[];
 
 export interface Compiled {
   readonly handle: GPURenderPipeline;
@@ -31,7 +41,10 @@ export interface PipelineMaker extends GroupMaker {
   moduleOf(code: string): GPUShaderModule;
 }
 
-function entriesOf({ variant: { bindings }, native }: PipelineDescriptor, limits: GPUSupportedLimits): GPUBindGroupLayoutEntry[] {
+function entriesOf(
+  { variant: { bindings }, native }: PipelineDescriptor,
+  limits: GPUSupportedLimits,
+): GPUBindGroupLayoutEntry[] {
   const declared = (native as CallersLayouts | undefined) ?? [];
   const own = bindings.filter(({ added }) => !added);
   const entries = defaultEntries(own, limits).map((entry, i) => {
@@ -40,7 +53,9 @@ function entriesOf({ variant: { bindings }, native }: PipelineDescriptor, limits
   });
   const dynamicCount = (native ? declared.flatMap((layout) => layout.entries) : entries).filter(isDynamic).length;
   const hasRoom = dynamicCount < limits.maxDynamicUniformBuffersPerPipelineLayout;
-  return bindings.map(({ role, layout }, i) => entries[i] ?? (role === "uniforms" && hasRoom ? asDynamic(layout) : layout));
+  return bindings.map(
+    ({ role, layout }, i) => entries[i] ?? (role === "uniforms" && hasRoom ? asDynamic(layout) : layout),
+  );
 }
 
 export class LoweredPipeline implements GpuPipeline {
@@ -66,7 +81,9 @@ export class LoweredPipeline implements GpuPipeline {
     this.#bindings = bindings;
     this.#entries = entriesOf(descriptor, maker.device.limits);
     this.#groupCount = Math.max(0, ...bindings.map(({ group }) => group + 1));
-    this.#filtered = this.#entries.flatMap(({ texture }, i) => (texture && (texture.sampleType ?? "float") === "float" ? [i] : []));
+    this.#filtered = this.#entries.flatMap(({ texture }, i) =>
+      texture && (texture.sampleType ?? "float") === "float" ? [i] : [],
+    );
   }
 
   compiledFor(bindings: Bindings): Compiled {
@@ -76,7 +93,8 @@ export class LoweredPipeline implements GpuPipeline {
       key = 2 * key + Number((bindings.resources[this.#filtered[i]] as GpuView | undefined)?.isFilterable === false);
     }
     if (key > 0) this.#checkSamplers(bindings);
-    for (let group = 0; groups && group < this.#groupCount; group++) key = 2 * key + Number(groups[group] !== undefined);
+    for (let group = 0; groups && group < this.#groupCount; group++)
+      key = 2 * key + Number(groups[group] !== undefined);
     if (key === this.#lastCase) return this.#last!;
     if (!this.#byCase.has(key)) this.#byCase.set(key, this.#compileFor(bindings));
     this.#lastCase = key;
@@ -89,22 +107,35 @@ export class LoweredPipeline implements GpuPipeline {
 
   /** The positions of the samplers that the shaders use with a texture. */
   #samplersOf(texture: number): number[] {
-    const { name } = this.#bindings[texture];
-    return this.#bindings.flatMap(({ samplerOf }, position) => (samplerOf === name ? [position] : []));
+    const positionOf = (slot: Pick<Binding, "group" | "binding">): number =>
+      this.#bindings.findIndex(({ group, binding }) => group === slot.group && binding === slot.binding);
+    const pairs = this.descriptor.variant.facts.samplerPairs.filter((pair) => positionOf(pair.texture) === texture);
+    return pairs.map(({ sampler }) => positionOf(sampler));
   }
 
   #checkSamplers(bindings: Bindings): void {
     for (const texture of this.#unfilterable(bindings)) {
-      if (!this.#samplersOf(texture).some((position) => (bindings.resources[position] as GpuSampler | undefined)?.filters)) continue;
+      if (
+        !this.#samplersOf(texture).some((position) => (bindings.resources[position] as GpuSampler | undefined)?.filters)
+      )
+        continue;
       const remedy = 'Use a nearest sampler. For 32-bit floats, a device with "float32-filterable" would do too.';
-      failField("pass", this.#bindings[texture].name, `The sampler is linear, but this texture's format cannot be filtered. ${remedy}`);
+      failField(
+        "pass",
+        this.#bindings[texture].name,
+        `The sampler is linear, but this texture's format cannot be filtered. ${remedy}`,
+      );
     }
   }
 
-  #groups(unfilterable: readonly number[], isCallers: (group: number) => boolean): { layout: GroupLayout; finder?: GroupFinder }[] {
+  #groups(
+    unfilterable: readonly number[],
+    isCallers: (group: number) => boolean,
+  ): { layout: GroupLayout; finder?: GroupFinder }[] {
     const nearest = unfilterable.flatMap((texture) => this.#samplersOf(texture));
     const entries = this.#entries.map((entry, position): GPUBindGroupLayoutEntry => {
-      if (unfilterable.includes(position)) return { ...entry, texture: { ...entry.texture, sampleType: "unfilterable-float" } };
+      if (unfilterable.includes(position))
+        return { ...entry, texture: { ...entry.texture, sampleType: "unfilterable-float" } };
       return nearest.includes(position) ? { ...entry, sampler: { type: "non-filtering" } } : entry;
     });
     return Array.from({ length: this.#groupCount }, (_, group) => {
@@ -117,13 +148,17 @@ export class LoweredPipeline implements GpuPipeline {
   }
 
   #compileFor(bindings: Bindings): Compiled {
-    const groups = this.#groups(this.#unfilterable(bindings), (group) => (bindings.native as CallersGroups | undefined)?.[group] !== undefined);
+    const groups = this.#groups(
+      this.#unfilterable(bindings),
+      (group) => (bindings.native as CallersGroups | undefined)?.[group] !== undefined,
+    );
     return { handle: this.#compile(groups.map(({ layout }) => layout)), finders: groups.map(({ finder }) => finder) };
   }
 
   #compile(layouts: readonly GroupLayout[]): GPURenderPipeline {
     const key = layouts.map(({ key }) => key).join();
-    if (!this.#byLayouts.has(key)) this.#byLayouts.set(key, this.#maker.device.createRenderPipeline(this.#describe(layouts)));
+    if (!this.#byLayouts.has(key))
+      this.#byLayouts.set(key, this.#maker.device.createRenderPipeline(this.#describe(layouts)));
     return this.#byLayouts.get(key)!;
   }
 

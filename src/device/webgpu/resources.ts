@@ -134,12 +134,17 @@ export function createTarget({ colors, depthStencil }: TargetDescriptor): GpuTar
 
   const describe = ({ colors: fills = [], depth, stencil }: Clear): GPURenderPassDescriptor => ({
     colorAttachments: attachments.map(
-      (color, i) => color && { ...color, loadOp: loadOp(fills[i]), clearValue: fills[i] && [...fills[i]], storeOp: "store" },
+      (color, i) =>
+        color && { ...color, loadOp: loadOp(fills[i]), clearValue: fills[i] && [...fills[i]], storeOp: "store" },
     ),
     depthStencilAttachment: depthView && {
       view: depthView,
       ...(hasDepth(depthFormat) && { depthLoadOp: loadOp(depth), depthClearValue: depth, depthStoreOp: "store" }),
-      ...(hasStencil(depthFormat) && { stencilLoadOp: loadOp(stencil), stencilClearValue: stencil, stencilStoreOp: "store" }),
+      ...(hasStencil(depthFormat) && {
+        stencilLoadOp: loadOp(stencil),
+        stencilClearValue: stencil,
+        stencilStoreOp: "store",
+      }),
     },
   });
   const loading = describe({});

@@ -5,7 +5,6 @@ import { changed, type DrawRecord } from "../records.ts";
 import { intersect, type Rect } from "./hints.ts";
 import type { Level } from "./levels.ts";
 
-
 const BAND_PIXELS = 2 ** 19;
 
 /** A level's share of a band must still repay a pass. */

@@ -32,7 +32,8 @@ function addBoxes(batch: Batch, { draw, bounds }: BoxedDraw, boxes: Uint32Array,
   const perBox = (4 * primitiveCount(draw)) / bounds.length;
   const isOneRun = boxes[boxes.length - 1] - boxes[0] < boxes.length;
   const canGather = draw.instanceCount === 1 && (!draw.indexBuffer || draw.indexBuffer.contents);
-  if (!isOneRun && canGather) return list.add(withIndices(batch, draw, gather(draw, boxes, perBox * draw.form.corners)));
+  if (!isOneRun && canGather)
+    return list.add(withIndices(batch, draw, gather(draw, boxes, perBox * draw.form.corners)));
   for (let from = 0, to = 1; from < boxes.length; from = to++) {
     while (to < boxes.length && boxes[to] === boxes[to - 1] + 1) to++;
     for (const run of slicePrimitives(draw, boxes[from] * perBox, (boxes[to - 1] + 1) * perBox)) list.add(run);
@@ -60,7 +61,8 @@ function join(sources: readonly BoxedDraw[], reaches: readonly Rect[], area: Rec
     reads.fill(Number(readsTarget(source.draw)), start, end);
     sourceOf.fill(i, start, end);
     if (reaches[i][2] === area[2] && reaches[i][3] === area[3]) return;
-    for (let at = 4 * start; at < 4 * end; at += 4) bounds.set(encloseBoxes(bounds.subarray(at, at + 4), reaches[i]), at);
+    for (let at = 4 * start; at < 4 * end; at += 4)
+      bounds.set(encloseBoxes(bounds.subarray(at, at + 4), reaches[i]), at);
   });
   return { bounds, reads, sourceOf, starts };
 }

@@ -6,6 +6,8 @@ import { knownIndices, primitiveCount, primitivesPerInstance, readIndices, withI
 import type { IndexArray } from "../primitives.ts";
 import { changed, type DrawRecord } from "../records.ts";
 import type { Waiting } from "../timeline.ts";
+import { withFirstInstance } from "../uniforms.ts";
+import { holdsVertices } from "../vertex-layout.ts";
 import type { BoxedDraw } from "./by-levels.ts";
 import { canDrawPositions, drawPositions } from "./positions.ts";
 import { reachOf } from "./reach.ts";
@@ -44,6 +46,8 @@ function* prepare(batch: Batch, given: DrawRecord): Waiting<Measurement | undefi
   }
   const [first, count] = [lowest + given.baseVertex, highest - lowest + 1];
   if (first < 0 || count > WIDEST_SPREAD * indices.length) return undefined;
+  // An index may point past a buffer's end, where a draw with no indices would be invalid.
+  if (!holdsVertices(given.form.inputs, given.vertices, first + count)) return undefined;
   const draw = knownIndices(whole) ? whole : withIndices(batch, whole, Uint32Array.from(indices));
   return { given, draw, indices, run: changed(given, { indexBuffer: undefined, first, count, baseVertex: 0 }) };
 }
@@ -66,7 +70,8 @@ function boxesOf({ device }: Batch, target: Target, measurement: Measurement, po
   const { draw } = measurement;
   const [x, y, width, height] = draw.dynamic.viewport;
   // WebGPU counts rows downwards from where clip space has y = 1.
-  const viewport: Rect = device.capabilities.language === "wgsl" ? [x, y + height, width, -height] : [x, y, width, height];
+  const viewport: Rect =
+    device.capabilities.language === "wgsl" ? [x, y + height, width, -height] : [x, y, width, height];
   const perPrimitive = draw.form.corners * draw.form.expansion;
   const hasSizes = perPrimitive === 1 && device.captureVertices !== undefined;
   const corners = { floats: cornersOf(measurement, positions), perPrimitive, hasSizes };
@@ -74,7 +79,11 @@ function boxesOf({ device }: Batch, target: Target, measurement: Measurement, po
 }
 
 /** Gives the boxes of those of the draws that can be measured, unless they are too few to repay a wait. */
-export function* measure(batch: Batch, target: Target, draws: readonly DrawRecord[]): Waiting<Map<DrawRecord, BoxedDraw>> {
+export function* measure(
+  batch: Batch,
+  target: Target,
+  draws: readonly DrawRecord[],
+): Waiting<Map<DrawRecord, BoxedDraw>> {
   const { device } = batch;
   const boxes = new Map<DrawRecord, BoxedDraw>();
   const primitives = draws.reduce((sum, draw) => sum + primitiveCount(draw), 0);
@@ -92,10 +101,12 @@ export function* measure(batch: Batch, target: Target, draws: readonly DrawRecor
   }
   if (measurements.length === 0 || !batch.canWait) return boxes;
 
-  const runs = measurements.map(({ run }) => run);
+  const runs = measurements.map(({ run }) => withFirstInstance(batch, run, target));
   batch.upload();
   if (device.captureVertices) batch.shared.counters.draws += runs.length;
-  const positions = device.captureVertices ? device.captureVertices(target, runs) : yield* drawPositions(batch, target, runs);
+  const positions = device.captureVertices
+    ? device.captureVertices(target, runs)
+    : yield* drawPositions(batch, target, runs);
   positions?.forEach((floats, i) => boxes.set(measurements[i].given, boxesOf(batch, target, measurements[i], floats)));
   return boxes;
 }

@@ -49,7 +49,8 @@ function methodFor(draw: DrawRecord, target: Target): Method {
 
 function checkDivisible(draw: DrawRecord): void {
   if (!readsTarget(draw) || !draw.form.variant.facts.readsPrimitiveIndex || cannotOverlap(draw)) return;
-  const problem = "This draw reads the destination, so it is drawn in parts, and each would count primitive_index from 0.";
+  const problem =
+    "This draw reads the destination, so it is drawn in parts, and each would count primitive_index from 0.";
   failField("pass", "", `${problem} Promise that nothing overlaps, or pass the number as an attribute.`);
 }
 
@@ -79,10 +80,16 @@ export function* planParts(batch: Batch, target: Target, commands: readonly Comm
   const unknown = draws.filter((draw) => methodFor(draw, target) === "sub-draws" && !isEmpty(reachOf(draw, target)));
   const measured = yield* measure(batch, target, unknown);
 
+  const { methods } = batch.shared.counters;
   const list = new PartList();
   let boxed: BoxedDraw[] = [];
   const endLevels = (): void => {
     if (boxed.length > 0) drawByLevels(batch, target, boxed, list);
+    // A draw in one piece that shares its copy with no other has simply taken one copy.
+    if (boxed.length === 1 && boxed[0].draw.hint?.none && readsTarget(boxed[0].draw)) {
+      methods.levels--;
+      methods["one-copy"]++;
+    }
     boxed = [];
   };
   for (const command of commands) {
@@ -92,7 +99,7 @@ export function* planParts(batch: Batch, target: Target, commands: readonly Comm
       continue;
     }
     const method = measured.has(command) ? "measured" : methodFor(command, target);
-    batch.shared.counters.methods[method]++;
+    methods[method]++;
     if (method === "measured" || method === "levels") {
       const reach = reachOf(command, target);
       boxed.push(measured.get(command) ?? { draw: command, bounds: hintedBoxes(command, reach) });

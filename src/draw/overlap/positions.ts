@@ -3,13 +3,12 @@
 
 import { UnfixedError } from "../../base/error.ts";
 import type { Pipeline, Target } from "../../device/device.ts";
-import type { DrawInfo } from "../../index.ts";
 import type { Batch } from "../batch.ts";
-import { devicePipeline, suppliedAs, type DrawProgram, type DrawVariant, type PipelineForm } from "../pipeline.ts";
+import { devicePipeline, suppliedAs, type DrawVariant, type PipelineForm } from "../pipeline.ts";
 import { expand } from "../pulling.ts";
 import { changed, copyBindings, type DrawRecord } from "../records.ts";
 import { bytesOf, type Waiting } from "../timeline.ts";
-import { PULL_ALIGNMENT, writeNumbers } from "../uniforms.ts";
+import { factsOf, writeNumbers } from "../uniforms.ts";
 
 const WIDTH = 2048;
 const NARROW_WIDTH = 256;
@@ -22,14 +21,18 @@ interface PositionPipeline {
 const positionPipelines = new WeakMap<PipelineForm, PositionPipeline | undefined>();
 
 /** Nothing if the program has no compiler behind it, or the device has no room for the added block. */
-function createPipeline({ shared }: Batch, { form, indexBuffer, indexFormat }: DrawRecord): PositionPipeline | undefined {
-  const { descriptor, options, state } = form.owner!;
+function createPipeline(
+  { shared }: Batch,
+  { form, indexBuffer, indexFormat }: DrawRecord,
+): PositionPipeline | undefined {
+  const { program, state } = form.owner!;
+  const options = { ...form.owner!.options, target: "wgsl" } as const;
   const pulled = { buffers: form.inputs.buffers, indexFormat: indexBuffer && (indexFormat as GPUIndexFormat) };
   try {
-    const variant = (descriptor.program as DrawProgram).lowerPositions?.(state, form.expansion > 1 ? { ...options, ...pulled } : options);
+    const variant = program.lowerPositions(state, form.expansion > 1 ? { ...options, ...pulled } : options);
     const { buffers, native } = form.pipeline.descriptor;
     const primitive = { topology: "point-list" } as const;
-    return variant && { variant, pipeline: devicePipeline(shared, { variant, buffers, primitive, multisample: {}, native }) };
+    return { variant, pipeline: devicePipeline(shared, { variant, buffers, primitive, multisample: {}, native }) };
   } catch (error) {
     if (error instanceof UnfixedError) return undefined;
     throw error;
@@ -43,7 +46,7 @@ export function canDrawPositions(batch: Batch, draw: DrawRecord): boolean {
 
 /** The draw that puts another's positions on the pixels of `pixels` from `start` on. */
 function pointsFor(batch: Batch, given: DrawRecord, target: Target, pixels: Target, start: number): DrawRecord {
-  const { form, firstInstance, dynamic, vertices } = given;
+  const { form, firstInstance, dynamic } = given;
   const { pipeline, variant } = positionPipelines.get(form)!;
   const bindings = copyBindings(given.bindings);
   variant.bindings.forEach(({ added, name }, position) => {
@@ -56,13 +59,8 @@ function pointsFor(batch: Batch, given: DrawRecord, target: Target, pixels: Targ
   const moved = changed(given, { pipeline, bindings, dynamic: whole });
   const draw = form.expansion > 1 ? expand(moved, suppliedAs(variant, "index-buffer").at(0)) : moved;
 
-  const facts: DrawInfo = {
-    targetSize: target,
-    viewport: [dynamic.viewport[2], dynamic.viewport[3]],
-    baseVertex: given.baseVertex,
-    bufferOffsets: vertices.offsets.map((offset) => offset % PULL_ALIGNMENT),
-    positions: { start, firstVertex: draw.first, firstInstance, perInstance: draw.count, width, height },
-  };
+  const positions = { start, firstVertex: draw.first, firstInstance, perInstance: draw.count, width, height };
+  const facts = { ...factsOf(given, target), positions };
   const [{ position }] = suppliedAs(variant, "uniforms");
   draw.bindings.offsets[position] = writeNumbers(batch, variant, given.numbers!, facts);
   draw.bindings.resources[position] = batch.uniforms.buffer;
@@ -70,7 +68,11 @@ function pointsFor(batch: Batch, given: DrawRecord, target: Target, pixels: Targ
 }
 
 /** Runs the draws' vertex stages in one pass, and waits for what they give. Gives nothing if the wait was cut short. */
-export function* drawPositions(batch: Batch, target: Target, draws: readonly DrawRecord[]): Waiting<Float32Array[] | undefined> {
+export function* drawPositions(
+  batch: Batch,
+  target: Target,
+  draws: readonly DrawRecord[],
+): Waiting<Float32Array[] | undefined> {
   const { device, shared } = batch;
   const starts = [0];
   draws.forEach(({ count, instanceCount, form }, i) => starts.push(starts[i] + count * instanceCount * form.expansion));
@@ -92,5 +94,10 @@ export function* drawPositions(batch: Batch, target: Target, draws: readonly Dra
   shared.counters.passes++;
   shared.counters.draws += points.length;
   const bytes = yield* bytesOf(device.readTexture({ texture }, [0, 0, width, rows]));
-  return bytes && draws.map((_, i) => new Float32Array(bytes.buffer, bytes.byteOffset + 16 * starts[i], 4 * (starts[i + 1] - starts[i])));
+  return (
+    bytes &&
+    draws.map(
+      (_, i) => new Float32Array(bytes.buffer, bytes.byteOffset + 16 * starts[i], 4 * (starts[i + 1] - starts[i])),
+    )
+  );
 }

@@ -2,9 +2,10 @@ import type { Rect } from "./levels.ts";
 
 /** What a vertex stage gave for each corner of a draw's primitives, in order. */
 export interface Corners {
+  /** Four for each: its clip position. */
   readonly floats: Float32Array;
-  /** 4 for the clip position alone, and 5 with the point size. */
-  readonly stride: number;
+  /** Whether each is a point with its size in place of z. */
+  readonly hasSizes?: boolean;
   /** 1 to 3, or 6 for a point that is drawn as two triangles. */
   readonly perPrimitive: number;
 }
@@ -39,7 +40,7 @@ class Projection {
   }
 
   #read(corner: number, field: number): number {
-    return this.#corners.floats[corner * this.#corners.stride + field];
+    return this.#corners.floats[4 * corner + field];
   }
 
   /** Axis 0 is x, and 1 is y. */
@@ -95,8 +96,8 @@ class Projection {
   putBox(start: number, end: number, bounds: Float64Array, at: number): void {
     const behind = this.#countBehindEye(start, end);
     if (behind > 0) return behind < end - start ? bounds.set(this.#clip, at) : undefined;
-    const { stride, perPrimitive } = this.#corners;
-    const reach = stride === 5 ? Math.max(this.#read(start, 4), 1) / 2 : (reaches[perPrimitive] ?? 0);
+    const { hasSizes, perPrimitive } = this.#corners;
+    const reach = hasSizes ? Math.max(this.#read(start, 2), 1) / 2 : (reaches[perPrimitive] ?? 0);
     for (let axis = 0; axis < 2; axis++) {
       let low = Infinity;
       let high = -Infinity;
@@ -131,7 +132,7 @@ class Projection {
  */
 export function screenBoxes(corners: Corners, viewport: Rect, clip = viewport): ScreenBoxes {
   const projection = new Projection(corners, viewport, clip);
-  const total = corners.floats.length / corners.stride;
+  const total = corners.floats.length / 4;
 
   const boxes = (size: number): ScreenBoxes | undefined => {
     const perBox = size * corners.perPrimitive;

@@ -3,7 +3,7 @@ import type { ContextOptions, Method } from "./api.ts";
 import { enableExtensions, type Extensions } from "./extensions.ts";
 import { GlState, type OwnVertexArray } from "./gl-state.ts";
 import { GlyphPages } from "./glyphs.ts";
-import { Pool } from "../../draw/pool.ts";
+import { Pool } from "../../base/pool.ts";
 import { askLimits, type Limits } from "./limits.ts";
 import { codeOf, GlProgram, type GlslVariant } from "./programs.ts";
 import { Stream } from "./stream.ts";

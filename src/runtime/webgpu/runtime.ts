@@ -3,7 +3,7 @@ import { failField } from "../../internal.ts";
 import { createCounters } from "../../draw/overlap/hints.ts";
 import { methodNames, type DeviceOptions } from "./api.ts";
 import { AtlasTextures } from "./bitmaps.ts";
-import { Pool } from "../../draw/pool.ts";
+import { Pool } from "../../base/pool.ts";
 import type { ProgramData } from "./program-data.ts";
 import { Scratch } from "./scratch.ts";
 import type { Shading } from "./shading.ts";

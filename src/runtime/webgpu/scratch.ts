@@ -1,6 +1,6 @@
 import { formatInfo } from "../../internal.ts";
 import type { Block } from "./arena.ts";
-import { Pool } from "../../draw/pool.ts";
+import { Pool } from "../../base/pool.ts";
 
 export interface ScratchTexture {
   readonly texture: GPUTexture;

@@ -88,7 +88,17 @@ function boxesOf({ job, first, count, start, stride }: Capture, captured: Float3
       for (let field = 0; field < stride; field++) floats[written++] = captured[at + field];
     }
   }
-  return screenBoxes({ floats, stride, perPrimitive: corners }, setup.viewport.rect);
+  return screenBoxes(
+    {
+      floats:
+        stride === 4
+          ? floats
+          : floats.map((each, i) => (i % 5 === 2 ? floats[i + 2] : each)).filter((_, i) => i % 5 < 4),
+      hasSizes: stride === 5,
+      perPrimitive: corners,
+    },
+    setup.viewport.rect,
+  );
 }
 
 /** Finds each primitive's box by running the vertex stage first, so that draws with no hint get levels too. */

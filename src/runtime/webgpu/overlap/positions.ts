@@ -106,7 +106,6 @@ export function* readPositions(draws: readonly LoweredDraw[], writer: PassWriter
   if (!data) return undefined;
   return all.map((primitives, i) => ({
     floats: new Float32Array(data, offsets[i], positionBytes(primitives) / 4),
-    stride: 4,
     perPrimitive: cornersPerPrimitive(primitives),
   }));
 }
