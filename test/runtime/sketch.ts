@@ -44,6 +44,8 @@ export interface Stroke {
   bitmap?: { glyphs: Glyph[]; raster: Raster };
   /** Instead of one draw of all the geometry. */
   calls?: Call[];
+  /** Overwrites the state, and the calls' arguments, as soon as the runtime has been given each. */
+  spoilsArguments?: boolean;
 }
 
 /** One pass. Its targets are the attachments of the first stroke's state, with depth cleared to 1 and stencil to 0. */

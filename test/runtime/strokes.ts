@@ -30,12 +30,25 @@ function realize(host: Host, argument: Resource) {
   return "sampler" in argument ? host.sampler(argument.sampler) : argument;
 }
 
-const makeCalls = (host: Host, pass, calls: Call[]) =>
-  calls.map(([name, ...args]) => pass[name](...args.map((argument) => realize(host, argument as Resource))));
+/** Changes every number and word in some data, as a caller that reuses its objects would. */
+function spoil(data: object) {
+  for (const [key, value] of Object.entries(data)) {
+    if (typeof value === "object") spoil(value ?? {});
+    else data[key] = typeof value === "number" ? value + 1 : "screen";
+  }
+}
+
+function makeCall(host: Host, pass, [name, ...given]: Call, { spoilsArguments }: Stroke) {
+  const args = spoilsArguments ? structuredClone(given) : given;
+  const result = pass[name](...args.map((argument) => realize(host, argument as Resource)));
+  if (spoilsArguments) spoil(args);
+  return result;
+}
 
 /** Sets all that a stroke needs, but draws nothing. `more` has further fields for the pipeline. */
 export function prepareStroke(host: Host, pass, stroke: Stroke, more = {}) {
-  const { state, topology, frontFace, cullMode, flipY, depthStencil, indices, indexFormat = "uint16" } = stroke;
+  const state = structuredClone(stroke.state);
+  const { topology, frontFace, cullMode, flipY, depthStencil, indices, indexFormat = "uint16" } = stroke;
   const buffers = Object.entries(stroke.attributes ?? {}).map(([name, values], slot) => {
     pass.setVertexBuffer(slot, realize(host, { vertices: values.flat() }));
     const size = values[0].length;
@@ -47,6 +60,7 @@ export function prepareStroke(host: Host, pass, stroke: Stroke, more = {}) {
   pass.setPipeline(
     host.gpu.createRenderPipeline({ program: programOf(stroke), state, ...shape, ...more, ...stroke.pipeline }),
   );
+  if (stroke.spoilsArguments) spoil(state);
   if (indices) pass.setIndexBuffer(realize(host, { indices, format: indexFormat }), indexFormat);
   for (const [name, value] of Object.entries(stroke.constants ?? {})) pass.setConstantAttribute(name, value);
   for (const [name, value] of Object.entries(stroke.uniforms ?? {})) pass.setUniform(name, value);
@@ -64,5 +78,5 @@ function wholeDraw({ attributes = {}, perInstance, indices, instances = 1, bitma
 /** Gives what each of the stroke's calls returned. */
 export function paintStroke(host: Host, pass, stroke: Stroke, more = {}) {
   prepareStroke(host, pass, stroke, more);
-  return makeCalls(host, pass, stroke.calls ?? [wholeDraw(stroke)]);
+  return (stroke.calls ?? [wholeDraw(stroke)]).map((call) => makeCall(host, pass, call, stroke));
 }

@@ -1,5 +1,4 @@
 // The back ends that this folder's tests run on, unchanged. A test gives a sketch, and gets pixels and counters back.
-import { describe } from "vitest";
 import { UnfixedError } from "../../../src/index.ts";
 import { wrapDevice } from "../../../src/runtime/webgpu/index.ts";
 import { loadInPage, type Renderer } from "../../support/browser.ts";
@@ -101,12 +100,8 @@ function backend(api: "WebGPU" | "WebGL2", run: Run) {
 
 export type Backend = ReturnType<typeof backend>;
 
-const backends = {
+export const backends = {
   WebGPU: backend("WebGPU", onDawn()),
   "WebGL2 by SwiftShader": backend("WebGL2", inChromium("swiftshader")),
   "WebGL2 by llvmpipe": backend("WebGL2", inChromium("llvmpipe")),
 };
-
-export function onEveryBackend(defineTests: (backend: Backend) => void) {
-  for (const [name, backend] of Object.entries(backends)) describe(`on ${name}`, () => defineTests(backend));
-}

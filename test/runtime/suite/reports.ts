@@ -1,10 +1,11 @@
-import { expect } from "vitest";
+import { describe, expect, test } from "vitest";
 import type { State, Target } from "../../../src/index.ts";
 import { expectNear } from "../../support/near.ts";
 import { colorShaders, fill, rectangle, type Picture, type Sketch, type Stroke } from "../sketch.ts";
+import type { Backend } from "./backends.ts";
 
 /** A fault that some project met doing this job by hand, cut down, with the values that the specifications give. */
-export interface Report extends Sketch {
+interface Report extends Sketch {
   name: string;
   check(picture: Picture): void;
 }
@@ -267,11 +268,16 @@ const text = ([1, 4] as const).flatMap((alignment) =>
   }),
 );
 
-export const reports: Report[] = [
-  ...blending,
-  ...multisampling,
-  ...alphaTests,
-  ...sizedPoints,
-  ...orientation,
-  ...text,
-];
+const all = [...blending, ...multisampling, ...alphaTests, ...sizedPoints, ...orientation, ...text];
+
+export function reports({ draw, refusal, readsSamples }: Backend) {
+  describe.each([true, false])("with native %s", (native) => {
+    for (const { name, check, ...sketch } of all) {
+      test(name, async () => {
+        const trial = { ...sketch, options: { native } };
+        if (!sketch.sampleCount || readsSamples) check((await draw(trial)).picture);
+        else expect(await refusal(trial)).toContain("WebGL2 cannot read single samples");
+      });
+    }
+  });
+}

@@ -7,12 +7,10 @@ const layout = (attribute, arrayStride = 16) => ({ vertex: { buffers: [{ arraySt
 
 test.each([
   [{ primitve: {} }, 'primitve: There is no such field. Did you mean "primitive"?'],
-  [{ primitive: { topology: "quads" } }, "is not a topology"],
   [{ primitive: { cullMode: "bakc" } }, 'Did you mean "back"?'],
   [{ depthStencil: { stencilBack: { passOp: "incr-wrap" } } }, "depthStencil.stencilBack.passOp"],
   [{ depthStencil: { depthBiasClamp: 1 } }, "cannot clamp a depth bias"],
   [{ multisample: { mask: 1 } }, "no sample mask"],
-  [{ blend: { mode: "overlya" } }, '"overlay"'],
   [layout({ name: "color", format: "unorm8x4-bgra" }), 'WebGL2 has no "unorm8x4-bgra"'],
   [layout({ name: "color", format: "float32", offset: 2 }), "multiples of 4"],
   [layout({ name: "color", format: "float32" }, 256), "0 to 255"],
@@ -38,16 +36,12 @@ test.each([
 
 test.each([
   ["draw", [-1], "vertexCount: -1 is not a whole number from 0 up"],
-  ["drawIndexed", [3], "Call setIndexBuffer first"],
   ["setViewport", [0.5, 0, 4, 4], "x: 0.5 is not a whole number"],
   ["setViewport", [0, 0, 4, 4, 1, 0], "The depths must rise"],
   ["setVertexBuffer", [0, [1, 2, 3]], "It must be a WebGLBuffer"],
   ["setIndexBuffer", [null, "uint64"], 'no "uint64"'],
-  ["setUniform", ["sise", 1], '"size"'],
   ["setTexture", ["image", null], "It must be a WebGLTexture"],
   ["setPipeline", [{}], "what createRenderPipeline gave"],
-  ["setOverlap", [{ box: [] }], "no such field"],
-  ["drawBitmap", [{ width: 8, height: 2, bits: [1] }, { position: [0, 0] }], "needs 5 bytes"],
 ])("%s of %j is refused", async (call, args, message) => {
   const steps = ({ refusal, render, use }, call, args) =>
     refusal(() => render((pass) => (use(pass, {}), pass[call](...args))));

@@ -70,71 +70,20 @@ test("an explicit layout keeps its dynamic offsets when lowering shares its last
   expect(asText(picture)).toEqual(["48"]);
 });
 
-test("uniforms take effect draw by draw, and last from pass to pass", async () => {
-  const gpu = await openGpu();
-  const pipeline = gpu.createRenderPipeline({ program: summing(2), state: plain });
-  const first = await render(gpu, [3, 1], (pass) => {
-    pass.setPipeline(pipeline);
-    [
-      ["u0", 1],
-      ["u1", 2],
-      ["u0", 4],
-    ].forEach(([name, value], x) => {
-      pass.setUniform(name as string, value);
-      drawColumn(pass, x);
-    });
-  });
-  const second = await render(gpu, [1, 1], (pass) => {
-    pass.setPipeline(pipeline);
-    pass.draw(3);
-  });
-  expect([...asText(first), ...asText(second)]).toEqual(["136", "6"]);
-});
-
-test.each([true, false])("a new reference or constant compiles nothing, with native %s", async (native) => {
-  const gpu = await openGpu({ native });
-  const component = { srcFactor: "constant", dstFactor: "one" } as const;
-  const targets = [{ format: "rgba8unorm", blend: { color: component, alpha: component } }] as const;
-  const descriptor = {
-    program: summing(1),
-    state: { targets, alphaTest: { compare: "greater", reference: 0 } },
-  } as const;
-  const picture = await render(gpu, [4, 1], (pass) => {
-    pass.setPipeline(gpu.createRenderPipeline(descriptor));
-    pass.setUniform("u0", 15);
-    pass.setBlendConstant({ r: 0.2, g: 0, b: 0, a: 0 });
-    drawColumn(pass, 0);
-    pass.setState({ blendConstant: [0.4, 0, 0, 0] });
-    drawColumn(pass, 1);
-    pass.setState({ alphaTest: { compare: "greater", reference: 1 } });
-    drawColumn(pass, 2);
-    pass.setPipeline(gpu.createRenderPipeline(descriptor));
-    drawColumn(pass, 3);
-  });
-  expect(asText(picture)).toEqual(["36.3"]);
-  expect(gpu.counters.pipelines).toBe(1);
-});
-
-test("textures and samplers are set by name", async () => {
+test("a texture may be given whole or as a view, and its default sampler clamps", async () => {
   const gpu = await openGpu();
   const image = targetOf(gpu, [2, 1], {
     format: "r8unorm",
     usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
   });
   gpu.queue.writeTexture({ texture: image }, Uint8Array.of(34, 102), {}, [2, 1]);
-  const repeating = gpu.createSampler({ addressModeU: "repeat" });
-  const glsl = "uniform sampler2D image; void main() { gl_FragColor = texture2D(image, vec2(1.25, 0.5)); }";
-  const wgsl = `@group(0) @binding(0) var image: texture_2d<f32>; @group(0) @binding(1) var lookup: sampler;
-    @fragment fn look() -> @location(0) vec4f { return textureSample(image, lookup, vec2f(1.25, 0.5)); }`;
-  const picture = await render(gpu, [3, 1], (pass) => {
-    pass.setPipeline(gpu.createRenderPipeline({ program: { vertex, fragment: glsl }, state: plain }));
+  const fragment = "uniform sampler2D image; void main() { gl_FragColor = texture2D(image, vec2(1.25, 0.5)); }";
+  const picture = await render(gpu, [2, 1], (pass) => {
+    pass.setPipeline(gpu.createRenderPipeline({ program: { vertex, fragment }, state: plain }));
     pass.setTexture("image", image);
     drawColumn(pass, 0);
-    pass.setTexture("image", image.createView(), repeating);
+    pass.setTexture("image", image.createView(), gpu.createSampler({ addressModeU: "repeat" }));
     drawColumn(pass, 1);
-    pass.setPipeline(gpu.createRenderPipeline({ program: { vertex, fragment: wgsl }, state: plain }));
-    pass.setSampler("lookup", repeating);
-    drawColumn(pass, 2);
   });
-  expect(asText(picture)).toEqual(["622"]);
+  expect(asText(picture)).toEqual(["62"]);
 });

@@ -1,12 +1,10 @@
 import { describe, expect, test } from "vitest";
-import type { State } from "../../../src/index.ts";
 import { expectNear } from "../../support/near.ts";
-import { colorShaders, fill, rectangle, type Stroke } from "../sketch.ts";
+import { fill, plain, rectangle, red, xor } from "../sketch.ts";
 import {
   asText,
   bufferOf,
   clearing,
-  drawSketch,
   openGpu,
   paint,
   pictureOf,
@@ -16,81 +14,8 @@ import {
   targetOf,
 } from "./kit.ts";
 
-const plain: State = { targets: [{ format: "rgba8unorm" }] };
-const xor: State = { ...plain, logicOp: "xor" };
-const red = (level: number) => [level / 15, 0, 0, 1];
-
-const textOf = async (size: [number, number], ...strokes: Stroke[]) =>
-  asText(await drawSketch(await openGpu(), { size, strokes }));
-
-/** Vertex n has red n + 1. */
-function numbered(topology: Stroke["topology"], corners: number[][]): Stroke {
-  const attributes = { gl_Vertex: corners, gl_Color: corners.map((_, i) => red(i + 1)) };
-  return { ...colorShaders, state: { ...plain, flatShading: true }, topology, attributes, cullMode: "back" };
-}
-
-describe("OpenGL's topologies take its provoking vertex", () => {
-  // prettier-ignore
-  const [a, b, c, d, e, f] = [[-1, -1], [0, -1], [1, -1], [1, 1], [0, 1], [-1, 1]];
-
-  test.each([
-    ["quad-list", [a, b, e, f, b, c, d, e], "4488"],
-    ["quad-strip", [f, a, e, b, d, c], "4466"],
-    ["polygon", [a, c, d, f], "1111"],
-    ["triangle-fan", [a, c, d, f], "4433"],
-    ["triangle-strip", [f, a, d, c], "3344"],
-  ] as const)("%s", async (topology, corners, row) => {
-    expect(await textOf([4, 1], numbered(topology, [...corners]))).toEqual([row]);
-  });
-
-  test("line-loop", async () => {
-    // prettier-ignore
-    const [top, middle, bottom] = await textOf([3, 3], numbered("line-loop", [[-2 / 3, -2 / 3], [2 / 3, -2 / 3], [2 / 3, 2 / 3], [-2 / 3, 2 / 3]]));
-    expect([top[1], middle, bottom[1]]).toEqual(["4", "1.3", "2"]);
-  });
-
-  test.each([
-    ["uint8", 0xff],
-    ["uint16", 0xffff],
-    ["uint32", 0xffffffff],
-  ] as const)("fans restart with %s indices", async (indexFormat, restart) => {
-    const stroke = {
-      ...numbered("triangle-fan", [a, b, c, d, e, f]),
-      indices: [0, 1, 4, 5, restart, 1, 2, 3, 4],
-      indexFormat,
-    };
-    expect(await textOf([4, 1], stroke)).toEqual(["6554"]);
-  });
-});
-
 describe("a draw's ranges hold", () => {
   const columns = [0, 1, 2, 3].flatMap((x) => rectangle(x / 2 - 1, -1, x / 2 - 0.5, 1));
-
-  test.each([plain, xor])("with an offset, a first index and a base vertex", async (state) => {
-    const gpu = await openGpu();
-    const picture = await render(gpu, [4, 1], (pass) => {
-      prepare(gpu, pass, fill(red(3), state, columns));
-      pass.setIndexBuffer(bufferOf(gpu, GPUBufferUsage.INDEX, Uint8Array.of(9, 9, 9, 0, 1, 2, 3, 4, 5)), "uint8", 1);
-      pass.drawIndexed(6, 1, 2, 12);
-      pass.draw(6, 1, 0);
-    });
-    expect(asText(picture)).toEqual(["3.3."]);
-  });
-
-  test("for sized points, which pull their vertices", async () => {
-    const gpu = await openGpu();
-    const vertex =
-      "#version 120\nvoid main() { gl_Position = gl_Vertex; gl_FrontColor = gl_Color; gl_PointSize = 2.0; }";
-    const picture = await render(gpu, [8, 2], (pass) => {
-      prepare(gpu, pass, { ...fill(red(5), plain, [[0]]), vertex, topology: "point-list" });
-      const centres = Float32Array.of(...Array(65).fill(9), -0.75, -0.25, 0.25, 0.75);
-      pass.setVertexBuffer(0, bufferOf(gpu, GPUBufferUsage.VERTEX, centres), 260);
-      pass.setIndexBuffer(bufferOf(gpu, GPUBufferUsage.INDEX, Uint16Array.of(0, 0, 2)), "uint16", 2);
-      pass.drawIndexed(1, 1, 1, 1);
-      pass.draw(1, 1, 1);
-    });
-    expect(asText(picture)).toEqual(["..55..55", "..55..55"]);
-  });
 
   test.each([plain, xor])("when the counts and indices come from the GPU", async (state) => {
     const gpu = await openGpu();
@@ -167,41 +92,5 @@ describe("a split pass", () => {
     encoder.copyTextureToTexture({ texture, mipLevel: 1, origin: [0, 0, 1] }, { texture: result }, [2, 1]);
     gpu.queue.submit([encoder.finish()]);
     expectNear((await pictureOf(gpu, result))[0][1], [188, 0, 188, 255], 1);
-  });
-});
-
-describe("the companions", () => {
-  test("alpha to coverage covers the same share with and without a shader blend", async () => {
-    for (const state of [plain, xor]) {
-      const strokes = [fill([1, 0, 0, 0.5], { ...state, alphaToCoverage: true })];
-      expectNear((await drawSketch(await openGpu(), { size: [1, 1], sampleCount: 4, strokes }))[0][0][0], 128, 1);
-    }
-  });
-
-  test.each([false, true])("planes, stipple and bitmaps are upright with flipY %s", async (flipY) => {
-    const polygonStipple = Array.from({ length: 32 }, (_, y) => (y === 0 ? 0xa0000000 : 0xffffffff));
-    const clipped = { ...fill(red(1), { ...plain, clipPlanes: [[0, -1, 0, 1 / 3]], polygonStipple }), flipY };
-    const bitmap = {
-      glyphs: [{ width: 2, height: 2, bits: [0x80, 0x40], alignment: 1 as const }],
-      raster: { position: [2, 1] as const, color: red(8) },
-    };
-    expect(await textOf([4, 3], clipped, { fragment: colorShaders.fragment, state: xor, bitmap, flipY })).toEqual([
-      "...8",
-      "1191",
-      "1.1.",
-    ]);
-  });
-
-  test("a line of text is one draw, whatever the viewport and culling", async () => {
-    const gpu = await openGpu();
-    const glyph = { width: 1, height: 1, bits: [0x80], advance: [2, 0] } as const;
-    const picture = await render(gpu, [6, 1], (pass) => {
-      prepare(gpu, pass, { ...colorShaders, state: plain, cullMode: "front", viewport: [0, 0, 1, 1] });
-      expect(pass.drawBitmap([glyph, { width: 0, height: 0, advance: [1, 0] }, glyph], { position: [1, 0] })).toEqual([
-        6, 0,
-      ]);
-    });
-    expect(asText(picture)).toEqual([".f..f."]);
-    expect(gpu.counters.draws).toBe(1);
   });
 });

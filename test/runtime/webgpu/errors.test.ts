@@ -10,15 +10,9 @@ const reading = fill([1, 1, 1, 1], { ...plain, logicOp: "xor" });
 
 const inPass: [RegExp, (gpu: Device, pass: RenderPassEncoder) => void][] = [
   [/Call setPipeline first/, (_, pass) => pass.draw(3)],
-  [/Call setIndexBuffer first/, (_, pass) => pass.drawIndexed(3)],
-  [/"quads" is not a topology/, (gpu, pass) => paint(gpu, pass, { ...reading, topology: "quads" as "quad-list" })],
   [
     /no attribute "gl_Colour". Did you mean "gl_Color"/,
     (gpu, pass) => paint(gpu, pass, { ...reading, attributes: { gl_Colour: [[1]] } }),
-  ],
-  [
-    /has 2 primitives, but the hint has 1 box/,
-    (gpu, pass) => paint(gpu, pass, { ...reading, hint: { bounds: [0, 0, 1, 1] } }),
   ],
   [
     /image: The shader reads this texture, but nothing is bound/,
@@ -27,13 +21,6 @@ const inPass: [RegExp, (gpu: Device, pass: RenderPassEncoder) => void][] = [
         ...reading,
         fragment: "uniform sampler2D image; void main() { gl_FragColor = texture2D(image, vec2(0)); }",
       }),
-  ],
-  [
-    /logicOp.*Did you mean "nand"/,
-    (gpu, pass) => {
-      prepare(gpu, pass, reading);
-      pass.setState({ logicOp: "nandd" as "nand" });
-    },
   ],
   [
     /vertexBuffers\[0\]: .* lacks the usage STORAGE/,

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { boxes, colorShaders, fill, plain, red, xor } from "../sketch.ts";
-import { onEveryBackend } from "./backends.ts";
+import type { Backend } from "./backends.ts";
 
 const { fragment } = colorShaders;
 
-onEveryBackend(({ draw }) => {
+export function bitmaps({ draw }: Backend) {
   test.each([
     [plain, 0],
     [xor, 1],
@@ -66,4 +66,4 @@ onEveryBackend(({ draw }) => {
     const { text } = await draw({ strokes: [{ fragment, state: plain, calls }] });
     expect(text.slice(6)).toEqual(["ff.ff...", "f.ff...."]);
   });
-});
+}

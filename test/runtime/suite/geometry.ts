@@ -11,7 +11,7 @@ import {
   xor,
   type Stroke,
 } from "../sketch.ts";
-import { onEveryBackend } from "./backends.ts";
+import type { Backend } from "./backends.ts";
 
 const wgsl = `
   struct Out { @builtin(position) clip: vec4f, @location(0) @interpolate(flat) paint: vec4f }
@@ -31,7 +31,7 @@ const zigzag = [0, 8, 0, 0, 4, 8, 4, 0, 8, 8, 8, 0];
 const [a, b, c, d, e, f] = [[-1, -1], [0, -1], [1, -1], [1, 1], [0, 1], [-1, 1]];
 const columns = [0, 1, 2, 3].flatMap((x) => rectangle(x / 2 - 1, -1, x / 2 - 0.5, 1));
 
-onEveryBackend(({ draw }) => {
+export function geometry({ draw }: Backend) {
   const textOf = async (size: [number, number], ...strokes: Stroke[]) => (await draw({ size, strokes })).text;
 
   test.each([
@@ -166,4 +166,4 @@ onEveryBackend(({ draw }) => {
     };
     expect((await draw({ strokes: [stroke] })).picture[0][0]).toEqual([10, 20, 30, 40]);
   });
-});
+}

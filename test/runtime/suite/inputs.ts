@@ -1,7 +1,8 @@
 // Uniforms, textures and state, as they change from draw to draw.
 import { expect, test } from "vitest";
-import { blended, boxes, plain, red } from "../sketch.ts";
-import { onEveryBackend } from "./backends.ts";
+import { expectNear } from "../../support/near.ts";
+import { blended, boxes, colorShaders, fill, plain, red } from "../sketch.ts";
+import type { Backend } from "./backends.ts";
 
 const vertex = `@vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
   return vec4f(vec2f(vec2u(i & 1, i >> 1)) * 4 - 1, 0, 1);
@@ -21,7 +22,7 @@ const byConstant = (dstFactor) => {
   return blended({ color: part, alpha: part });
 };
 
-onEveryBackend(({ draw }) => {
+export function inputs({ draw }: Backend) {
   test("uniforms take effect draw by draw, and last from pass to pass", async () => {
     const calls = [
       ...column(0, ["setUniform", "a", 1]),
@@ -90,4 +91,35 @@ onEveryBackend(({ draw }) => {
     ];
     expect((await draw({ size: [4, 1], strokes })).text).toEqual(["6262"]);
   });
-});
+
+  test("state is copied when it is given", async () => {
+    const paint = (calls) => ({ ...fill([0.2, 0.45, 0.6, 1], blended({ mode: "multiply" })), calls, spoilsArguments: true });
+    const screen = { targets: [{ format: "rgba8unorm", blend: { mode: "screen" } }] };
+    const strokes = [paint(column(0)), { ...paint(column(1, ["setState", blended({ mode: "multiply" })])), state: screen }];
+    const { picture } = await draw({ size: [2, 1], clear: [0.5, 0.5, 0.5, 1], strokes });
+    expectNear(picture[0], Array(2).fill([26, 58, 76, 255]), 1);
+  });
+
+  test.each([true, false])("a constant in the state wins over setBlendConstant, with native %s", async (native) => {
+    const [own, set] = [
+      [1, 0, 0, 1],
+      [0, 0, 1, 1],
+    ];
+    const paint = (state, calls) => ({ ...fill([1, 1, 1, 1], { ...byConstant("zero"), ...state }), calls });
+    const strokes = [paint({ blendConstant: own }, column(0, ["setBlendConstant", set])), paint({}, column(1))];
+    const { picture } = await draw({ size: [2, 1], options: { native }, strokes });
+    expect(picture[0]).toEqual([own, set].map((color) => color.map((value) => 255 * value)));
+  });
+
+  test("a constant colour on one target goes with a constant alpha on another", async () => {
+    const by = (srcFactor) => ({ format: "rgba8unorm", blend: { color: { srcFactor }, alpha: {} } });
+    const state = { targets: [by("constant-alpha"), by("constant")], blendConstant: [0.6, 0.6, 0.6, 0.2] };
+    const { pictures } = await draw({ strokes: [boxes([[0, 0, 8, 8]], [1, 1, 1, 1], { state })] });
+    expect(pictures.map(([[[red]]]) => red)).toEqual([51, 153]);
+  });
+
+  test("the same sources in ten pipelines are compiled once", async () => {
+    const stroke = { ...fill([1, 1, 1, 1], plain), pipeline: { program: colorShaders } };
+    expect((await draw({ fresh: true, strokes: Array(10).fill(stroke) })).counters.pipelines).toBe(1);
+  });
+}

@@ -1,11 +1,11 @@
 // What decides where a fragment lands, and whether it stays.
 import { expect, test } from "vitest";
 import { boxes, plain, red, xor } from "../sketch.ts";
-import { onEveryBackend } from "./backends.ts";
+import type { Backend } from "./backends.ts";
 
 const whole = [0, 0, 8, 8];
 
-onEveryBackend(({ draw }) => {
+export function fragments({ draw }: Backend) {
   test("the viewport and scissor bound the draw and its copy", async () => {
     const calls = [
       ["setScissorRect", 3, 1, 5, 7],
@@ -62,4 +62,4 @@ onEveryBackend(({ draw }) => {
     const stroke = { vertex: code, fragment: code, state: plain, cullMode: "back", flipY, calls: [["draw", 3]] };
     expect((await draw({ size: [1, 8], strokes: [stroke] })).text.join("")).toBe("12345678");
   });
-});
+}

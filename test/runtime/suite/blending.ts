@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { expectNear } from "../../support/near.ts";
 import { blended, boxes, fill, plain, xor } from "../sketch.ts";
-import { onEveryBackend } from "./backends.ts";
+import type { Backend } from "./backends.ts";
 
 const sides = ["src", "src-alpha", "dst", "dst-alpha", "constant"];
 const factor = fc.constantFrom("zero", "one", "src-alpha-saturated", ...sides.flatMap((f) => [f, `one-minus-${f}`]));
@@ -43,7 +43,7 @@ const [underneath, slanted] = [[[-1, -1], [1, -0.6], [-0.3, 1]], [[1, 1], [-1, 0
 const whole = [0, 0, 8, 8];
 const add = { srcFactor: "one", dstFactor: "one" };
 
-onEveryBackend(({ draw, readsSamples }) => {
+export function blending({ draw, readsSamples }: Backend) {
   /** Gives the copies that the shader took, and those that hardware took. */
   async function expectAlike(trial) {
     const shader = await draw({ ...trial, options: { native: false } });
@@ -115,4 +115,4 @@ onEveryBackend(({ draw, readsSamples }) => {
     const options = readsSamples ? {} : { multisample: "resolved" };
     expectNear((await draw({ size: [2, 2], sampleCount: 4, options, strokes })).picture[0][0][0], 128, 1);
   });
-});
+}
