@@ -6,6 +6,7 @@ import type { ShaderFacts } from "../reflect/facts.ts";
 import type { UniformHandles } from "../reflect/uniform-memory.ts";
 import type { State } from "../state/state.ts";
 import type { Program, Variant } from "./api.ts";
+import type { DynamicParts } from "./cache.ts";
 
 export type { DrawInfo, RuntimeDrawInfo, ShaderFacts };
 export type { UniformHandle, UniformHandles } from "../reflect/uniform-memory.ts";
@@ -22,6 +23,8 @@ export interface DrawableProgram extends Program {
   createUniforms(): UniformHandles;
   /** Throws if a pass does not accept the state's numbers. It looks at nothing else of the state. */
   checkNumbers(this: void, state: State): void;
+  /** The parts of a state whose numbers may change without choosing another variant. */
+  readonly dynamicParts: DynamicParts;
   /** `lower`, but GLSL output also adds the draw's `firstInstance` to the instance index, which WebGL2 cannot. */
   lowerToDraw<Target extends TargetLanguage>(state: State, options: LowerOptions<Target>): DrawableVariant<Target>;
   /**

@@ -7,7 +7,7 @@ import type { Variant } from "./api.ts";
 import type { DrawableProgram, DrawableVariant } from "./drawable.ts";
 import { attributesOf } from "../reflect/attributes.ts";
 import { describeBindings } from "../reflect/bindings.ts";
-import { VariantCache } from "./cache.ts";
+import { VariantCache, type DynamicParts } from "./cache.ts";
 import { colorOutputsOf, describeOutputs, type ColorOutputs } from "../reflect/color-outputs.ts";
 import { absentStage, linkForBitmaps } from "../link/stand-in-stages.ts";
 import { link, type Linked, type LinkOptions } from "../link/link.ts";
@@ -85,6 +85,10 @@ export class LinkedProgram implements DrawableProgram, VariantHost {
 
   get passes(): readonly Pass[] {
     return this.#tools.passes.ordered;
+  }
+
+  get dynamicParts(): DynamicParts {
+    return this.#tools.passes.dynamic;
   }
 
   get checkNumbers(): (state: State) => void {

@@ -93,9 +93,16 @@ export function inputs({ draw }: Backend) {
   });
 
   test("state is copied when it is given", async () => {
-    const paint = (calls) => ({ ...fill([0.2, 0.45, 0.6, 1], blended({ mode: "multiply" })), calls, spoilsArguments: true });
+    const paint = (calls) => ({
+      ...fill([0.2, 0.45, 0.6, 1], blended({ mode: "multiply" })),
+      calls,
+      spoilsArguments: true,
+    });
     const screen = { targets: [{ format: "rgba8unorm", blend: { mode: "screen" } }] };
-    const strokes = [paint(column(0)), { ...paint(column(1, ["setState", blended({ mode: "multiply" })])), state: screen }];
+    const strokes = [
+      paint(column(0)),
+      { ...paint(column(1, ["setState", blended({ mode: "multiply" })])), state: screen },
+    ];
     const { picture } = await draw({ size: [2, 1], clear: [0.5, 0.5, 0.5, 1], strokes });
     expectNear(picture[0], Array(2).fill([26, 58, 76, 255]), 1);
   });

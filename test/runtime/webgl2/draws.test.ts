@@ -45,7 +45,10 @@ describe.each(renderers)("on %s", async (renderer) => {
       const pixels = render((pass) => {
         pass.setStencilReference(5);
         pass.setScissorRect(1, 0, 99, 99);
-        paint(pass, [[0, 0, 4, 8]], [1], { depthStencil: { stencilFront: { passOp: "replace" } }, state: { targets: [null] } });
+        paint(pass, [[0, 0, 4, 8]], [1], {
+          depthStencil: { stencilFront: { passOp: "replace" } },
+          state: { targets: [null] },
+        });
         paint(pass, [[0, 0, 3, 8]], [5 / 15], { depthStencil: { stencilFront: { compare: "equal" } } });
       });
       return picture(pixels)[0];

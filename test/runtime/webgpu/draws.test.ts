@@ -1,18 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { expectNear } from "../../support/near.ts";
 import { fill, plain, rectangle, red, xor } from "../sketch.ts";
-import {
-  asText,
-  bufferOf,
-  clearing,
-  openGpu,
-  paint,
-  pictureOf,
-  prepare,
-  render,
-  submitPass,
-  targetOf,
-} from "./kit.ts";
+import { asText, bufferOf, clearing, openGpu, paint, pictureOf, prepare, render, submitPass, targetOf } from "./kit.ts";
 
 describe("a draw's ranges hold", () => {
   const columns = [0, 1, 2, 3].flatMap((x) => rectangle(x / 2 - 1, -1, x / 2 - 0.5, 1));
