@@ -2,7 +2,7 @@ import { execFileSync, fork } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Language, Stage } from "../../src/ir/module.ts";
-import { validateGlsl, validateVulkanGlsl, validateWgsl, type GlslShader } from "../../test/support/validators.ts";
+import { validateGlsl, validateVulkanGlsl, validateWithDawn, type GlslShader } from "../../test/support/validators.ts";
 import { cached } from "./cache.ts";
 
 /** A vertex and fragment pair as an engine hands it to the graphics API, or one of the two. */
@@ -74,7 +74,7 @@ async function save(engine: Engine, folder: string) {
   );
   const [glsl, wgsl] = ["glsl", "wgsl"].map((name) => shaders.filter(({ program }) => program.language === name));
   const verdicts = await (glslJudges[engine] ?? validateGlsl)(glsl);
-  for (const { code } of wgsl) verdicts.push(await validateWgsl(code));
+  for (const { code } of wgsl) verdicts.push(await validateWithDawn(code));
   const valid = [...glsl, ...wgsl].filter((_, index) => !verdicts[index]);
   if (valid.length === 0) throw new Error(`${engine} gave no valid shader.`);
   for (const { program, stage, code } of valid) writeFileSync(join(folder, fileName(program, stage)), code);

@@ -26,6 +26,7 @@ import {
   type Variable,
 } from "./nodes.ts";
 import { binaryType } from "./operators.ts";
+import { isSameExpression } from "./same.ts";
 import { listNode, stepNode } from "./shapes.ts";
 import {
   f32,
@@ -122,9 +123,16 @@ export function binary(operator: BinaryOperator, left: Expression, right: Expres
     value = foldOperands(operator, left, right);
     if (!keepsShape(operator, left, right, value)) return constant(type, value);
   }
+  if (type.scalar === "bool" && isNanTest(operator, left, right)) {
+    return operator === "!=" ? builtin("isnan", [left]) : unary("!", builtin("isnan", [left]));
+  }
   const depth = Math.max(left.depth, right.depth) + 1;
   return { kind: "binary", type, value, depth, has: left.has | right.has, operator, left, right };
 }
+
+/** A float compared with itself. Compilers that take all floats to be finite would answer without looking. */
+const isNanTest = (operator: BinaryOperator, left: Expression, right: Expression): boolean =>
+  operator.endsWith("=") && isFloatScalar(scalarOf(left)) && !(left.has & Has.effect) && isSameExpression(left, right);
 
 function foldOperands(operator: BinaryOperator, left: Expression, right: Expression): Value {
   const hasMatrix = left.type.kind === "matrix" || right.type.kind === "matrix";

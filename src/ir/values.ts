@@ -10,12 +10,28 @@ export const partsOf = (value: Value): readonly Value[] => (typeof value === "nu
 export const scalarsOf = (value: Value): number[] => (typeof value === "number" ? [value] : value.flatMap(scalarsOf));
 
 export const isFiniteValue = (value: Value): boolean =>
-  typeof value === "number" ? Number.isFinite(value) : value.every(isFiniteValue);
+  typeof value === "number" ? Number.isFinite(value) : knownZeros.has(value) || value.every(isFiniteValue);
+
+/** A few characters can ask for a huge zero, any number of times. So each is made once, and never looked through. */
+const zeros = new WeakMap<Type, readonly Value[]>();
+const knownZeros = new WeakSet<readonly Value[]>();
 
 export function zeroValue(type: Type): Value {
-  if (type.kind === "struct") return type.members.map((member) => zeroValue(member.type));
-  return type.kind === "scalar" ? 0 : new Array<Value>(partCount(type)).fill(zeroValue(partType(type)));
+  if (type.kind === "scalar") return 0;
+  let zero = zeros.get(type);
+  if (!zero) {
+    zero =
+      type.kind === "struct"
+        ? type.members.map((member) => zeroValue(member.type))
+        : new Array<Value>(partCount(type)).fill(zeroValue(partType(type)));
+    zeros.set(type, zero);
+    knownZeros.add(zero);
+  }
+  return zero;
 }
+
+export const isZeroValue = (value: Value): boolean =>
+  typeof value === "number" ? Object.is(value, 0) : knownZeros.has(value) || value.every(isZeroValue);
 
 const isComposite = (value: Value): value is readonly Value[] => typeof value !== "number";
 

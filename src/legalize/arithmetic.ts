@@ -108,6 +108,17 @@ export function definedArithmetic(target: TargetLanguage): Rule {
     );
   }
 
+  /** WGSL's edges may fall. */
+  function smoothstep(args: readonly Expression[]): Expression | undefined {
+    if (isEvery(binary("<", args[0], args[1]), Boolean)) return undefined;
+    const ramp = helpers.expand("ramp", args, (from, to, x) =>
+      builtin("clamp", [binary("/", binary("-", x, from), binary("-", to, from)), like(x, 0), like(x, 1)]),
+    );
+    return helpers.call("smooth_curve", [ramp], (t) =>
+      binary("*", binary("*", t, t), binary("-", like(t, 3), binary("*", like(t, 2), t))),
+    );
+  }
+
   function compound({ target, operator, value }: Assign): Block | undefined {
     if (!operator || !operate(operator, target, value)) return undefined;
     const statements: Statement[] = [];
@@ -136,6 +147,7 @@ export function definedArithmetic(target: TargetLanguage): Rule {
         return convert(builtin("clamp", [x, ...convertible[scalar].map((bound) => like(x, bound))]), scalar);
       }
       case "builtin": {
+        if (node.name === "smoothstep") return smoothstep(node.args);
         if (node.name !== "clamp" || !isIntegerScalar(scalarOf(node))) return undefined;
         const [x, low, high] = node.args;
         const isOrdered = isEvery(binary("<=", low, high), Boolean);

@@ -1,4 +1,4 @@
-import type { Expression, Value } from "../ir/nodes.ts";
+import type { Expression } from "../ir/nodes.ts";
 import { isFiniteValue } from "../ir/values.ts";
 
 const LARGEST_FLOAT = 3.4028234663852886e38;
@@ -24,9 +24,6 @@ export function floatText(value: number, written?: number): string {
 }
 
 export const nonFiniteBits = (value: number): number => (value > 0 ? 0x7f800000 : value < 0 ? 0xff800000 : 0x7fc00000);
-
-export const isZeroValue = (value: Value): boolean =>
-  typeof value === "number" ? Object.is(value, 0) : value.every(isZeroValue);
 
 /** Whether it prints as a constant expression. A float that is not finite does not, in either language. */
 export const isConstant = ({ kind, value }: Expression): boolean =>

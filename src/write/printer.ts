@@ -20,6 +20,7 @@ import type {
 } from "../ir/nodes.ts";
 import { loop, returnValue } from "../ir/statements.ts";
 import { i32, partType, u32, voidType, type Scalar, type ScalarType, type StructType, type Type } from "../ir/types.ts";
+import { blocksOf } from "../ir/walk.ts";
 import { armsOf, splitChain } from "./chains.ts";
 import { Declarations } from "./declarations.ts";
 import { Names, type NameRules } from "./names.ts";
@@ -27,6 +28,14 @@ import { isConstant } from "./numbers.ts";
 import { bindings, grouped, Level } from "./precedence.ts";
 
 const isJump = ({ kind }: Statement): boolean => kind === "return" || kind === "break" || kind === "continue";
+
+/** Whether every branch of the last statement ends in `return`. naga looks no further, and so not into a loop. */
+function endsInReturn(block: Block): boolean {
+  const last = block.find(isJump) ?? block.at(-1);
+  if (!last || last.kind === "loop") return false;
+  const branches = blocksOf(last);
+  return branches.length > 0 ? branches.every(endsInReturn) : last.kind === "return";
+}
 
 /** By the lanes as digits from 1 to 4, in base 5. */
 const swizzleTexts = new Array<string | undefined>(5 ** 4).fill(undefined);
@@ -189,8 +198,8 @@ export abstract class Printer {
     let lines = this.#indented(body);
     if (this.#isTooDeep) fail(at, `The statements of "${node.name}" are nested too deeply for a browser.`);
     // Once a chain is split, a compiler can no longer see that all of its arms return.
-    const lacksReturn = this.#hasSplitChain && result !== voidType && body.at(-1)?.kind !== "return";
-    if (lacksReturn) lines += this.#indented([returnValue(zero(result))]);
+    const endsPlainly = result === voidType || (this.#hasSplitChain ? body.at(-1)?.kind === "return" : endsInReturn(body));
+    if (!endsPlainly) lines += this.#indented([returnValue(zero(result))]);
     // Joining makes one flat string, so the many pieces need not outlive the function.
     return [signature, this.#enclosed(lines)].join(" ");
   }

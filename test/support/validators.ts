@@ -7,8 +7,24 @@ import { getNullDevice } from "./webgpu.ts";
 
 // Each validator gives "" for a valid shader, and otherwise what is wrong with it.
 
-/** Dawn's verdict on a WGSL module. */
-export async function validateWgsl(code: string): Promise<string> {
+/** The verdict on a WGSL module of Dawn, which Chromium uses, and then of naga, which Firefox does. */
+export const validateWgsl = async (code: string): Promise<string> => (await validateWithDawn(code)) || validateWithNaga(code);
+
+export async function validateWithNaga(code: string): Promise<string> {
+  const { NagaError, parseWgsl, validate } = await import("naga-wasm");
+  let module;
+  try {
+    validate((module = parseWgsl(code))).free();
+    return "";
+  } catch (error) {
+    if (error instanceof NagaError) return `naga: ${error.formatted}`;
+    throw error;
+  } finally {
+    module?.free();
+  }
+}
+
+export async function validateWithDawn(code: string): Promise<string> {
   const device = await getNullDevice();
   device.pushErrorScope("validation");
   device.createShaderModule({ code });

@@ -6,6 +6,7 @@ import { hasEffects, rootOf } from "../../ir/walk.ts";
 import { nothing, type Context } from "./context.ts";
 import { coerce, isNumeric } from "./conversions.ts";
 import { glslName } from "./keywords.ts";
+import { isGlobalState } from "./late-reads.ts";
 import { applyBinary } from "./operators.ts";
 import type { Mutable, Storage, VariableSymbol } from "./symbols.ts";
 
@@ -23,6 +24,7 @@ export function noteAssignment(c: Context, target: Expression, root: VariableSym
   if (variable.space === "parameter" && !variable.reference) (variable as Mutable<Variable>).space = "function";
   if (root.isBuiltin) c.uses.builtins.add(root);
   root.isAssigned = true;
+  c.assignsGlobal ||= isGlobalState(variable);
 }
 
 /** `target = value`, or `target operator= value`. Gives the new value, if that `isUsed`. */
@@ -36,6 +38,7 @@ export function store(
   if (target.type.kind === "array") c.need("glsl120", "Assigning a whole array");
   const isRepeated = isUsed || (operator && (target.type.kind === "matrix" || hasEffects(target)));
   if (isRepeated) target = c.out.pin(target);
+  c.assignments++;
   const result = operator ? applyBinary(c, operator, target, value) : value;
   const stored = coerce(c, result, target.type, "The value");
   const isCompound = operator && stored.kind === "binary" && stored.left === target;

@@ -10,7 +10,7 @@ import { times } from "./formulas.ts";
 import { addPort, directionOf, locationCount, redeclareBuiltin, type Direction } from "./ports.ts";
 import { allowOnly, blockLayouts, isRowMajor, matrixLayouts, type Qualifiers } from "./qualifiers.ts";
 import { isUnsized, variableSymbol, type Storage } from "./symbols.ts";
-import { readBrackets, readMembers, type DeclaredMember } from "./types.ts";
+import { expectNameOrEnd, readBrackets, readMembers, type DeclaredMember } from "./types.ts";
 import { sharedGlobal, slotOf } from "./variables.ts";
 
 // Uniform, buffer, `in` and `out` blocks. Each is a variable of struct type.
@@ -131,6 +131,7 @@ export function readBlock(c: Context, qualifiers: Qualifiers): void {
   });
   checkOffsets(c, fields, rulesOf(storage, qualifiers));
   const struct = checkType(c.linkage.struct(c, word.text, fields), c.here);
+  if (!c.sees(";")) expectNameOrEnd(c);
   const instance = c.sees(";") ? undefined : c.expect("name");
   const instanceAt = c.blamed;
   const type = instance ? readBrackets(c, struct) : struct;

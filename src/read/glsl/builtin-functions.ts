@@ -41,8 +41,8 @@ function commonScalar(
 ): Scalar {
   if (parameters === "u") return "u32";
   const takesIntegers = scalars === "integer" || scalars === "number" || scalars === "signed";
-  // GLSL 1.20 converts integers to floats here. 1.10 cannot, and Mesa lends it the later functions.
-  if (!takesIntegers || name === "dot" || (c.has("after110") && !c.has("glsl130"))) return "f32";
+  // Mesa lends 1.10 and 1.20 the integer functions of 1.30.
+  if (!takesIntegers || name === "dot" || (c.has("es") && !c.has("glsl130"))) return "f32";
   const has = (scalar: Scalar): boolean => args.some(({ type }) => isNumeric(type) && type.scalar === scalar);
   return has("f32") ? "f32" : has("u32") ? "u32" : "i32";
 }
@@ -148,6 +148,7 @@ const ftransform: Apply = (c, args) =>
 const particular: Record<string, Apply> = {
   atan: (c, args) => fromTable(c, args.length === 2 ? "atan2" : "atan", args),
   round: (c, args) => fromTable(c, "round", args),
+  truncate: (c, args) => fromTable(c, "trunc", args),
   asinh,
   mix,
   dot,
@@ -191,6 +192,7 @@ const laterFunctions: Partial<Record<Feature, string>> = {
   glsl400:
     "fma ldexp bitCount bitfieldReverse bitfieldExtract bitfieldInsert findMSB findLSB " +
     "packSnorm4x8 packUnorm4x8 unpackSnorm4x8 unpackUnorm4x8",
+  gpuShader4: "truncate",
   derivativeControl: "dFdxCoarse dFdyCoarse fwidthCoarse dFdxFine dFdyFine fwidthFine",
 };
 

@@ -41,7 +41,7 @@ const rows: Record<string, readonly Row[]> = {
     ["FragCoord", vec4f, "always", { builtin: "frag-coord" }],
     ["FrontFacing", bool, "always", { builtin: "front-facing" }],
     ["PointCoord", vec2f, "always", { builtin: "point-coord" }],
-    ["PrimitiveID", i32, "interfaceBlocks", { builtin: "primitive-index" }],
+    ["PrimitiveID", i32, "primitiveIndex", { builtin: "primitive-index" }],
     ["SampleID", i32, "sampleShading", { builtin: "sample-index" }],
     ["SampleMaskIn", arrayType(i32, 1), "sampleShading", { builtin: "sample-mask" }],
     ["Color SecondaryColor", vec4f, "legacy"],

@@ -36,6 +36,9 @@ export class Context extends Cursor {
   /** Of the function that is being read. */
   result: Type = voidType;
   hasReturn = false;
+  assignsGlobal = false;
+  /** How many assignment operators and steps have been read. */
+  assignments = 0;
   loopDepth = 0;
   switchDepth = 0;
   /** How many `else if`s the current statement is inside. */

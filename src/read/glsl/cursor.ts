@@ -1,5 +1,6 @@
 import { fail } from "../../base/error.ts";
 import type { Span } from "../../base/source.ts";
+import { refuseUnendedLine } from "../semicolons.ts";
 import { whatItNeeds, type Dialect, type Feature } from "./dialect.ts";
 import { missingFeature } from "./keywords.ts";
 import type { Preprocessed } from "./preprocess.ts";
@@ -54,7 +55,14 @@ export class Cursor {
   }
 
   expect(kind: string): Word {
-    return this.word.kind === kind ? this.advance() : this.unexpected(kind === "name" ? "a name" : `"${kind}"`);
+    if (this.word.kind === kind) return this.advance();
+    if (kind === ";") this.refuseUnendedLine();
+    return this.unexpected(kind === "name" ? "a name" : `"${kind}"`);
+  }
+
+  /** For a place where a semicolon could stand. If the line ends here, its lack is the likely fault. */
+  refuseUnendedLine(): void {
+    if (this.word.kind !== "invalid") refuseUnendedLine(this.span(this.position - 1), this.span(this.position));
   }
 
   unexpected(expected: string): never {

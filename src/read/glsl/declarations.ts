@@ -12,7 +12,7 @@ import { opaqueTypes } from "./opaque-types.ts";
 import { makeInvariant, redeclareBuiltin } from "./ports.ts";
 import { allowOnly, blockLayouts, isRowMajor, noQualifiers, readQualifiers, type Qualifiers } from "./qualifiers.ts";
 import { isUnsized } from "./symbols.ts";
-import { checkPrecision, readBrackets, readType, typeNamed } from "./types.ts";
+import { checkPrecision, expectNameOrEnd, readBrackets, readType, typeNamed } from "./types.ts";
 import { declareVariable } from "./variables.ts";
 import { quoted } from "./words.ts";
 
@@ -23,7 +23,7 @@ export function startsDeclaration(c: Context): boolean {
   if (kind !== "type" && kind !== "name") return false;
   if (c.peek(1).kind === "name") return true;
   if (!typeNamed(c, c.word)) return false;
-  let ahead = 1;
+  let ahead = c.word.text === "unsigned" ? 2 : 1;
   for (let depth = 0; depth > 0 || c.peek(ahead).kind === "["; ahead++) {
     const next = c.peek(ahead).kind;
     if (next === "end") break;
@@ -105,6 +105,7 @@ export function readDeclaration(c: Context): void {
   const type = readType(c);
   checkPrecision(c, qualifiers, type);
   if (c.accept(";")) return;
+  if (definesStruct) expectNameOrEnd(c);
   if (c.sees("name") && c.peek(1).kind === "(") {
     if (definesStruct && c.has("es300")) c.fail("A function's result cannot define a struct.");
     return readFunction(c, qualifiers, type, c.advance());

@@ -37,6 +37,8 @@ const featureVersions = {
   buffers: [430, 310],
   derivativeControl: [450, NEVER],
   globalInitializers: [110, NEVER],
+  primitiveIndex: [150, 310],
+  gpuShader4: [NEVER, NEVER],
   dualSource: [NEVER, NEVER],
   textureLod: [130, 300],
   textureGather: [400, 310],
@@ -79,6 +81,7 @@ const extensionFeatures: Record<"desktop" | "es" | "es100" | "partial", Record<s
     ARB_texture_query_levels: ["textureLevels"],
     ARB_texture_rectangle: [],
     ARB_uniform_buffer_object: ["uniformBlocks", "layouts"],
+    EXT_gpu_shader4: ["gpuShader4", "glsl130", "noperspective", "instancing", "primitiveIndex", "textureLod", "textureArray", "textureBuffer"],
     EXT_samplerless_texture_functions: [],
     EXT_texture_array: ["textureArray"],
     GOOGLE_include_directive: [],
@@ -109,7 +112,6 @@ const extensionFeatures: Record<"desktop" | "es" | "es100" | "partial", Record<s
   partial: {
     ARB_enhanced_layouts: ["layouts"],
     ARB_gpu_shader5: ["glsl400", "bitEncoding", "textureGather"],
-    EXT_gpu_shader4: ["glsl130", "noperspective", "instancing", "textureLod"],
     GOOGLE_cpp_style_line_directive: [],
   },
 };
@@ -160,6 +162,7 @@ export function hasGlMacro({ version, es, isCompatibility }: Dialect, name: stri
 
 /** Ends a sentence about something that the dialect lacks. */
 export function whatItNeeds({ es }: Dialect, feature: Feature): string {
+  if (feature === "gpuShader4") return "needs #extension GL_EXT_gpu_shader4";
   const version = featureVersions[feature][es ? 1 : 0];
   return version === NEVER ? "is not in this version of GLSL" : `needs #version ${version}${es ? " es" : ""} or later`;
 }

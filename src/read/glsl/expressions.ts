@@ -1,5 +1,6 @@
 import { limits } from "../../base/limits.ts";
 import { builtin, constant, literal, reference } from "../../ir/expressions.ts";
+import { isSimple } from "../../ir/helpers.ts";
 import type { Block, Expression } from "../../ir/nodes.ts";
 import { assign, declare, ifElse, variable } from "../../ir/statements.ts";
 import { bool, f32, i32, isPlain, u32, voidType } from "../../ir/types.ts";
@@ -13,6 +14,7 @@ import { nothing, type Context } from "./context.ts";
 import { coerce, isInteger, promoteToMatch } from "./conversions.ts";
 import { not } from "./formulas.ts";
 import { glslName } from "./keywords.ts";
+import { aheadOfRead } from "./late-reads.ts";
 import { integerValue, isFloat, isUnsigned } from "./numbers.ts";
 import { applyBinary, applyUnary } from "./operators.ts";
 import { isUnsized, type UserFunction } from "./symbols.ts";
@@ -74,7 +76,8 @@ function readAssignedValue(c: Context, target: Expression, operator: string, isU
   c.advance();
   noteAssignment(c, target, c.root);
   const mark = c.out.mark;
-  const value = readAssignment(c);
+  const given = readAssignment(c);
+  const value = operator ? aheadOfRead(c, target, given) : given;
   c.blamed = at;
   c.root = undefined;
   return store(c, c.out.before(mark, target, "pin"), operator, value, isUsed);
@@ -84,12 +87,16 @@ function readBinary(c: Context, left: Expression, lowest: number): Expression {
   while (c.word.precedence >= lowest) {
     const at = c.position;
     const { kind, precedence } = c.advance();
+    const { assignments, root } = c;
     const mark = c.out.mark;
     let right = readUnary(c, true);
     if (c.word.precedence > precedence) right = readBinary(c, right, precedence + 1);
     c.blamed = at;
     c.root = undefined;
-    if (c.out.mark > mark && (kind === "&&" || kind === "||")) left = lazily(c, kind, left, c.out.take(mark), right);
+    const isLazy = kind === "&&" || kind === "||";
+    const isReadLate = root && !isLazy && c.assignments === assignments && isSimple(left);
+    if (isReadLate) left = applyBinary(c, kind, left, aheadOfRead(c, left, right));
+    else if (isLazy && c.out.mark > mark) left = lazily(c, kind, left, c.out.take(mark), right);
     else left = applyBinary(c, kind, c.out.before(mark, left, "keep"), right);
     if (left.depth > limits.nesting && left.value !== undefined) left = constant(left.type, left.value);
     checkDepth(left, c.here);

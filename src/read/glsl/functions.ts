@@ -70,6 +70,8 @@ function declareFunction(c: Context, name: Word, result: Type, parameters: reado
     const declaration = { name: text, parameters: [], result, body: [], at };
     found = { name: text, parameters, declaration, at, isDefined: false, callees: new Set(), builtins: new Set() };
     c.linkage.functions.set(key, found);
+    c.linkage.globalWriters.add(declaration);
+    if (parameters.some(({ direction }) => direction !== "in")) c.linkage.argumentWriters.add(declaration);
   }
   const differs = ({ direction, isConst }: Parameter, i: number): boolean =>
     direction !== parameters[i].direction || isConst !== parameters[i].isConst;
@@ -118,7 +120,7 @@ function readBody(c: Context, defined: UserFunction, parameters: readonly NamedP
   declaration.at = defined.at = c.here();
   c.uses = defined;
   c.result = result;
-  c.hasReturn = false;
+  c.hasReturn = c.assignsGlobal = false;
 
   c.scopes.open();
   const variables: Variable[] = [];
@@ -130,6 +132,9 @@ function readBody(c: Context, defined: UserFunction, parameters: readonly NamedP
   if (hasOwnScope) c.scopes.close();
   c.scopes.close();
   c.uses = c.linkage.globalUses;
+  const { globalWriters } = c.linkage;
+  for (const callee of defined.callees) c.assignsGlobal ||= globalWriters.has(callee.declaration);
+  if (!c.assignsGlobal) globalWriters.delete(declaration);
   if (result !== voidType && !c.hasReturn) c.fail(`"${name}" must return ${glslName(result)}, but has no return.`);
 
   // A parameter that was assigned has become a local variable, which starts as a copy of a new parameter.

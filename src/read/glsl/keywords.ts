@@ -34,6 +34,8 @@ for (const columns of [2, 3, 4]) {
   for (const rows of [2, 3, 4]) addType(`mat${columns}x${rows}`, matrixType("f32", columns, rows), ["glsl120"]);
   addType(`mat${columns}`, matrixType("f32", columns, columns), []);
 }
+// The first word of `unsigned int`.
+keywords.set("unsigned", { kind: "type", features: ["gpuShader4"], type: plainType("u32") });
 // Vulkan's `sampler` and `texture2D` stay names, since OpenGL's shaders of the same versions use them as such.
 for (const { type, role, features } of opaqueTypes.values()) {
   addType(type.name, type, features, role === "combined" ? "type" : "name");

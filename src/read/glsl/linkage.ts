@@ -25,6 +25,9 @@ export class Linkage {
   readonly equalities = new Map<Type, FunctionDeclaration>();
   /** By name and parameter types. */
   readonly functions = new Map<string, UserFunction>();
+  /** The functions that may assign a global, which is any that has no body yet, and those with `out` parameters. */
+  readonly globalWriters = new Set<FunctionDeclaration>();
+  readonly argumentWriters = new Set<FunctionDeclaration>();
   readonly globals = new Map<string, VariableSymbol>();
   readonly initialValues = new Map<string, Expression>();
   readonly portQualifiers = new Map<string, string>();

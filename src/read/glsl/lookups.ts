@@ -25,6 +25,7 @@ export interface Lookup {
   readonly isLuminance?: boolean;
 }
 
+/** The names that follow no pattern, and then each other one that has been met. */
 const lookups = new Map<string, Lookup>([
   ["texelFetch", { operation: "load", feature: "glsl130" }],
   ["texelFetchOffset", { operation: "load", feature: "glsl130", hasOffset: true }],
@@ -35,28 +36,39 @@ const lookups = new Map<string, Lookup>([
   ["textureSamples", { operation: "samples", feature: "textureLevels" }],
 ]);
 
-function addLegacyLookups(shape: Shape, form: Lookup, ending: string): void {
-  const name = shape.name + ending;
-  const extended = { ...form, shape, feature: "textureLod" } as const;
-  const plain = { ...form, shape, feature: shape.feature };
-  if (form.detail !== "Grad") lookups.set(`texture${name}`, plain);
-  if (form.detail) lookups.set(`texture${name}EXT`, extended).set(`texture${name}ARB`, extended);
-  if (shape.size === 3) return;
-  if (form.detail === "Grad") lookups.set(`shadow${name}ARB`, { ...extended, isShadow: true, isLuminance: true });
-  else lookups.set(`shadow${name}`, { ...plain, feature: "desktop", isShadow: true, isLuminance: true });
-  if (!form.detail) lookups.set(`shadow${name}EXT`, { ...plain, feature: "textureShadow", isShadow: true });
+/** The parts of every other name: a verb, a shape if it is from before 1.30, the form, and an extension's suffix. */
+const LOOKUP_NAME = /^(textureSize|texelFetch|texture|shadow)([123]D\w*?|Cube(?:Array)?|Buffer)??(Proj)?(Lod|Grad)?(Offset)?(EXT|ARB)?$/;
+
+/** The feature that brings a sampling function with a shape in its name, if any does. */
+function legacyFeature({ shape, isShadow, detail, hasOffset }: Omit<Lookup, "feature">, suffix: string | undefined): Feature | undefined {
+  if (!shape!.isFiltered || (suffix && hasOffset)) return undefined;
+  if (isShadow && shape!.size === 3) return shape!.name === "Cube" && !suffix && detail !== "Lod" ? "gpuShader4" : undefined;
+  if (!suffix) return hasOffset || detail === "Grad" ? "gpuShader4" : isShadow ? "desktop" : shape!.feature;
+  if (!isShadow) return detail ? "textureLod" : undefined;
+  if (suffix === "ARB") return detail === "Grad" ? "textureLod" : undefined;
+  return detail ? undefined : "textureShadow";
 }
 
-for (const projection of ["", "Proj"]) {
-  for (const detail of ["", "Lod", "Grad"] as const) {
-    const form: Lookup = { operation: "sample", feature: "glsl130", projects: !!projection, detail };
-    lookups.set(`texture${projection}${detail}`, form);
-    lookups.set(`texture${projection}${detail}Offset`, { ...form, hasOffset: true });
-    for (const shape of shapes) if (shape.isFiltered) addLegacyLookups(shape, form, projection + detail);
+function parseLookup(name: string): Lookup | undefined {
+  const [, verb, shapeName, projection, detail = "", offset, suffix] = LOOKUP_NAME.exec(name) ?? [];
+  const shape = shapes.find((candidate) => candidate.name === shapeName);
+  const form = { operation: "sample", projects: !!projection, detail: detail as Lookup["detail"], hasOffset: !!offset } as const;
+  if (!shape) return verb === "texture" && !shapeName && !suffix ? { ...form, feature: "glsl130" } : undefined;
+  if (verb === "texelFetch" || verb === "textureSize") {
+    const later = projection || detail || suffix ? undefined : lookups.get(verb + (offset ?? ""));
+    return later && { ...later, shape, feature: "gpuShader4" };
   }
+  const isShadow = verb === "shadow";
+  const legacy = { ...form, shape, isShadow, isLuminance: isShadow && suffix !== "EXT" };
+  const feature = legacyFeature(legacy, suffix);
+  return feature && { ...legacy, feature };
 }
 
-export const lookupNamed = (name: string): Lookup | undefined => lookups.get(name);
+export function lookupNamed(name: string): Lookup | undefined {
+  const lookup = lookups.get(name) ?? parseLookup(name);
+  if (lookup) lookups.set(name, lookup);
+  return lookup;
+}
 
 /** A call's arguments by their meaning, in GLSL's shapes. */
 type Arguments = Mutable<TextureOperands>;

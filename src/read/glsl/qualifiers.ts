@@ -51,7 +51,9 @@ export function readQualifiers(c: Context): Readonly<Qualifiers> {
       continue;
     }
     const { slot, rank } = slots.get(text)!;
-    if (qualifiers[slot] && slot !== "memory") c.fail(`"${text}" cannot go with "${qualifiers[slot]}".`);
+    const isVaryingOut = text === "out" && qualifiers.storage === "varying" && c.stage === "fragment";
+    if (isVaryingOut) c.need("gpuShader4", '"varying out"');
+    else if (qualifiers[slot] && slot !== "memory") c.fail(`"${text}" cannot go with "${qualifiers[slot]}".`);
     if (isOrdered && rank < lastRank) c.fail(`"${text}" must come earlier among the qualifiers.`);
     qualifiers[slot] = text;
     lastRank = rank;

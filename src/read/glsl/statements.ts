@@ -95,6 +95,7 @@ function readJump(c: Context, jump: Statement, isAllowed: boolean, where: string
 function readReturn(c: Context): void {
   const { result, position: at } = c;
   c.advance();
+  if (c.sees("}")) c.expect(";");
   let value = c.sees(";") ? undefined : readExpression(c);
   c.blamed = at;
   if (value && result === voidType) c.fail("A void function cannot return a value.");

@@ -28,6 +28,8 @@ function readTypeName(c: Context): Type {
   const type = typeNamed(c, c.word);
   if (!type && c.sees("name") && !c.scopes.find(c.word)) c.undeclared(c.word, c.position);
   if (!type) c.unexpected("a type");
+  if (c.advance().text !== "unsigned") return type;
+  if (c.word.text !== "int") c.unexpected('"int"');
   c.advance();
   return type;
 }
@@ -80,6 +82,11 @@ export function readMembers(c: Context): DeclaredMember[] {
   } while (!c.accept("}"));
   c.nesting.leave();
   return [...members.values()];
+}
+
+/** After the closing brace of a struct or a block, the start of another declaration shows that ";" is missing. */
+export function expectNameOrEnd(c: Context): void {
+  if (!c.sees("name") || c.peek(1).kind === "name") c.refuseUnendedLine();
 }
 
 function readStruct(c: Context): Type {

@@ -1,5 +1,6 @@
 import { fail } from "../../base/error.ts";
 import type { Source, Span } from "../../base/source.ts";
+import { refuseUnendedLine } from "../semicolons.ts";
 import { tokenize } from "./lexer.ts";
 import { isReserved, type Word } from "./words.ts";
 
@@ -51,7 +52,7 @@ export class Cursor {
   }
 
   expect(tag: string): void {
-    if (!this.accept(tag)) this.expected(`"${spelling(tag)}"`);
+    if (!this.accept(tag)) this.#expectedEnd(tag, `"${spelling(tag)}"`);
   }
 
   name(): string {
@@ -62,7 +63,12 @@ export class Cursor {
 
   /** Goes past the comma after an item of a list that `close` ends. The last item need not have one. */
   separator(close: string): void {
-    if (!this.accept(",") && this.tag !== close) this.expected(`"," or "${spelling(close)}"`);
+    if (!this.accept(",") && this.tag !== close) this.#expectedEnd(close, `"," or "${spelling(close)}"`);
+  }
+
+  #expectedEnd(tag: string, what: string): never {
+    if (tag === ";") refuseUnendedLine(this.span(this.position - 1), this.here());
+    return this.expected(what);
   }
 
   /** Reads items up to and including `close`. */

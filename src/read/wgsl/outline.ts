@@ -74,7 +74,9 @@ function outlineDeclaration(p: Parser): Outline {
   const nameAt = p.position;
   const name = keyword === "const_assert" ? "" : p.name();
   const last = keyword === "fn" || keyword === "struct" ? "{" : ";";
-  while (p.tag !== "{" && p.tag !== ";" && p.tag !== "end") p.position++;
+  for (; p.tag !== "{" && p.tag !== ";" && p.tag !== "end"; p.position++) {
+    if (last === ";" && (p.tag === "@" || keywords.includes(p.tag))) break;
+  }
   // Whatever is wrong with a declaration that ends too soon is reported when it is parsed.
   const called: Word[] = [];
   if (p.tag === "{") skipBrackets(p, "{", "}", called);

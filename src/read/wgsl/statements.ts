@@ -98,6 +98,7 @@ function parseJump(p: Parser, { result, canBreak, canContinue }: Surroundings): 
   }
   if (!p.accept("return")) return undefined;
   if (!result) return refuseJump(p, at);
+  if (p.tag === "}") p.expect(";");
   if ((p.tag === ";") !== (result === voidType)) {
     p.fail(at, `This function returns ${result === voidType ? "no value" : typeName(result)}.`);
   }

@@ -29,9 +29,9 @@ import {
   type TextureType,
   type Type,
 } from "../../ir/types.ts";
-import { zeroValue } from "../../ir/values.ts";
+import { isZeroValue, zeroValue } from "../../ir/values.ts";
 import { hasEffects } from "../../ir/walk.ts";
-import { floatText, isConstant, isZeroValue, nonFiniteBits } from "../numbers.ts";
+import { floatText, isConstant, nonFiniteBits } from "../numbers.ts";
 import { grouped, Level } from "../precedence.ts";
 import { Printer, remembered } from "../printer.ts";
 import { isDoWhile, withoutContinuing } from "./loops.ts";
@@ -60,8 +60,11 @@ const bitcasts: Record<string, string | undefined> = {
   "u32 f32": "uintBitsToFloat",
 };
 
-/** A loop zeroes a larger array, as a constructor must list every element. */
+/** A function gives the zero of a larger type, as a constructor must list every element. */
 const LARGEST_LISTED_ZERO = 32;
+
+/** Constants that need such a function, or another of these. In GLSL they must be variables. */
+const computedConstants = new WeakSet<Variable>();
 
 /** glslang cannot read these inside `layout(...)` once a struct has the name. */
 const layoutWords = ["location", "index", "std140", "row_major"];
@@ -69,8 +72,8 @@ const layoutWords = ["location", "index", "std140", "row_major"];
 export class GlslPrinter extends Printer {
   readonly resources: Resources;
   protected readonly deepestStatement = 255;
-  /** Set while printing what must be a constant expression, which can call no function of ours. */
-  #inConstant = false;
+  /** Counts what has been printed that is constant in the IR, but not in GLSL. */
+  #computedParts = 0;
 
   static readonly #sharedText = remembered((node) =>
     new GlslPrinter({ stage: "fragment", resources: [] }).printAlone(node),
@@ -156,12 +159,13 @@ export class GlslPrinter extends Printer {
     return name;
   }
 
-  #constantExpression(node: Expression): string {
-    const outer = this.#inConstant;
-    this.#inConstant = true;
+  /** The text of a variable's constant value, unless GLSL would have to compute it. */
+  #constantExpression(variable: Variable, node: Expression): string | undefined {
+    const before = this.#computedParts;
     const text = this.expression(node);
-    this.#inConstant = outer;
-    return text;
+    if (this.#computedParts === before) return text;
+    if (variable.space !== "private") computedConstants.add(variable);
+    return undefined;
   }
 
   protected declareGlobal(variable: Variable, name: string): string {
@@ -173,16 +177,16 @@ export class GlslPrinter extends Printer {
     }
     const declarator = this.declarator(type, name);
     const initial = variable.initial ?? zero(type);
-    if (isConstant(initial) && (variable.initial ?? type.scalarCount <= LARGEST_LISTED_ZERO)) {
-      return `${space === "private" ? "" : "const "}${declarator} = ${this.#constantExpression(initial)};`;
-    }
+    const text = isConstant(initial) && this.#constantExpression(variable, initial);
+    if (text) return `${space === "private" ? "" : "const "}${declarator} = ${text};`;
     this.prologue.push(assign(reference(variable), initial));
     return `${declarator};`;
   }
 
   protected declareLocal(variable: Variable, value: Expression, isConstant: boolean): string {
-    const initial = isConstant ? this.#constantExpression(value) : this.expression(value);
-    return `${isConstant ? "const " : ""}${this.#declareLocal(variable)} = ${initial}`;
+    const text = isConstant && this.#constantExpression(variable, value);
+    const initial = text || this.expression(value);
+    return `${text ? "const " : ""}${this.#declareLocal(variable)} = ${initial}`;
   }
 
   #declareLocal(variable: Variable): string {
@@ -203,8 +207,10 @@ export class GlslPrinter extends Printer {
     return name;
   }
 
-  #zeroFunction(type: ArrayType): string {
+  #zeroFunction(type: ArrayType | StructType): string {
+    this.#computedParts++;
     return this.#textFunction("zeros", `zeros ${type.id}`, type, () => {
+      if (type.kind === "struct") return `() {\n  return ${super.constant(type, zeroValue(type))};`;
       const [array, i] = [this.names.global("array"), this.names.global("element")];
       const fill = `${this.element(`${array}[${i}]`, type.element)} = ${this.constant(partType(type), zeroValue(type.element))}`;
       const loop = `for (int ${i} = 0; ${i} < ${type.length}; ${i}++) ${fill};`;
@@ -229,7 +235,7 @@ export class GlslPrinter extends Printer {
   }
 
   protected override constant(type: Type, value: Value): string {
-    const isLarge = type.kind === "array" && !this.#inConstant && type.scalarCount > LARGEST_LISTED_ZERO;
+    const isLarge = (type.kind === "array" || type.kind === "struct") && type.scalarCount > LARGEST_LISTED_ZERO;
     if (isLarge && isZeroValue(value)) return `${this.#zeroFunction(type)}()`;
     return type.kind === "matrix" && isZeroValue(value) ? `${this.type(type)}(0.0)` : super.constant(type, value);
   }
@@ -245,7 +251,9 @@ export class GlslPrinter extends Printer {
   }
 
   protected reference(variable: Variable): string {
-    return this.variable(variable);
+    const name = this.variable(variable);
+    if (variable.value !== undefined && computedConstants.has(variable)) this.#computedParts++;
+    return name;
   }
 
   protected override unary(node: Unary, limit: number): string {

@@ -1,8 +1,8 @@
-import { convert, reference } from "../../ir/expressions.ts";
+import { builtin, convert, literal, reference } from "../../ir/expressions.ts";
 import type { EntryPoint, KeptModule, Module, Stage, StageCode, Writer } from "../../ir/module.ts";
 import type { Statement, Variable } from "../../ir/nodes.ts";
 import { assign, variable } from "../../ir/statements.ts";
-import { isPlain, plainType, voidType } from "../../ir/types.ts";
+import { f32, isPlain, plainType, voidType } from "../../ir/types.ts";
 import { legalizeForKhronos } from "../../legalize/index.ts";
 import { Assembly, encode, stringWords } from "./assembly.ts";
 import { Body } from "./body.ts";
@@ -55,7 +55,12 @@ function writeEntryPoint(assembly: Assembly, stage: Stage, { inputs, outputs, bo
   encode(assembly.preamble, spv.OpEntryPoint, [model, main, ...stringWords(ENTRY_POINT), ...ids]);
   const setMode = (mode: number): void => encode(assembly.preamble, spv.OpExecutionMode, [main, mode]);
   if (stage === "fragment") setMode(spv.ModeOriginUpperLeft);
-  if (outputs.some(({ io }) => io!.builtin === "frag-depth")) setMode(spv.ModeDepthReplacing);
+  const depth = outputs.find(({ io }) => io!.builtin === "frag-depth");
+  if (depth) {
+    setMode(spv.ModeDepthReplacing);
+    // OpenGL and WebGPU clamp it. In Vulkan, a depth outside the range is undefined.
+    statements.push(assign(reference(depth), builtin("clamp", [reference(depth), literal(f32, 0), literal(f32, 1)])));
+  }
 
   writeFunctions(assembly, stage, [[{ name: ENTRY_POINT, parameters: [], result: voidType, body: statements }, main]]);
   return { code: assembly.join(), entryPoint: ENTRY_POINT };

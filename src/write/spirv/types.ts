@@ -9,7 +9,7 @@ import {
   type TextureType,
   type Type,
 } from "../../ir/types.ts";
-import { floatToBits, halfToBits } from "../../ir/values.ts";
+import { floatToBits, halfToBits, isZeroValue } from "../../ir/values.ts";
 import { encode, stringWords, type Assembly, type Id } from "./assembly.ts";
 import * as spv from "./spec.ts";
 
@@ -138,12 +138,10 @@ export function nullId(assembly: Assembly, type: Type): Id {
   return assembly.once(`null ${id}`, () => assembly.declareValue(spv.OpConstantNull, id));
 }
 
-const isZero = (value: Value): boolean => (typeof value === "number" ? Object.is(value, 0) : value.every(isZero));
-
 export function constantId(assembly: Assembly, type: Type, value: Value): Id {
   if (typeof value === "number") return scalarId(assembly, type as ScalarType, value);
   const declare = (): Id => {
-    if (type.kind === "array" && isZero(value)) return nullId(assembly, type);
+    if (type.kind === "array" && isZeroValue(value)) return nullId(assembly, type);
     const parts = value.map((part, i) => constantId(assembly, partType(type, i), part));
     const id = typeId(assembly, type);
     return assembly.once(`${id}: ${parts.join()}`, () => assembly.declareValue(spv.OpConstantComposite, id, parts));

@@ -14,9 +14,9 @@ import {
   zero,
 } from "../../ir/expressions.ts";
 import type { Helpers } from "../../ir/helpers.ts";
-import type { Assign, BinaryOperator, Block, BuiltinCall, Expression, Statement } from "../../ir/nodes.ts";
+import type { Assign, Binary, BinaryOperator, Block, BuiltinCall, Expression, Statement } from "../../ir/nodes.ts";
 import { assign } from "../../ir/statements.ts";
-import { isIntegerScalar, matrixType, partCount, plainType, type PlainType, type Scalar } from "../../ir/types.ts";
+import { isFloatScalar, isIntegerScalar, matrixType, partCount, plainType, type PlainType, type Scalar } from "../../ir/types.ts";
 import { partsOf, zipValues } from "../../ir/values.ts";
 import { hasEffects } from "../../ir/walk.ts";
 import { pinned } from "../places.ts";
@@ -57,6 +57,13 @@ function compareWithInfinity(operator: BinaryOperator, x: Expression): Expressio
   const type = plainType("u32", (x.type as PlainType).size);
   const magnitude = binary("&", bitcast(convert(x, "f32"), type), literal(type, 0x7fffffff));
   return binary(operator, magnitude, literal(type, 0x7f800000));
+}
+
+/** A NaN differs from everything, but Dawn's `!=` is false for one. A constant is left alone, to read as it was written. */
+export function legalInequality(node: Binary): Expression {
+  const { left, right } = node;
+  const mayMeetNan = isFloatScalar(scalarOf(left)) && left.value === undefined && right.value === undefined;
+  return mayMeetNan ? unary("!", binary("==", left, right)) : node;
 }
 
 /** The adjugate over the determinant. */

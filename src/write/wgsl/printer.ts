@@ -3,6 +3,7 @@ import { builtins, type BuiltinName } from "../../ir/builtins.ts";
 import { binary, bitcast, constant, reference, unary } from "../../ir/expressions.ts";
 import {
   Has,
+  type Binary,
   type Block,
   type BuiltinCall,
   type Cast,
@@ -16,11 +17,12 @@ import {
   type Variable,
 } from "../../ir/nodes.ts";
 import { assign, breakOut, ifElse, loop } from "../../ir/statements.ts";
-import { typeName, voidType, type PlainType, type Scalar, type StructType, type Type } from "../../ir/types.ts";
-import { floatText, isConstant, isZeroValue, nonFiniteBits } from "../numbers.ts";
-import { grouped, Level } from "../precedence.ts";
+import { f32, typeName, voidType, type PlainType, type Scalar, type StructType, type Type } from "../../ir/types.ts";
+import { isZeroValue } from "../../ir/values.ts";
+import { floatText, isConstant, nonFiniteBits } from "../numbers.ts";
+import { bindings, grouped, Level } from "../precedence.ts";
 import { isInline, Printer, remembered } from "../printer.ts";
-import { atRunTime, isRefusedOperand, legalAssignment, legalBuiltin, nonFinite } from "./operations.ts";
+import { atRunTime, isRefusedOperand, legalAssignment, legalBuiltin, legalInequality, nonFinite } from "./operations.ts";
 import { argumentsOf, functionName, legalTexture } from "./textures.ts";
 import { memberNames, nameRules } from "./words.ts";
 
@@ -78,6 +80,7 @@ export class WgslPrinter extends Printer {
   protected legalExpression(node: Expression): Expression {
     switch (node.kind) {
       case "binary":
+        if (node.operator === "!=") return legalInequality(node);
         if (node.type.scalar === "f32" || !isRefusedOperand(node.operator, node.right)) return node;
         return binary(node.operator, node.left, atRunTime(this.helpers, node.right));
       case "bitcast":
@@ -182,6 +185,14 @@ export class WgslPrinter extends Printer {
   protected override constant(type: Type, value: Value): string {
     const isShort = type.kind === "scalar" || type.kind === "vector";
     return !isShort && isZeroValue(value) ? `${this.type(type)}()` : super.constant(type, value);
+  }
+
+  /** WGSL computes in 64 bits between two literals, unless one has a suffix. */
+  protected override binary(node: Binary, limit: number): string {
+    const { operator, left, right, type } = node;
+    if (type !== f32 || left.kind !== "constant" || right.kind !== "constant") return super.binary(node, limit);
+    const { text, level } = bindings.get(operator)!;
+    return grouped(`${this.expression(left)}f${text}${this.expression(right)}`, level, limit);
   }
 
   protected reference(variable: Variable, limit: number): string {
