@@ -161,6 +161,9 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
           'or accept inexact edge pixels with the option `multisample: "resolved"`.',
       );
     }
+    if (settings.destination === "input-attachment" && settings.sampleCount > 1 && !multisampled) {
+      failField("options", "multisample", 'An input attachment is the target itself, so it cannot be "resolved". Use "exact", or the destination "texture".');
+    }
     const dimension = settings.destination === "texture" ? "2d" : "attachment";
     const image = added.resource(
       `destination${target}`,

@@ -11,7 +11,7 @@ export interface Conventions {
   readonly discardEnds: boolean;
   /** Whether stages share varyings and resources by name, and not only by location and slot. */
   readonly linksByName: boolean;
-  /** Whether division by zero, large shifts, indices out of range and the order of operands have defined results. */
+  /** Whether division by zero, large shifts and indices out of range have defined results. */
   readonly definesEverything: boolean;
   /** Whether the outputs are the members of a struct that the entry point returns, set or not. */
   readonly returnsOutputs: boolean;

@@ -61,6 +61,8 @@ export const resourceAt = ({ group, binding }: Partial<Slot>, details?: Resource
   samplerOf: details?.samplerOf,
   isUnfilterable: details?.isUnfilterable,
   blockName: details?.blockName,
+  sourceName: details?.sourceName,
+  isPushConstant: details?.isPushConstant,
   loose: details?.loose,
   attachment: details?.attachment,
 });

@@ -46,6 +46,9 @@ export interface Resource extends Partial<Slot> {
   readonly isUnfilterable?: boolean;
   /** What the source calls a GLSL block, where the variable has the name of its instance. */
   readonly blockName?: string;
+  /** What the source calls the variable, which linking may rename. */
+  readonly sourceName?: string;
+  readonly isPushConstant?: boolean;
   /** Marks the block that holds the loose uniforms. */
   readonly loose?: boolean;
   /** The `input_attachment_index` of an input attachment. */

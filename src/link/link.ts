@@ -7,7 +7,8 @@ import type { BuiltinIo } from "../ir/nodes.ts";
 import { typeName } from "../ir/types.ts";
 import { rootOf } from "../ir/walk.ts";
 import { partsOfPorts, locationsOf, type PortPart } from "./port-parts.ts";
-import { linkResources, sameShape, type BlockOf, type Resources } from "./resources.ts";
+import { sameShape } from "./agreement.ts";
+import { linkResources, type BlockOf, type Resources } from "./resources.ts";
 import { bindModule, type Usage } from "./usage.ts";
 
 export interface LinkedStage {

@@ -1,10 +1,9 @@
-import { fail } from "../base/error.ts";
 import { member, reference } from "../ir/expressions.ts";
 import { resourceAt, type Module, type Slot, type Stage } from "../ir/module.ts";
 import type { Expression, Variable } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
-import { addMember, partCount, structType, typeName, type Type } from "../ir/types.ts";
-import { scalarsOf } from "../ir/values.ts";
+import { addMember, structType, type Type } from "../ir/types.ts";
+import { checkAgreement } from "./agreement.ts";
 
 /** The buffers and handles of a program, each with a slot. */
 export interface Resources {
@@ -48,27 +47,6 @@ export class SlotSet {
   takeFree(group: number, binding: number): Slot {
     while (this.has({ group, binding })) binding++;
     return this.take({ group, binding });
-  }
-}
-
-/** Each stage has its own struct types, so across stages they are equal by their members. */
-export function sameShape(a: Type, b: Type): boolean {
-  if (a.kind === "array" && b.kind === "array") return a.length === b.length && sameShape(a.element, b.element);
-  if (a.kind !== "struct" || b.kind !== "struct") return a === b;
-  const matches = (i: number): boolean =>
-    a.members[i].name === b.members[i].name && sameShape(a.members[i].type, b.members[i].type);
-  return partCount(a) === partCount(b) && a.members.every((_, i) => matches(i));
-}
-
-function checkAgreement(first: Variable, second: Variable): void {
-  const name = second.resource?.blockName ?? second.name;
-  if (!sameShape(first.type, second.type)) {
-    const types = `${typeName(first.type)} and ${typeName(second.type)}`;
-    fail(second.at, `The stages declare the uniform "${name}" with different types: ${types}.`);
-  }
-  const [a, b] = [first.initial?.value, second.initial?.value];
-  if (a !== undefined && b !== undefined && scalarsOf(a).join() !== scalarsOf(b).join()) {
-    fail(second.at, `The stages give the uniform "${name}" different initial values.`);
   }
 }
 
@@ -117,9 +95,11 @@ function looseBlock(
   return [block];
 }
 
-/** GLSL's stages share a resource by its name, and a block by its block name. */
-const linkName = ({ name, space, resource }: Variable): string =>
-  resource?.samplerOf ? `sampler ${resource.samplerOf}` : `${space} ${resource?.blockName ?? name}`;
+/** GLSL's stages share a resource by its name, and a block by its block name, unless they give it different bindings. */
+const linkName = ({ name, space, resource }: Variable): string => `${space} ${resource?.blockName ?? name}`;
+
+const haveOtherBindings = ({ resource: a }: Variable, { resource: b }: Variable): boolean =>
+  a?.binding !== undefined && b?.binding !== undefined && slotKey(a) !== slotKey(b);
 
 /** Takes the slots that the source asks for. OpenGL counts blocks and textures apart, so theirs may clash. */
 function explicitSlots(modules: readonly Module[], slots: SlotSet): Map<Variable, Slot> {
@@ -146,8 +126,15 @@ export function linkResources(modules: readonly Module[], blockOf?: BlockOf): Re
   const loose = mergeLoose(modules);
   const replacements = new Map<Variable, Expression>();
   const firstByName = new Map<string, Variable>();
+  /** A binding that one stage gives a name holds for the other too. */
+  const explicitByName = new Map<string, Slot>();
+  for (const { conventions, resources } of modules) {
+    for (const resource of conventions.linksByName && placed.size > 0 ? resources : []) {
+      if (placed.has(resource)) explicitByName.set(linkName(resource), placed.get(resource)!);
+    }
+  }
   const slotsByName = new Map<string, number>();
-  const textureNames = new Map<string, string>();
+  const textures = new Map<string | undefined, Variable>();
   const nextBindings: number[] = [];
 
   const freeSlot = (group: number): Slot => {
@@ -163,19 +150,25 @@ export function linkResources(modules: readonly Module[], blockOf?: BlockOf): Re
   };
 
   const bind = (resource: Variable, linksByName: boolean): Variable => {
-    const key = linksByName && modules.length > 1 && linkName(resource);
-    const first = key ? firstByName.get(key) : undefined;
+    // The sampler half of a combined sampler is shared exactly where its texture is.
+    const texture = textures.get(resource.resource?.samplerOf);
+    const key = texture ? `sampler ${slotKey(texture.resource!)} ${resource.type.id}` : linkName(resource);
+    const links = linksByName && modules.length > 1;
+    const namesake = links ? firstByName.get(key) : undefined;
+    const first = namesake && !haveOtherBindings(namesake, resource) ? namesake : undefined;
     if (first) checkAgreement(first, resource);
-    const slot = placed.get(resource) ?? (first && placed.get(first)) ?? freeSlot(resource.resource?.group ?? 0);
+    const shared = first ? placed.get(first) : links && resource.resource?.binding === undefined && explicitByName.get(key);
+    const slot = placed.get(resource) ?? (shared || freeSlot(resource.resource?.group ?? 0));
     placed.set(resource, slot);
-    if (key) firstByName.set(key, resource);
+    if (links) firstByName.set(key, resource);
 
-    const name = uniqueName(resource.name, slot);
-    if (resource.type.kind === "texture") textureNames.set(resource.name, name);
+    const name = uniqueName(texture ? `${texture.name}_sampler` : resource.name, slot);
     if (!linksByName && name === resource.name) return resource;
     const placement = resourceAt(slot, resource.resource);
-    placement.samplerOf &&= textureNames.get(placement.samplerOf) ?? placement.samplerOf;
+    placement.samplerOf = texture?.name ?? placement.samplerOf;
+    placement.sourceName = resource.name;
     const bound = variable(name, resource.type, resource.space, { resource: placement, at: resource.at });
+    if (resource.type.kind === "texture") textures.set(resource.name, bound);
     replacements.set(resource, reference(bound));
     return bound;
   };

@@ -43,6 +43,10 @@ function entryOf({ type, space, resource }: Variable, visibility: number, filter
   return entry;
 }
 
+/** GLSL blocks, and members that a writer turns into vectors, end on a 16-byte boundary. */
+export const bufferSize = ({ type, space, resource }: Variable): number =>
+  roundUp(layoutOf(type, resource!.rules ?? "wgsl").size, space === "uniform" ? 16 : 1);
+
 /** `filters` says whether a texture or a sampler takes part in filtering. */
 export function describeBinding(
   variable: Variable,
@@ -50,15 +54,14 @@ export function describeBinding(
   filters: boolean,
   added?: Pick<Binding, "name" | "role" | "index">,
 ): Binding {
-  const { group = 0, binding = 0, rules = "wgsl", samplerOf, declaredAs } = variable.resource!;
+  const { group = 0, binding = 0, samplerOf, declaredAs } = variable.resource!;
   const kind = kindOf(variable);
   const layout = entryOf(
     variable,
     stages.reduce((bits, stage) => bits | visibilities[stage], 0),
     filters,
   );
-  // GLSL blocks, and members that a writer turns into vectors, end on a 16-byte boundary.
-  const size = layout.buffer && roundUp(layoutOf(variable.type, rules).size, kind === "uniform-buffer" ? 16 : 1);
+  const size = layout.buffer && bufferSize(variable);
   const name = added?.name ?? variable.name;
   return {
     name,
@@ -78,7 +81,7 @@ export function describeBinding(
 
 /** The user's resources that some stage uses, in the order of declaration. */
 export function describeBindings({ vertex, fragment }: Linked): readonly Binding[] {
-  const bySlot = new Map<number, { variable: Variable; stages: Stage[]; filters: boolean }>();
+  const bySlot = new Map<number, { variable: Variable; stages: Stage[]; filters: boolean; laterSize?: number }>();
   for (const stage of [vertex, fragment]) {
     if (!stage) continue;
     const { module, usage } = stage;
@@ -99,10 +102,15 @@ export function describeBindings({ vertex, fragment }: Linked): readonly Binding
       else {
         if (!earlier.stages.includes(module.stage)) earlier.stages.push(module.stage);
         earlier.filters = isSampler ? earlier.filters && filters : earlier.filters || filters;
+        if (variable.space !== "handle") earlier.laterSize = Math.max(earlier.laterSize ?? 0, bufferSize(variable));
       }
     }
   }
   const bindings: Binding[] = [];
-  bySlot.forEach(({ variable, stages, filters }) => bindings.push(describeBinding(variable, stages, filters)));
+  bySlot.forEach(({ variable, stages, filters, laterSize = 0 }) => {
+    // One stage may declare more of a buffer than the other.
+    const binding = describeBinding(variable, stages, filters);
+    bindings.push(laterSize > binding.size! ? { ...binding, size: laterSize } : binding);
+  });
   return bindings;
 }

@@ -36,10 +36,13 @@ export function colorOutputsOf(fragment: LinkedStage | undefined): ColorOutputs 
     if (first[location]) fail(parts[i].at, `"${parts[i].name}" and "${first[location].name}" have the same location.`);
     first[location] = parts[i];
   });
+  const seconds = outputs.filter(({ io }) => io.blendSource === 1);
+  const stray = seconds.find(({ io }, i) => i > 0 || io.location);
+  if (stray) fail(stray.at, `"${stray.name}" cannot have index 1: there is one second source, and it is at location 0.`);
   const broadcast = !!first[0]?.port.broadcast;
   const classes: (NumericClass | undefined)[] = [];
   for (let i = 0; i < maxTargets; i++) classes.push(classOf(first.at(broadcast ? 0 : i)));
-  return { first, second: outputs.find(({ io }) => io.blendSource === 1), broadcast, classes };
+  return { first, second: seconds.at(0), broadcast, classes };
 }
 
 export function describeOutputs({ first, second }: ColorOutputs): Output[] {

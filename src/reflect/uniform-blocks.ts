@@ -5,7 +5,8 @@ import { partCount, typeName, type MatrixType, type PlainType, type StructType }
 import { partsOf, scalarsOf } from "../ir/values.ts";
 import type { Linked } from "../link/link.ts";
 import type { Binding, ScalarName, Uniform } from "./reflection.ts";
-import { slotKey } from "../link/resources.ts";
+import { slotKey, type Resources } from "../link/resources.ts";
+import { bufferSize } from "./bindings.ts";
 
 /** A named part of a uniform buffer. */
 export interface Place {
@@ -15,12 +16,15 @@ export interface Place {
   readonly initial?: Value;
 }
 
+/** One uniform buffer. Each stage may declare its own part of it, under its own names. */
 export interface UniformBlock {
-  readonly variable: Variable;
+  readonly name: string;
   readonly slot: Slot;
-  readonly whole: Place;
-  /** What the source names directly: the block, or its members if it has no name of its own there. */
+  readonly size: number;
+  /** What the sources name directly: the block, or its members if it has no name of its own there. */
   readonly roots: readonly Place[];
+  /** Other names for its parts: by the instance's name, by a member's alone, and by either with a member. */
+  readonly aliases: readonly Place[];
   readonly used: boolean;
 }
 
@@ -39,6 +43,18 @@ export const elementOf = ({ name, offset, layout, initial }: Place, i: number): 
   initial: initial === undefined ? undefined : partsOf(initial)[i],
 });
 
+function placesOf({ name, type, resource }: Variable, loose: Resources["loose"]): Pick<UniformBlock, "roots" | "aliases"> {
+  const { rules = "wgsl", blockName, sourceName = name } = resource!;
+  const whole = { name: blockName ?? name, offset: 0, layout: layoutOf(type, rules) };
+  const members = membersOf(whole, "");
+  const instance = { ...whole, name };
+  if (resource!.loose) {
+    return { roots: members.map((place) => ({ ...place, initial: loose.get(place.name)!.initial?.value })), aliases: [instance] };
+  }
+  const qualified = [whole.name, sourceName].flatMap((prefix) => membersOf(whole, `${prefix}.`));
+  return { roots: blockName === sourceName ? members : [whole], aliases: [instance, ...members, ...qualified] };
+}
+
 /** One for each uniform buffer that a stage declares. */
 export function uniformBlocks({ resources, vertex, fragment }: Linked, bound: readonly Slot[]): UniformBlock[] {
   const usedSlots = new Set(bound.map(slotKey));
@@ -47,16 +63,30 @@ export function uniformBlocks({ resources, vertex, fragment }: Linked, bound: re
   const declared = Object.values(resources.declared)
     .flat()
     .filter(({ space }) => space === "uniform");
-  // Unused WGSL variables may share a slot with the one that is used, which must come last to win.
   declared.sort((a, b) => Number(isRead(a)) - Number(isRead(b)));
+  const bySlot = new Map<number, Variable[]>();
+  for (const variable of declared) {
+    const key = slotKey(variable.resource!);
+    // Unused WGSL variables may share a slot with the one that is used, and then say nothing of its contents.
+    const earlier = bySlot.get(key)?.filter((other) => other.resource!.blockName ?? isRead(other));
+    bySlot.set(key, [...(earlier ?? []), variable]);
+  }
 
-  const bySlot = new Map(declared.map((variable) => [slotKey(variable.resource!), variable]));
-  return [...bySlot].map(([key, variable]) => {
-    const { group = 0, binding = 0, rules = "wgsl", blockName, loose } = variable.resource!;
-    const whole = { name: blockName ?? variable.name, offset: 0, layout: layoutOf(variable.type, rules) };
-    let roots: Place[] = loose || blockName === variable.name ? membersOf(whole, "") : [whole];
-    if (loose) roots = roots.map((place) => ({ ...place, initial: resources.loose.get(place.name)!.initial?.value }));
-    return { variable, slot: { group, binding }, whole, roots, used: usedSlots.has(key) };
+  return [...bySlot].map(([key, variables]) => {
+    const { name, resource } = variables.find(isRead) ?? variables[0];
+    const { group = 0, binding = 0, loose } = resource!;
+    // Where two have one name, the longer comes last to win.
+    const views = loose ? variables.slice(-1) : variables.sort((a, b) => bufferSize(a) - bufferSize(b));
+    const places = views.map((view) => placesOf(view, resources.loose));
+    const aliases = new Map(places.flatMap(({ aliases }) => aliases).map((place) => [`${place.name} ${place.offset}`, place]));
+    return {
+      name,
+      slot: { group, binding },
+      size: bufferSize(views.at(-1)!),
+      roots: places.flatMap(({ roots }) => roots),
+      aliases: [...aliases.values()],
+      used: usedSlots.has(key),
+    };
   });
 }
 
@@ -87,10 +117,12 @@ function describe(place: Place, slot: Slot & Pick<Uniform, "added">, uniforms: U
 }
 
 export function describeUniforms(blocks: readonly UniformBlock[]): Uniform[] {
-  const uniforms: Uniform[] = [];
-  for (const { roots, slot, used } of blocks)
+  return blocks.flatMap(({ roots, slot, used }) => {
+    const uniforms: Uniform[] = [];
     if (used) for (const root of roots) describe(root, { ...slot, added: false }, uniforms);
-  return uniforms;
+    // Both stages may declare the same member.
+    return [...new Map(uniforms.map((uniform) => [`${uniform.name} ${uniform.offset}`, uniform])).values()];
+  });
 }
 
 /** The members of the block that lowering added. */

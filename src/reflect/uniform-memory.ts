@@ -1,6 +1,5 @@
 import { failField } from "../base/error.ts";
 import { didYouMean } from "../base/nearest.ts";
-import { roundUp } from "../ir/layout.ts";
 import { partCount } from "../ir/types.ts";
 import { scalarsOf } from "../ir/values.ts";
 import type { UniformBuffer, UniformValue, UniformValues } from "./reflection.ts";
@@ -71,21 +70,15 @@ export class UniformMemory implements UniformHandles {
 
   constructor(blocks: readonly UniformBlock[]) {
     const shortNames: [string, [Place, Memory]][] = [];
-    for (const { variable, slot, whole, roots, used } of blocks) {
-      const memory = {
-        name: variable.name,
-        ...slot,
-        data: new ArrayBuffer(roundUp(whole.layout.size, 16)),
-        version: 0,
-      };
+    for (const { name, slot, size, roots, aliases, used } of blocks) {
+      const memory = { name, ...slot, data: new ArrayBuffer(size), version: 0 };
       if (used) this.buffers.push(memory);
       for (const root of roots) {
         this.#roots.set(root.name, [root, memory]);
         if (root.initial === undefined) continue;
         writeScalars(new DataView(memory.data), root.offset, scalarSlots(root.layout), scalarsOf(root.initial), 0);
       }
-      shortNames.push([variable.name, [whole, memory]]);
-      for (const member of membersOf(whole, "")) shortNames.push([member.name, [member, memory]]);
+      for (const alias of aliases) shortNames.push([alias.name, [alias, memory]]);
     }
     // An instance's name, or a member's alone, serves too wherever nothing else has it.
     const owners = new Map<string, number>();

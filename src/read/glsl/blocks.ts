@@ -76,6 +76,7 @@ function createBuffers(c: Context, block: Declared): Expression {
     const resource = resourceAt(slotOf(qualifiers, i), {
       rules: rulesOf(storage, qualifiers),
       blockName: block.blockName + suffix,
+      isPushConstant: qualifiers.layout?.has("push_constant"),
       writable: isWritable(c, block) || undefined,
     });
     const space = storage === "buffer" ? "storage" : "uniform";

@@ -21,11 +21,7 @@ function print({ module }: Legalized, reserved: ReadonlySet<string>): Kept {
 }
 
 function keep(module: Module): KeptModule {
-  const legalized = legalizeForKhronos(
-    module,
-    "glsl",
-    module.conventions.definesEverything ? [new EvaluationOrder()] : [],
-  );
+  const legalized = legalizeForKhronos(module, "glsl", [new EvaluationOrder()]);
   const ports = [...module.inputs, ...module.outputs].filter(({ builtin }) => !builtin);
   const usual = print(legalized, new Set(ports.map(({ name }) => interfaceName(name))));
 

@@ -21,7 +21,7 @@ function reads(node: Expression, changed: number): boolean {
 }
 
 /**
- * WGSL evaluates `x + f()` from left to right, but GLSL may read `x` after `f` has changed it. Calls do happen in
+ * The IR evaluates `x + f()` from left to right, but GLSL may read `x` after `f` has changed it. Calls do happen in
  * order, so such a read goes through one.
  */
 export class EvaluationOrder implements Rule {

@@ -28,7 +28,7 @@ it.each(apis)("draws with EXT_gpu_shader4's spellings on %s", async (api) => {
       color = vec4(texelFetch2D(image, ivec2(1, 0), 0).r, texture2DLodOffset(image, vec2(0.1), 0., ivec2(2, 0)).r * 2., a, 0);
       color.a = truncate(2.5) + textureSize2D(image, 0).x;
     }`;
-  const image = { size: [3, 1], format: "rgba32float", data: [1, 0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0] };
+  const image = { width: 3, height: 1, format: "rgba32float", data: [1, 0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0] };
   expect(await shade(api, fragment, { uniforms: { mask: 7 }, textures: { image } })).toEqual([2, 6, 5, 5]);
 });
 
