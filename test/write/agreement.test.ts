@@ -99,3 +99,11 @@ it.each([
   for (const code of [text, ...others]) expect(code.length).toBeLessThan(4 * fragment.length);
   expect(await validateGlsl([{ stage: "fragment", code: text as string }])).toEqual([""]);
 });
+
+it("keeps the word that lets compatibility mode take a flat value from either vertex", async () => {
+  const code = `struct V { @builtin(position) p: vec4f, @location(0) @interpolate(flat, either) c: u32 }
+    @vertex fn v() -> V { return V(); }
+    @fragment fn f(v: V) -> @location(0) vec4f { return vec4f(f32(v.c)); }`;
+  const { vertex, fragment } = createProgram({ vertex: code, fragment: code }).lower(state, { target: "wgsl" });
+  for (const stage of [vertex, fragment]) expect(stage.code).toContain("@interpolate(flat, either)");
+});

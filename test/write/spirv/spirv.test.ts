@@ -208,3 +208,22 @@ describe("the module", () => {
     ).toBe("main");
   });
 });
+
+describe("what Vulkan leaves undefined", () => {
+  test.each([
+    "uniform float z; void main() { gl_FragDepth = z; }",
+    "@fragment fn f(@location(0) z: f32) -> @builtin(frag_depth) f32 { return z; }",
+  ])("a depth is clamped before it leaves: %s", async (fragment) => {
+    const text = await validText(fragment);
+    const [, last] = [...text.matchAll(/OpStore %frag_depth (%\w+)/g)].at(-1);
+    expect(text).toMatch(new RegExp(`${last} = OpExtInst %float %\\w+ FClamp %\\w+ %float_0 %float_1\\n`));
+  });
+
+  test("a multisampled input attachment cannot be read as resolved", async () => {
+    const state: State = { targets: [{ format: "rgba8unorm", blend: { mode: "overlay" } }] };
+    const lower = (multisample) =>
+      validText("void main() { gl_FragColor = vec4(1); }", state, { destination: "input-attachment", sampleCount: 4, multisample });
+    await expect(lower("resolved")).rejects.toThrow("multisample: An input attachment is the target itself");
+    expect(await lower("exact")).toContain("OpTypeImage %float SubpassData 0 0 1 2");
+  });
+});
