@@ -25,7 +25,7 @@ import {
   type Value,
   type Variable,
 } from "./nodes.ts";
-import { binaryType } from "./operators.ts";
+import { binaryType, isArithmetic } from "./operators.ts";
 import { isSameExpression } from "./same.ts";
 import { listNode, stepNode } from "./shapes.ts";
 import {
@@ -123,7 +123,7 @@ export function binary(operator: BinaryOperator, left: Expression, right: Expres
     value = foldOperands(operator, left, right);
     if (!keepsShape(operator, left, right, value)) return constant(type, value);
   }
-  if (type.scalar === "bool" && isNanTest(operator, left, right)) {
+  if (!isArithmetic(operator) && isNanTest(operator, left, right)) {
     return operator === "!=" ? builtin("isnan", [left]) : unary("!", builtin("isnan", [left]));
   }
   const depth = Math.max(left.depth, right.depth) + 1;

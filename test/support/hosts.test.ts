@@ -6,6 +6,7 @@ import { getDevice, readTexture, throwUncapturedErrors, uploadTexture } from "./
 describe("the validators tell good shaders from bad", () => {
   test("WGSL", async () => {
     expect(await validateWgsl("enable f16; fn f() -> f16 { return 1; }")).toBe("");
+    expect(await validateWgsl("fn f() -> f32 { loop { return 1; } }")).toMatch(/^naga: /);
     expect(await validateWgsl("fn f() -> f32 { return missing; }")).toContain("missing");
   });
 

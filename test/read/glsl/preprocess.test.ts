@@ -63,8 +63,8 @@ describe("conditions", () => {
   });
 
   it("takes what an extension adds, though its macro may be absent", () => {
-    const before = "#version 120\n#extension GL_EXT_gpu_shader4 : require\n#ifdef GL_EXT_gpu_shader4\n#error\n#endif";
-    expect(valueOf("int", "7 % 4 << 1", before)).toBe(6);
+    const before = "#version 120\n#extension GL_ARB_gpu_shader5 : require\n#ifdef GL_ARB_gpu_shader5\n#error\n#endif";
+    expect(valueOf("int", "bitCount(7) * 2", before)).toBe(6);
   });
 
   it("takes one group, and does not look into the others", () => {

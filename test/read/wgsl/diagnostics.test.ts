@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { validateWgsl } from "../../support/validators.ts";
+import { validateWithDawn } from "../../support/validators.ts";
 import { read, refusal } from "./read.ts";
 
 // In each case, § marks where the diagnostic must point.
@@ -191,7 +191,7 @@ const invalid: [string, (text: string) => string, [string, string][]][] = [
 describe.each(invalid)("invalid %s", (_, wrap, cases) => {
   it.each(cases)("%s", async (marked, message) => {
     const text = expectRefusal(wrap(marked), message);
-    expect(await validateWgsl(text), "Dawn refuses it too").not.toBe("");
+    expect(await validateWithDawn(text), "Dawn refuses it too").not.toBe("");
   });
 });
 

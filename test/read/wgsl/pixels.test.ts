@@ -3,7 +3,7 @@ import { createProgram } from "../../../src/index.ts";
 import { prepare, type Drawing } from "../../support/drawing.ts";
 import { runOnWebGpu } from "../../support/job-webgpu.ts";
 import { expectNear } from "../../support/near.ts";
-import { validateSpirv, validateWgsl } from "../../support/validators.ts";
+import { validateSpirv, validateWgsl, validateWithDawn } from "../../support/validators.ts";
 import { getDevice } from "../../support/webgpu.ts";
 import { apis, draw, shade } from "../../support/draw.ts";
 import { read } from "./read.ts";
@@ -224,7 +224,7 @@ describe("what a software device cannot draw", () => {
       }`,
     ],
   ])("%s gives valid output", async (_, fragment) => {
-    expect(await validateWgsl(fragment)).toBe("");
+    expect(await validateWithDawn(fragment)).toBe("");
     expect(await validateWgsl(lower(fragment, "wgsl").fragment!.code as string)).toBe("");
     expect(await validateSpirv([lower(fragment, "spirv").fragment!.code as Uint32Array])).toEqual([""]);
   });

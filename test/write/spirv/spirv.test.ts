@@ -215,7 +215,7 @@ describe("what Vulkan leaves undefined", () => {
     "@fragment fn f(@location(0) z: f32) -> @builtin(frag_depth) f32 { return z; }",
   ])("a depth is clamped before it leaves: %s", async (fragment) => {
     const text = await validText(fragment);
-    const [, last] = [...text.matchAll(/OpStore %frag_depth (%\w+)/g)].at(-1);
+    const [, last] = [...text.matchAll(/OpStore %frag_depth\w* (%\w+)/g)].at(-1);
     expect(text).toMatch(new RegExp(`${last} = OpExtInst %float %\\w+ FClamp %\\w+ %float_0 %float_1\\n`));
   });
 
