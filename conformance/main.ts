@@ -2,18 +2,21 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { closeHosts } from "../test/support/lifetime.ts";
+import { expectationOf, readExpectations, staleEntries, surpriseOf } from "./expected.ts";
 import { runBatches, type Batch } from "./pool.ts";
-import { causes, meetsThreshold, table, type Result } from "./report.ts";
+import { causes, table, type Result } from "./report.ts";
 import { sample } from "./sample.ts";
-import type { Suite } from "./suite.ts";
+import type { Case, Suite } from "./suite.ts";
 import { suites } from "./suites/index.ts";
 
 const usage = `Usage: npm run conformance -- [options] [pattern...]
 
-Runs the cases whose names match any of the patterns, or all of them.
+Runs the cases whose names match any of the patterns, or all of them. It fails unless each passes, or fails as the
+lists in conformance/expected say that it does.
 
   --suite PATTERN  only the suites whose names match
   --sample N       at most N cases of each suite
+  --listed         also the cases that are expected not to pass, whatever the sample
   --seed TEXT      chooses the sample
   --save FILE      writes every result as JSON
   --retry FILE     only the cases that failed in a saved run
@@ -39,6 +42,7 @@ function readOptions() {
       retry: text,
       list: text,
       jobs: text,
+      listed: { type: "boolean" },
       help: { type: "boolean" },
     },
   });
@@ -60,11 +64,15 @@ function readOptions() {
   };
 }
 
-async function batchesOf(suite: Suite, options: ReturnType<typeof readOptions>): Promise<Batch[]> {
-  const wanted = (await suite.cases()).filter(
+const expectations = readExpectations();
+
+function batchesOf(suite: Suite, all: Case[], options: ReturnType<typeof readOptions>): Batch[] {
+  const wanted = all.filter(
     ({ name }) => options.pattern.test(name) && (options.retry?.has(`${suite.name} ${name}`) ?? true),
   );
-  const cases = sample(wanted, options.sample, options.seed ?? "");
+  const sampled = new Set(sample(wanted, options.sample, options.seed ?? ""));
+  const isListed = ({ name }: Case) => options.listed && expectationOf(expectations, { suite: suite.name, name });
+  const cases = wanted.filter((item) => sampled.has(item) || isListed(item));
   return Array.from({ length: Math.ceil(cases.length / suite.batchSize) }, (_, index) => ({
     suite: suite.name,
     cases: cases.slice(index * suite.batchSize, (index + 1) * suite.batchSize),
@@ -86,7 +94,12 @@ function progressOf(total: number) {
 
 async function main(options: ReturnType<typeof readOptions>) {
   const batches: Batch[] = [];
-  for (const suite of suites) if (options.suite.test(suite.name)) batches.push(...(await batchesOf(suite, options)));
+  const surprises: string[] = [];
+  for (const suite of suites.filter(({ name }) => options.suite.test(name))) {
+    const cases = await suite.cases();
+    surprises.push(...staleEntries(expectations, suite.name, cases));
+    batches.push(...batchesOf(suite, cases, options));
+  }
   await closeHosts();
   if (batches.length === 0) refuse("No case matches.");
 
@@ -103,7 +116,10 @@ async function main(options: ReturnType<typeof readOptions>) {
     .map((suite): [Suite, Result[]] => [suite, results.filter((result) => result.suite === suite.name)])
     .filter(([, own]) => own.length > 0);
   console.log([...runs.flatMap(([suite, own]) => causes(suite, own, options.list)), table(runs)].join("\n"));
-  process.exitCode = runs.every(([suite, own]) => meetsThreshold(suite, own)) ? 0 : 1;
+  surprises.push(...results.flatMap((result) => surpriseOf(expectations, result) ?? []));
+  const verdict = surprises.length > 0 ? "These differ from conformance/expected:" : "Every result is as expected.";
+  console.log(["", verdict, ...surprises.map((line) => `  ${line.slice(0, 400)}`)].join("\n"));
+  process.exitCode = surprises.length > 0 ? 1 : 0;
 }
 
 let options;

@@ -12,12 +12,7 @@ function tally(results: Result[]) {
   const count = (status: Outcome["status"]) => results.filter((result) => result.status === status).length;
   const [passed, crashed, excluded] = [count("pass"), count("crash"), count("excluded")];
   const failed = count("fail") + crashed;
-  return { passed, failed, crashed, excluded, rate: failed === 0 ? 1 : passed / (passed + failed) };
-}
-
-export function meetsThreshold({ threshold }: Pick<Suite, "threshold">, results: Result[]) {
-  const { rate, crashed } = tally(results);
-  return rate >= threshold && crashed === 0;
+  return { passed, failed, excluded, rate: failed === 0 ? 1 : passed / (passed + failed) };
 }
 
 /** Rounds down, so that only a perfect rate shows as 100%. */
@@ -30,9 +25,9 @@ function row(label: string, results: Result[]) {
 
 /** A row for each suite, and under it one for each of its groups. */
 export function table(runs: [Suite, Result[]][]) {
-  const rows = [["Suite", "Pass", "Fail", "Excluded", "Rate", "Needs", ""]];
+  const rows = [["Suite", "Pass", "Fail", "Excluded", "Rate"]];
   for (const [suite, results] of runs) {
-    rows.push([...row(suite.name, results), percent(suite.threshold), meetsThreshold(suite, results) ? "ok" : "FAILS"]);
+    rows.push(row(suite.name, results));
     const groups = groupBy(results, ({ group }) => group).sort(([a], [b]) => a.localeCompare(b));
     if (groups.length > 1) rows.push(...groups.map(([group, members]) => row(`  ${group}`, members)));
   }

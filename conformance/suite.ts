@@ -7,7 +7,7 @@ export interface Case {
 }
 
 export interface Outcome {
-  /** An excluded case counts neither way. A crash is a failure that no threshold allows. */
+  /** An excluded case counts neither way. A crash is a failure that no list may expect. */
   status: "pass" | "fail" | "crash" | "excluded";
   /** Why it did not pass. Cases with the same cause are listed together. */
   cause?: string;
@@ -17,8 +17,6 @@ export interface Outcome {
 
 export interface Suite<Item extends Case = Case> {
   name: string;
-  /** The share of the cases that must pass. */
-  threshold: number;
   /** How many cases a worker takes at once. */
   batchSize: number;
   /** Gets whatever files it lacks. Cases are sent to workers as JSON. */

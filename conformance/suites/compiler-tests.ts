@@ -31,9 +31,9 @@ function expectRefusal(item: PiglitCase): Outcome {
 }
 
 /** piglit's shaders that no compiler may accept. */
-export function mustFail(name: string, versions: string[], threshold: number): Suite<PiglitCase> {
+export function mustFail(name: string, versions: string[]): Suite<PiglitCase> {
   const cases = () => casesThat("fail", versions);
-  return { name, threshold, batchSize: 100, cases, run: eachInTurn(expectRefusal) };
+  return { name, batchSize: 100, cases, run: eachInTurn(expectRefusal) };
 }
 
 /** piglit's shaders that every compiler must accept, lowered and validated. */
@@ -45,5 +45,5 @@ export function mustPass(name: string, target: TargetLanguage, versions: string[
     return program.lower({ targets: [{ format: formats[scalar as "f32"] }] }, { target });
   }
   const cases = () => casesThat("pass", versions);
-  return { name, threshold: 0.95, batchSize: 100, cases, run: (items) => judge(items, target, lower) };
+  return { name, batchSize: 100, cases, run: (items) => judge(items, target, lower) };
 }

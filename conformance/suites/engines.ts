@@ -46,11 +46,10 @@ export function engineShaders(
   name: string,
   target: TargetLanguage,
   engines: Engine[],
-  threshold: number,
 ): Suite<EngineCase> {
   function lower({ program: { vertex, fragment } }: EngineCase) {
     const program = createProgram({ vertex: sourceOf("vertex", vertex), fragment: sourceOf("fragment", fragment) });
     return program.lower(demandingState(program), { target });
   }
-  return { name, threshold, batchSize: 20, cases: () => casesOf(engines), run: (cases) => judge(cases, target, lower) };
+  return { name, batchSize: 20, cases: () => casesOf(engines), run: (cases) => judge(cases, target, lower) };
 }

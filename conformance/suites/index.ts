@@ -14,11 +14,11 @@ export const suites: Suite[] = [
     shaderTests(`piglit-${api}`, api, versions),
     shaderTests(`piglit-1.30-${api}`, api, ["1.30"]),
   ]),
-  mustFail("must-fail", ["1.10", "1.20", "es-3.00"], 0.9),
-  // The reader is lenient on purpose about much that these forbid, so only a crash fails them.
-  mustFail("must-fail-others", ["1.30", "3.30", "es-1.00", "glslparsertest"], 0),
+  mustFail("must-fail", ["1.10", "1.20", "es-3.00"]),
+  // The reader is lenient on purpose about much that these forbid.
+  mustFail("must-fail-others", ["1.30", "3.30", "es-1.00", "glslparsertest"]),
   ...targets.map((target) => mustPass(`must-pass-${target}`, target, [...versions, "1.30", "glslparsertest"])),
-  ...targets.map((target) => engineShaders(`engines-${target}`, target, engines, 0.99)),
-  ...targets.map((target) => engineShaders(`three-${target}`, target, ["three"], 0.98)),
+  ...targets.map((target) => engineShaders(`engines-${target}`, target, engines)),
+  ...targets.map((target) => engineShaders(`three-${target}`, target, ["three"])),
   ...targets.map((target) => transitionPictures(`transitions-${target}`, target)),
 ];

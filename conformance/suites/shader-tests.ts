@@ -15,7 +15,6 @@ export const runners = { webgpu: () => import("../piglit/webgpu.ts"), webgl2: ge
 export function shaderTests(name: string, api: keyof typeof runners, versions: string[]): Suite<PiglitCase> {
   return {
     name,
-    threshold: 0.98,
     batchSize: 10,
     cases: () => piglitCases(versions, /\.shader_test$/),
     run: eachInTurn(async ({ path }) => (await runners[api]()).run(readFileSync(path, "utf8"))),

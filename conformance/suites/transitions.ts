@@ -79,7 +79,6 @@ async function compare(transition: Transition, target: TargetLanguage): Promise<
 export function transitionPictures(name: string, target: TargetLanguage): Suite {
   return {
     name,
-    threshold: 1,
     batchSize: 5,
     cases: async () => transitions.map(({ name }) => ({ group: "gl-transitions", name })),
     run: eachInTurn(({ name }: Case) =>

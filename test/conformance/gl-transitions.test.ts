@@ -8,7 +8,7 @@ test("the package has 125 transitions", () => {
 });
 
 test.each(transitions)(
-  "$name lowers with soft light and an alpha test to WGSL that Dawn accepts",
+  "$name lowers with soft light and an alpha test to WGSL that Dawn and naga accept",
   async (transition) => {
     const variant = createProgram({ fragment: fragmentOf(transition) }).lower(
       {

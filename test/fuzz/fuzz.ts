@@ -7,7 +7,7 @@ import { wgslReader } from "../../src/read/wgsl/index.ts";
 import { glslWriter } from "../../src/write/glsl/index.ts";
 import { spirvWriter } from "../../src/write/spirv/index.ts";
 import { wgslWriter } from "../../src/write/wgsl/index.ts";
-import { validateGlsl, validateSpirv, validateWgsl } from "../support/validators.ts";
+import { validateGlsl, validateSpirv, validateWgsl, validateWithDawn } from "../support/validators.ts";
 import { family, FAMILY_SIZE, type Input, type Shader } from "./inputs.ts";
 import { Random } from "./random.ts";
 
@@ -145,7 +145,7 @@ class Batch {
   async #checkRefusals() {
     const inputs = [...this.#refusedGenerated.keys()];
     const [wgsl, glsl] = ["wgsl", "glsl"].map((name) => inputs.filter(({ language }) => language === name));
-    const logs = [...(await Promise.all(wgsl.map(({ code }) => validateWgsl(code)))), ...(await validateGlsl(glsl))];
+    const logs = [...(await Promise.all(wgsl.map(({ code }) => validateWithDawn(code)))), ...(await validateGlsl(glsl))];
     [...wgsl, ...glsl].forEach((input, i) => {
       if (!logs[i])
         this.#report.finds.push({ input, kind: "valid input refused", log: this.#refusedGenerated.get(input)! });

@@ -7,7 +7,7 @@ import { validateGlsl, validateWgsl } from "../support/validators.ts";
 /** The body of a function that returns four floats, and what it must return. */
 type Case = [body: string, expected: number[]];
 
-const glsl = `#version 330
+const glsl = `#version 420
   uniform float zero;
   out vec4 color;
   float g;
@@ -34,6 +34,10 @@ const glslCases: Case[] = [
   ["vec2 n = vec2(zero / zero, 1); return vec4(n != n, n[0] >= n.x, differs(n.x), n.x != n.y);", [1, 0, 1, 1]],
   ["return vec4(1e8 + 1. - 1e8, floor(1. / (1. - 0.9999)), zero + (16777216. + 1. + 1.) - 16777216., 0);", [0, 9998, 0, 0]],
   ["const float a = -1e8 - 1. + 1e8; return vec4(a, vec2(3. * (1e8 + 1. - 1e8)), 0);", [0, 0, 0, 0]],
+  [
+    "uint bits = packHalf2x16(vec2(-65568., 65519.) + zero); return vec4(bits & 0xffffu, bits >> 16, packHalf2x16(vec2(zero + 1., 1e30)) >> 16, 0);",
+    [0xfc00, 0x7bff, 0x7c00, 0],
+  ],
   ["return vec4(forever(), inBranch(), 0, 0);", [1, 2, 0, 0]],
 ];
 

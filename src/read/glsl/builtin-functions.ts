@@ -1,9 +1,9 @@
 import { mapped } from "../../base/lists.ts";
 import { builtins, takesArguments, type Builtin, type BuiltinName } from "../../ir/builtins.ts";
-import { binary, bitcast, builtin, convert, part, splat, unary, zero } from "../../ir/expressions.ts";
+import { binary, bitcast, builtin, constant, convert, literal, part, splat, unary, zero } from "../../ir/expressions.ts";
 import { Has, type BinaryOperator, type Expression } from "../../ir/nodes.ts";
 import { binaryType } from "../../ir/operators.ts";
-import { f32, i32, isPlain, matrixType, plainType, type PlainType, type Scalar } from "../../ir/types.ts";
+import { f32, i32, isPlain, matrixType, plainType, vec2f, type PlainType, type Scalar } from "../../ir/types.ts";
 import { useBuiltinVariable } from "./builtin-variables.ts";
 import type { Context } from "./context.ts";
 import { isNumeric, promote, promoteToMatch } from "./conversions.ts";
@@ -139,6 +139,16 @@ const asinh: Apply = (c, args) =>
     binary("*", builtin("sign", [x]), builtin("asinh", [builtin("abs", [x])])),
   );
 
+/** A number too large for 16 bits packs as an infinity, whose bits follow the largest one's. WGSL leaves that open. */
+const packHalf2x16: Apply = (c, args) =>
+  fromTable(c, "pack2x16float", args) &&
+  spellOut(c, "packHalves", [convert(args[0], "f32")], (x) => {
+    const isTooLarge = binary(">=", builtin("abs", [x]), literal(vec2f, 65520));
+    const largest = binary("*", builtin("sign", [x]), literal(f32, 65504));
+    const carries = builtin("dot", [convert(isTooLarge, "u32"), constant(plainType("u32", 2), [1, 2 ** 16])]);
+    return binary("+", builtin("pack2x16float", [builtin("select", [x, largest, isTooLarge])]), carries);
+  });
+
 const ftransform: Apply = (c, args) =>
   args.length === 0
     ? binary("*", useBuiltinVariable(c, "gl_ModelViewProjectionMatrix"), useBuiltinVariable(c, "gl_Vertex"))
@@ -150,6 +160,7 @@ const particular: Record<string, Apply> = {
   round: (c, args) => fromTable(c, "round", args),
   truncate: (c, args) => fromTable(c, "trunc", args),
   asinh,
+  packHalf2x16,
   mix,
   dot,
   outerProduct,

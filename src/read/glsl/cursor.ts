@@ -16,6 +16,7 @@ export class Cursor {
   /** The token that a fault is reported at: the last one read, unless a parser points elsewhere. */
   blamed = 0;
   #run = 0;
+  #reaches: Map<Word, number> | undefined;
 
   constructor(tokens: Preprocessed) {
     this.#tokens = tokens;
@@ -35,6 +36,18 @@ export class Cursor {
 
   peek(ahead: number): Word {
     return this.#tokens.words[this.position + ahead] ?? end;
+  }
+
+  /** One more than the highest number that stands alone in brackets after this name, anywhere in the text. */
+  reachOf(name: Word): number {
+    if (!this.#reaches) {
+      const reaches = (this.#reaches = new Map<Word, number>());
+      this.#tokens.words.forEach((word, i, words) => {
+        if (word.kind !== "number" || words[i - 1]?.kind !== "[" || words[i + 1].kind !== "]") return;
+        reaches.set(words[i - 2], Math.max(reaches.get(words[i - 2]) ?? 0, Number.parseInt(word.text) + 1));
+      });
+    }
+    return this.#reaches.get(name) || 1;
   }
 
   sees(kind: string): boolean {

@@ -1,5 +1,6 @@
 import type { Expression } from "../../ir/nodes.ts";
-import { f32, i32, partCount, partType, voidType, type Type } from "../../ir/types.ts";
+import { arrayType, f32, i32, partCount, partType, voidType, type Type } from "../../ir/types.ts";
+import { checkType } from "../guards.ts";
 import { readBlock } from "./blocks.ts";
 import { readArgument, valuesOf, type Argument } from "./calls.ts";
 import { fromParts } from "./constructors.ts";
@@ -64,6 +65,10 @@ export function readDeclarator(c: Context, qualifiers: Qualifiers, shared: Type)
   let type = readBrackets(c, shared);
   if (type === voidType) c.fail("A variable cannot be void.", at);
   if (name.text.startsWith("gl_")) return redeclareBuiltin(c, name, type, qualifiers);
+  // Samplers become separate variables as they are declared, so their number cannot wait for the last index.
+  if (isUnsized(type) && type.handleCount > 0 && !c.dialect.es) {
+    type = checkType(arrayType(partType(type), c.reachOf(name)), c.here);
+  }
 
   let value: Expression | undefined;
   if (c.accept("=")) {

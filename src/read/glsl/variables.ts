@@ -83,7 +83,6 @@ function createUniform(c: Context, { name: { text }, type, qualifiers }: Declara
   const add = (resource: Variable): Variable => (c.linkage.resources.push(resource), resource);
   const loose = (data: Type): Variable => add(variable(text, data, "loose", { at }));
   if (type.handleCount === 0) return symbolFor(loose(type), "uniform");
-  if (isUnsized(type)) c.fail("An array of samplers needs a length.");
 
   // OpenGL gives an array's elements bindings in a row. Vulkan gives them all one, which the first keeps.
   const { group, binding } = slotOf(qualifiers);

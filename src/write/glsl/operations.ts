@@ -1,4 +1,4 @@
-import { binary, bitcast, builtin, construct, convert, part, scalarOf, splat, swizzle } from "../../ir/expressions.ts";
+import { binary, builtin, construct, convert, part, scalarOf, splat, swizzle } from "../../ir/expressions.ts";
 import type { Helpers } from "../../ir/helpers.ts";
 import {
   Has,
@@ -7,26 +7,19 @@ import {
   type BinaryOperator,
   type Block,
   type BuiltinCall,
-  type Cast,
   type Expression,
   type Statement,
 } from "../../ir/nodes.ts";
 import { assign } from "../../ir/statements.ts";
-import { isFloatScalar, plainType, vec2f, type PlainType } from "../../ir/types.ts";
+import { isFloatScalar, vec2f, type PlainType } from "../../ir/types.ts";
 import { hasEffects } from "../../ir/walk.ts";
+import { assemble } from "../half-bits.ts";
 import { pinned } from "../places.ts";
 
 const sizeOf = ({ type }: Expression): number => (type as PlainType).size;
 
 /** Whether it may go in a branch of `?:` or `&&`, where effects would be lost and derivatives undefined. */
 export const maySkip = (node: Expression): boolean => !(node.has & (Has.call | Has.texture | Has.derivative));
-
-/** Makes a value of `type` from `count` parts. */
-const assemble = (type: PlainType, count: number, make: (i: number) => Expression): Expression =>
-  construct(
-    type,
-    Array.from({ length: count }, (_, i) => make(i)),
-  );
 
 function lacksOperator(operator: BinaryOperator | undefined, left: Expression): boolean {
   if (operator === "%") return isFloatScalar(scalarOf(left));
@@ -96,22 +89,4 @@ export function legalBuiltin(node: BuiltinCall, helpers: Helpers): Expression {
     default:
       return node;
   }
-}
-
-/** An `f16` is held in a `float`, so its bits come from packing. */
-export function legalBitcast(node: Cast, helpers: Helpers): Expression {
-  const type = node.type as PlainType;
-  const { operand } = node;
-  if (scalarOf(operand) === "f16") {
-    const words = helpers.call("half_bits", [operand], (x) =>
-      assemble(plainType("u32", sizeOf(x) / 2), sizeOf(x) / 2, (i) =>
-        builtin("pack2x16float", [convert(swizzle(x, [2 * i, 2 * i + 1]), "f32")]),
-      ),
-    );
-    return bitcast(words, type);
-  }
-  if (type.scalar !== "f16") return node;
-  return helpers.call("halves_from_bits", [bitcast(operand, plainType("u32", type.size / 2))], (x) =>
-    assemble(type, type.size / 2, (i) => convert(builtin("unpack2x16float", [swizzle(x, [i])]), "f16")),
-  );
 }

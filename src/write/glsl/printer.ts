@@ -31,11 +31,12 @@ import {
 } from "../../ir/types.ts";
 import { isZeroValue, zeroValue } from "../../ir/values.ts";
 import { hasEffects } from "../../ir/walk.ts";
+import { legalBitcast } from "../half-bits.ts";
 import { floatText, isConstant, nonFiniteBits } from "../numbers.ts";
 import { grouped, Level } from "../precedence.ts";
 import { Printer, remembered } from "../printer.ts";
 import { isDoWhile, withoutContinuing } from "./loops.ts";
-import { legalAssignment, legalBinary, legalBitcast, legalBuiltin, maySkip } from "./operations.ts";
+import { legalAssignment, legalBinary, legalBuiltin, maySkip } from "./operations.ts";
 import { polyfills } from "./polyfills.ts";
 import { Resources } from "./resources.ts";
 import { textureFunction } from "./textures.ts";

@@ -19,6 +19,7 @@ import {
 import { assign, breakOut, ifElse, loop } from "../../ir/statements.ts";
 import { f32, typeName, voidType, type PlainType, type Scalar, type StructType, type Type } from "../../ir/types.ts";
 import { isZeroValue } from "../../ir/values.ts";
+import { legalBitcast } from "../half-bits.ts";
 import { floatText, isConstant, nonFiniteBits } from "../numbers.ts";
 import { bindings, grouped, Level } from "../precedence.ts";
 import { isInline, Printer, remembered } from "../printer.ts";
@@ -84,6 +85,7 @@ export class WgslPrinter extends Printer {
         if (node.type.scalar === "f32" || !isRefusedOperand(node.operator, node.right)) return node;
         return binary(node.operator, node.left, atRunTime(this.helpers, node.right));
       case "bitcast":
+        if (node.type.scalar === "f16" || node.operand.type.scalar === "f16") return legalBitcast(node, this.helpers);
         // What is left unfolded may be a NaN.
         if (node.operand.value === undefined) return node;
         return bitcast(atRunTime(this.helpers, node.operand), node.type as PlainType);

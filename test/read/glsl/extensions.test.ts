@@ -50,3 +50,9 @@ it("has EXT_gpu_shader4's lookups, and only with the extension", async () => {
     "needs #extension GL_EXT_gpu_shader4",
   );
 });
+
+it.each(apis)("gives an array of samplers the length that its indices need, on %s", async (api) => {
+  const fragment = "uniform sampler2D maps[]; void main() { gl_FragColor = texture2D(maps[2], vec2(0)) - texture2D(maps[0], vec2(0)); }";
+  const texture = (red: number) => ({ width: 1, height: 1, format: "rgba32float", data: [red, 0, 0, 0] });
+  expect(await shade(api, fragment, { textures: { "maps[0]": texture(2), "maps[2]": texture(7) } })).toEqual([5, 0, 0, 0]);
+});
