@@ -42,11 +42,7 @@ function sourceOf(stage: Stage, code: string | undefined) {
 }
 
 /** Lowers the engines' programs to one output, for a device with no optional feature. */
-export function engineShaders(
-  name: string,
-  target: TargetLanguage,
-  engines: Engine[],
-): Suite<EngineCase> {
+export function engineShaders(name: string, target: TargetLanguage, engines: Engine[]): Suite<EngineCase> {
   function lower({ program: { vertex, fragment } }: EngineCase) {
     const program = createProgram({ vertex: sourceOf("vertex", vertex), fragment: sourceOf("fragment", fragment) });
     return program.lower(demandingState(program), { target });

@@ -162,7 +162,11 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
       );
     }
     if (settings.destination === "input-attachment" && settings.sampleCount > 1 && !multisampled) {
-      failField("options", "multisample", 'An input attachment is the target itself, so it cannot be "resolved". Use "exact", or the destination "texture".');
+      failField(
+        "options",
+        "multisample",
+        'An input attachment is the target itself, so it cannot be "resolved". Use "exact", or the destination "texture".',
+      );
     }
     const dimension = settings.destination === "texture" ? "2d" : "attachment";
     const image = added.resource(

@@ -7,14 +7,17 @@ import { scalarsOf } from "../ir/values.ts";
 
 /** The first place under `path` at which two types differ, in words. Each stage has its own struct types. */
 function differenceOf(a: Type, b: Type, path: string): string | undefined {
-  if (a.kind === "array" && b.kind === "array" && a.length === b.length) return differenceOf(a.element, b.element, `${path}[0]`);
+  if (a.kind === "array" && b.kind === "array" && a.length === b.length)
+    return differenceOf(a.element, b.element, `${path}[0]`);
   if (a.kind !== "struct" || b.kind !== "struct") {
     return a === b ? undefined : `"${path}" is ${typeName(a)} in the vertex shader and ${typeName(b)} here`;
   }
   for (let i = 0; i < Math.max(partCount(a), partCount(b)); i++) {
     const [first, second] = [a.members.at(i), b.members.at(i)];
-    if (!first || !second) return `only the ${first ? "vertex" : "fragment"} shader has "${path}.${(first ?? second)!.name}"`;
-    if (first.name !== second.name) return `the vertex shader has "${path}.${first.name}" where this has "${path}.${second.name}"`;
+    if (!first || !second)
+      return `only the ${first ? "vertex" : "fragment"} shader has "${path}.${(first ?? second)!.name}"`;
+    if (first.name !== second.name)
+      return `the vertex shader has "${path}.${first.name}" where this has "${path}.${second.name}"`;
     const difference = differenceOf(first.type, second.type, `${path}.${first.name}`);
     if (difference) return difference;
   }
@@ -44,7 +47,8 @@ function clashOf(first: Variable, second: Variable, path: string): string | unde
     if (other.name !== name) return `"${path}.${name}" lies where the vertex shader has "${path}.${other.name}"`;
     const difference = differenceOf(other.type, type, `${path}.${name}`);
     if (difference) return difference;
-    if (other.start !== start) return `"${path}.${name}" is at byte ${other.start} in the vertex shader and ${start} here`;
+    if (other.start !== start)
+      return `"${path}.${name}" is at byte ${other.start} in the vertex shader and ${start} here`;
   }
   return undefined;
 }

@@ -157,7 +157,9 @@ export function linkResources(modules: readonly Module[], blockOf?: BlockOf): Re
     const namesake = links ? firstByName.get(key) : undefined;
     const first = namesake && !haveOtherBindings(namesake, resource) ? namesake : undefined;
     if (first) checkAgreement(first, resource);
-    const shared = first ? placed.get(first) : links && resource.resource?.binding === undefined && explicitByName.get(key);
+    const shared = first
+      ? placed.get(first)
+      : links && resource.resource?.binding === undefined && explicitByName.get(key);
     const slot = placed.get(resource) ?? (shared || freeSlot(resource.resource?.group ?? 0));
     placed.set(resource, slot);
     if (links) firstByName.set(key, resource);

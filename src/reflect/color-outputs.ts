@@ -38,7 +38,8 @@ export function colorOutputsOf(fragment: LinkedStage | undefined): ColorOutputs 
   });
   const seconds = outputs.filter(({ io }) => io.blendSource === 1);
   const stray = seconds.find(({ io }, i) => i > 0 || io.location);
-  if (stray) fail(stray.at, `"${stray.name}" cannot have index 1: there is one second source, and it is at location 0.`);
+  if (stray)
+    fail(stray.at, `"${stray.name}" cannot have index 1: there is one second source, and it is at location 0.`);
   const broadcast = !!first[0]?.port.broadcast;
   const classes: (NumericClass | undefined)[] = [];
   for (let i = 0; i < maxTargets; i++) classes.push(classOf(first.at(broadcast ? 0 : i)));

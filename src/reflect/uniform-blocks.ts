@@ -43,13 +43,19 @@ export const elementOf = ({ name, offset, layout, initial }: Place, i: number): 
   initial: initial === undefined ? undefined : partsOf(initial)[i],
 });
 
-function placesOf({ name, type, resource }: Variable, loose: Resources["loose"]): Pick<UniformBlock, "roots" | "aliases"> {
+function placesOf(
+  { name, type, resource }: Variable,
+  loose: Resources["loose"],
+): Pick<UniformBlock, "roots" | "aliases"> {
   const { rules = "wgsl", blockName, sourceName = name } = resource!;
   const whole = { name: blockName ?? name, offset: 0, layout: layoutOf(type, rules) };
   const members = membersOf(whole, "");
   const instance = { ...whole, name };
   if (resource!.loose) {
-    return { roots: members.map((place) => ({ ...place, initial: loose.get(place.name)!.initial?.value })), aliases: [instance] };
+    return {
+      roots: members.map((place) => ({ ...place, initial: loose.get(place.name)!.initial?.value })),
+      aliases: [instance],
+    };
   }
   const qualified = [whole.name, sourceName].flatMap((prefix) => membersOf(whole, `${prefix}.`));
   return { roots: blockName === sourceName ? members : [whole], aliases: [instance, ...members, ...qualified] };
@@ -78,7 +84,9 @@ export function uniformBlocks({ resources, vertex, fragment }: Linked, bound: re
     // Where two have one name, the longer comes last to win.
     const views = loose ? variables.slice(-1) : variables.sort((a, b) => bufferSize(a) - bufferSize(b));
     const places = views.map((view) => placesOf(view, resources.loose));
-    const aliases = new Map(places.flatMap(({ aliases }) => aliases).map((place) => [`${place.name} ${place.offset}`, place]));
+    const aliases = new Map(
+      places.flatMap(({ aliases }) => aliases).map((place) => [`${place.name} ${place.offset}`, place]),
+    );
     return {
       name,
       slot: { group, binding },

@@ -198,7 +198,8 @@ export abstract class Printer {
     let lines = this.#indented(body);
     if (this.#isTooDeep) fail(at, `The statements of "${node.name}" are nested too deeply for a browser.`);
     // Once a chain is split, a compiler can no longer see that all of its arms return.
-    const endsPlainly = result === voidType || (this.#hasSplitChain ? body.at(-1)?.kind === "return" : endsInReturn(body));
+    const endsPlainly =
+      result === voidType || (this.#hasSplitChain ? body.at(-1)?.kind === "return" : endsInReturn(body));
     if (!endsPlainly) lines += this.#indented([returnValue(zero(result))]);
     // Joining makes one flat string, so the many pieces need not outlive the function.
     return [signature, this.#enclosed(lines)].join(" ");

@@ -3,7 +3,9 @@ import { readExpectations, staleEntries, surpriseOf } from "../../conformance/ex
 import { sample } from "../../conformance/sample.ts";
 import { suites } from "../../conformance/suites/index.ts";
 
-const list = [{ suites: ["one", "two"], status: "fail" as const, cause: "A reason.", reports: "old", cases: ["known"] }];
+const list = [
+  { suites: ["one", "two"], status: "fail" as const, cause: "A reason.", reports: "old", cases: ["known"] },
+];
 
 test.each([
   ["one", "other", "pass", undefined, undefined],

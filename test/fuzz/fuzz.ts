@@ -145,7 +145,10 @@ class Batch {
   async #checkRefusals() {
     const inputs = [...this.#refusedGenerated.keys()];
     const [wgsl, glsl] = ["wgsl", "glsl"].map((name) => inputs.filter(({ language }) => language === name));
-    const logs = [...(await Promise.all(wgsl.map(({ code }) => validateWithDawn(code)))), ...(await validateGlsl(glsl))];
+    const logs = [
+      ...(await Promise.all(wgsl.map(({ code }) => validateWithDawn(code)))),
+      ...(await validateGlsl(glsl)),
+    ];
     [...wgsl, ...glsl].forEach((input, i) => {
       if (!logs[i])
         this.#report.finds.push({ input, kind: "valid input refused", log: this.#refusedGenerated.get(input)! });

@@ -11,7 +11,8 @@ const pair = (vertex: string, passed: string, fragment: string, own: string) => 
   fragment: `#version 450\n${fragment}
     in float passed; out vec4 color; void main() { color = vec4(round(passed), ${own}, 0, 0); }`,
 });
-const block = (layout: string, members: string, name = "U", instance = "u") => `layout(${layout}) uniform ${name} { ${members} } ${instance};`;
+const block = (layout: string, members: string, name = "U", instance = "u") =>
+  `layout(${layout}) uniform ${name} { ${members} } ${instance};`;
 
 const short = "vec4 p;";
 const long = "vec4 p; vec4 gap[3]; float k;";
@@ -25,13 +26,41 @@ const wgsl = {
 
 /** The sources, the names that set `p` and `k`, and the sizes of the buffers. */
 const blocks = {
-  "one name at two bindings": [pair(block("binding=0", short), "u.p.y", block("binding=1", "float k;"), "u.k"), "U.p u.k", [16, 16]],
-  "the same with no instance": [pair(block("binding=0", short, "U", ""), "p.y", block("set=1, binding=0", "float k;", "U", ""), "k"), "p k", [16, 16]],
-  "push constants split by offset": [pair(block("push_constant", short), "u.p.y", block("push_constant", "layout(offset=32) float k;"), "u.k"), "u.p U.k", [48]],
-  "a block that is longer in the fragment stage": [pair(block("binding=0", short), "u.p.y", block("binding=0", long), "u.k"), "U.p U.k", [80]],
-  "a block of another name that is longer": [pair(block("binding=2", short), "u.p.y", block("binding=2", long, "V", "v"), "v.k"), "U.p V.k", [80]],
-  "a block that is longer in the vertex stage": [pair(block("binding=0", long), "u.p.y", block("binding=0", "vec4 p; float k;", "V", "v"), "v.k"), "p V.k", [80]],
-  "a binding that only the fragment stage gives": [pair(block("std140", long), "u.p.y", block("binding=3", long), "u.k"), "p k", [80]],
+  "one name at two bindings": [
+    pair(block("binding=0", short), "u.p.y", block("binding=1", "float k;"), "u.k"),
+    "U.p u.k",
+    [16, 16],
+  ],
+  "the same with no instance": [
+    pair(block("binding=0", short, "U", ""), "p.y", block("set=1, binding=0", "float k;", "U", ""), "k"),
+    "p k",
+    [16, 16],
+  ],
+  "push constants split by offset": [
+    pair(block("push_constant", short), "u.p.y", block("push_constant", "layout(offset=32) float k;"), "u.k"),
+    "u.p U.k",
+    [48],
+  ],
+  "a block that is longer in the fragment stage": [
+    pair(block("binding=0", short), "u.p.y", block("binding=0", long), "u.k"),
+    "U.p U.k",
+    [80],
+  ],
+  "a block of another name that is longer": [
+    pair(block("binding=2", short), "u.p.y", block("binding=2", long, "V", "v"), "v.k"),
+    "U.p V.k",
+    [80],
+  ],
+  "a block that is longer in the vertex stage": [
+    pair(block("binding=0", long), "u.p.y", block("binding=0", "vec4 p; float k;", "V", "v"), "v.k"),
+    "p V.k",
+    [80],
+  ],
+  "a binding that only the fragment stage gives": [
+    pair(block("std140", long), "u.p.y", block("binding=3", long), "u.k"),
+    "p k",
+    [80],
+  ],
   "WGSL that is longer in one stage": [wgsl, "u.p u.k", [80]],
 };
 
@@ -45,9 +74,20 @@ describe.each(everyApi)("on %s", (api) => {
 
   it("gives a name at two bindings two textures and two samplers", async () => {
     const lookup = "textureLod(t, vec2(1.25, 0.5), 0.0).r";
-    const program = createProgram(pair("layout(binding=0) uniform sampler2D t;", lookup, "layout(binding=1) uniform sampler2D t;", lookup));
-    const texture = (data, addressModeU) => ({ width: 2, height: 1, format: "rgba32float", data, sampler: { addressModeU } });
-    const textures = { t: texture([1, 0, 0, 0, 2, 0, 0, 0], "repeat"), t_0_1: texture([3, 0, 0, 0, 4, 0, 0, 0], "clamp-to-edge") };
+    const program = createProgram(
+      pair("layout(binding=0) uniform sampler2D t;", lookup, "layout(binding=1) uniform sampler2D t;", lookup),
+    );
+    const texture = (data, addressModeU) => ({
+      width: 2,
+      height: 1,
+      format: "rgba32float",
+      data,
+      sampler: { addressModeU },
+    });
+    const textures = {
+      t: texture([1, 0, 0, 0, 2, 0, 0, 0], "repeat"),
+      t_0_1: texture([3, 0, 0, 0, 4, 0, 0, 0], "clamp-to-edge"),
+    };
     expect(program.bindings.map(({ name }) => name)).toEqual(["t", "t_sampler", "t_0_1", "t_0_1_sampler"]);
     expect(await shade(api, "", { program, textures })).toEqual([1, 4, 0, 0]);
   });

@@ -31,7 +31,11 @@ it.each([
 ])("marks a missing semicolon at the end of its own line: %j", (text) => {
   const lines = text.slice(0, text.indexOf("|")).split("\n");
   expect(faultIn(text.replace("|", ";"))).toBeUndefined();
-  expect(faultIn(text.replace("|", ""))).toEqual([lines.length, lines.at(-1).length + 1, 'Expected ";" at the end of this line.']);
+  expect(faultIn(text.replace("|", ""))).toEqual([
+    lines.length,
+    lines.at(-1).length + 1,
+    'Expected ";" at the end of this line.',
+  ]);
 });
 
 it("marks the next token where that is on the same line", () => {

@@ -8,7 +8,8 @@ import { getNullDevice } from "./webgpu.ts";
 // Each validator gives "" for a valid shader, and otherwise what is wrong with it.
 
 /** The verdict on a WGSL module of Dawn, which Chromium uses, and then of naga, which Firefox does. */
-export const validateWgsl = async (code: string): Promise<string> => (await validateWithDawn(code)) || validateWithNaga(code);
+export const validateWgsl = async (code: string): Promise<string> =>
+  (await validateWithDawn(code)) || validateWithNaga(code);
 
 export async function validateWithNaga(code: string): Promise<string> {
   const { NagaError, parseWgsl, validate } = await import("naga-wasm");

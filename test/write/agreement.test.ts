@@ -32,7 +32,10 @@ const glslCases: Case[] = [
   ["vec2 n = normalize(vec2(zero)); if (n.x != n.x) n = vec2(0, 1); return n.xyxy;", [0, 1, 0, 1]],
   ["vec2 n = vec2(zero / zero, 1); return vec4(notEqual(n, n), equal(n, n));", [1, 0, 0, 1]],
   ["vec2 n = vec2(zero / zero, 1); return vec4(n != n, n[0] >= n.x, differs(n.x), n.x != n.y);", [1, 0, 1, 1]],
-  ["return vec4(1e8 + 1. - 1e8, floor(1. / (1. - 0.9999)), zero + (16777216. + 1. + 1.) - 16777216., 0);", [0, 9998, 0, 0]],
+  [
+    "return vec4(1e8 + 1. - 1e8, floor(1. / (1. - 0.9999)), zero + (16777216. + 1. + 1.) - 16777216., 0);",
+    [0, 9998, 0, 0],
+  ],
   ["const float a = -1e8 - 1. + 1e8; return vec4(a, vec2(3. * (1e8 + 1. - 1e8)), 0);", [0, 0, 0, 0]],
   [
     "uint bits = packHalf2x16(vec2(-65568., 65519.) + zero); return vec4(bits & 0xffffu, bits >> 16, packHalf2x16(vec2(zero + 1., 1e30)) >> 16, 0);",
@@ -49,9 +52,15 @@ const wgsl = `@group(0) @binding(0) var<uniform> zero: f32;
   var<private> copy = table;`;
 
 const wgslCases: Case[] = [
-  ["return vec4f(smoothstep(1.0, 0.0, zero + 0.25), smoothstep(vec3f(1, 0, 2) + zero, vec3f(0, 1, 1), vec3f(0.25)));", [0.84375, 0.84375, 0.15625, 1]],
+  [
+    "return vec4f(smoothstep(1.0, 0.0, zero + 0.25), smoothstep(vec3f(1, 0, 2) + zero, vec3f(0, 1, 1), vec3f(0.25)));",
+    [0.84375, 0.84375, 0.15625, 1],
+  ],
   ["let n = zero / zero; return vec4f(f32(n != n), f32(n == n), 1e8f + 1f - 1e8f, 1e8 + 1 - 1e8);", [1, 0, 0, 1]],
-  ["const local = Table(); const sum = local.count + derived; return vec4f(empty[u32(zero)], sum, copy.count, table.rows[u32(zero)].x);", [0, 3, 3, 0]],
+  [
+    "const local = Table(); const sum = local.count + derived; return vec4f(empty[u32(zero)], sum, copy.count, table.rows[u32(zero)].x);",
+    [0, 3, 3, 0],
+  ],
 ];
 
 const sources = {
@@ -74,7 +83,12 @@ describe.each([
   ["wgsl", wgslCases],
 ] as const)("%s", (language, cases) => {
   it.each<Api>(["webgpu", "webgl2", "vulkan"])("gives its own values on %s", async (api) => {
-    const { pixels } = await draw(api, { fragment: sources[language], size: [cases.length, 1], state, uniforms: { zero: 0 } });
+    const { pixels } = await draw(api, {
+      fragment: sources[language],
+      size: [cases.length, 1],
+      state,
+      uniforms: { zero: 0 },
+    });
     expect(cases.map(([body], i) => [body, pixels[i].map((value) => value + 0)])).toEqual(cases);
   });
 
@@ -99,7 +113,9 @@ it.each([
       return vec4f(${numbers.map((n) => `f${n}(u32(p.x))`).join(" + ")});
     }`;
   const program = createProgram({ fragment });
-  const [text, ...others] = (["glsl", "wgsl", "spirv"] as const).map((target) => program.lower(state, { target }).fragment.code);
+  const [text, ...others] = (["glsl", "wgsl", "spirv"] as const).map(
+    (target) => program.lower(state, { target }).fragment.code,
+  );
   for (const code of [text, ...others]) expect(code.length).toBeLessThan(4 * fragment.length);
   expect(await validateGlsl([{ stage: "fragment", code: text as string }])).toEqual([""]);
 });

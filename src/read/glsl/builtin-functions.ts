@@ -1,6 +1,17 @@
 import { mapped } from "../../base/lists.ts";
 import { builtins, takesArguments, type Builtin, type BuiltinName } from "../../ir/builtins.ts";
-import { binary, bitcast, builtin, constant, convert, literal, part, splat, unary, zero } from "../../ir/expressions.ts";
+import {
+  binary,
+  bitcast,
+  builtin,
+  constant,
+  convert,
+  literal,
+  part,
+  splat,
+  unary,
+  zero,
+} from "../../ir/expressions.ts";
 import { Has, type BinaryOperator, type Expression } from "../../ir/nodes.ts";
 import { binaryType } from "../../ir/operators.ts";
 import { f32, i32, isPlain, matrixType, plainType, vec2f, type PlainType, type Scalar } from "../../ir/types.ts";

@@ -1,8 +1,8 @@
 import { limits } from "../../base/limits.ts";
-import { builtin, constant, literal, reference } from "../../ir/expressions.ts";
+import { builtin, constant, literal } from "../../ir/expressions.ts";
 import { isSimple } from "../../ir/helpers.ts";
 import type { Block, Expression } from "../../ir/nodes.ts";
-import { assign, declare, ifElse, variable } from "../../ir/statements.ts";
+import { assign, ifElse } from "../../ir/statements.ts";
 import { bool, f32, i32, isPlain, u32, voidType } from "../../ir/types.ts";
 import { hasEffects, someNode } from "../../ir/walk.ts";
 import { checkDepth } from "../guards.ts";
@@ -28,17 +28,11 @@ export function readExpression(c: Context, isUsed = true): Expression {
   while (c.accept(",")) {
     c.out.drop(node);
     node = readAssignment(c, isUsed);
-    if (isUsed && node.value !== undefined && c.has("glsl120")) node = asVariable(c, node);
+    // A sequence is never constant.
+    if (isUsed && node.value !== undefined && c.has("glsl120")) node = c.out.temporary("last", node.type, node);
     c.root = undefined;
   }
   return node;
-}
-
-/** Hides that a value is constant, as a sequence does. */
-function asVariable(c: Context, node: Expression): Expression {
-  const last = variable("last", node.type, "let");
-  c.out.add(declare(last, node));
-  return reference(last);
 }
 
 /** A constant integer, such as an array's length. */

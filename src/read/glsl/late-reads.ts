@@ -9,7 +9,10 @@ export const isGlobalState = ({ space }: Variable): boolean => space === "privat
 function mayChange(c: Context, node: Expression, variable: Variable): boolean {
   if (node.kind !== "call") return false;
   if (isGlobalState(variable)) return c.linkage.globalWriters.has(node.callee);
-  return node.args.some((arg) => arg.kind === "variable" && arg.variable === variable) && c.linkage.argumentWriters.has(node.callee);
+  return (
+    node.args.some((arg) => arg.kind === "variable" && arg.variable === variable) &&
+    c.linkage.argumentWriters.has(node.callee)
+  );
 }
 
 /** Gives the right operand, evaluated now if that may change the variable, or part of one, that `left` is. */

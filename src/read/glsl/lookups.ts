@@ -37,12 +37,17 @@ const lookups = new Map<string, Lookup>([
 ]);
 
 /** The parts of every other name: a verb, a shape if it is from before 1.30, the form, and an extension's suffix. */
-const LOOKUP_NAME = /^(textureSize|texelFetch|texture|shadow)([123]D\w*?|Cube(?:Array)?|Buffer)??(Proj)?(Lod|Grad)?(Offset)?(EXT|ARB)?$/;
+const LOOKUP_NAME =
+  /^(textureSize|texelFetch|texture|shadow)([123]D\w*?|Cube(?:Array)?|Buffer)??(Proj)?(Lod|Grad)?(Offset)?(EXT|ARB)?$/;
 
 /** The feature that brings a sampling function with a shape in its name, if any does. */
-function legacyFeature({ shape, isShadow, detail, hasOffset }: Omit<Lookup, "feature">, suffix: string | undefined): Feature | undefined {
+function legacyFeature(
+  { shape, isShadow, detail, hasOffset }: Omit<Lookup, "feature">,
+  suffix: string | undefined,
+): Feature | undefined {
   if (!shape!.isFiltered || (suffix && hasOffset)) return undefined;
-  if (isShadow && shape!.size === 3) return shape!.name === "Cube" && !suffix && detail !== "Lod" ? "gpuShader4" : undefined;
+  if (isShadow && shape!.size === 3)
+    return shape!.name === "Cube" && !suffix && detail !== "Lod" ? "gpuShader4" : undefined;
   if (!suffix) return hasOffset || detail === "Grad" ? "gpuShader4" : isShadow ? "desktop" : shape!.feature;
   if (!isShadow) return detail ? "textureLod" : undefined;
   if (suffix === "ARB") return detail === "Grad" ? "textureLod" : undefined;
@@ -52,7 +57,12 @@ function legacyFeature({ shape, isShadow, detail, hasOffset }: Omit<Lookup, "fea
 function parseLookup(name: string): Lookup | undefined {
   const [, verb, shapeName, projection, detail = "", offset, suffix] = LOOKUP_NAME.exec(name) ?? [];
   const shape = shapes.find((candidate) => candidate.name === shapeName);
-  const form = { operation: "sample", projects: !!projection, detail: detail as Lookup["detail"], hasOffset: !!offset } as const;
+  const form = {
+    operation: "sample",
+    projects: !!projection,
+    detail: detail as Lookup["detail"],
+    hasOffset: !!offset,
+  } as const;
   if (!shape) return verb === "texture" && !shapeName && !suffix ? { ...form, feature: "glsl130" } : undefined;
   if (verb === "texelFetch" || verb === "textureSize") {
     const later = projection || detail || suffix ? undefined : lookups.get(verb + (offset ?? ""));

@@ -145,8 +145,8 @@ function declareGlobal(c: Context, declarator: Declarator): VariableSymbol {
 export function declareVariable(c: Context, declarator: Declarator): void {
   const { name, at, type, qualifiers, value } = declarator;
   const earlier = c.scopes.findHere(name);
-  const givesLength = earlier?.kind === "variable" && isUnsized(earlier.node.type) && !isUnsized(type);
-  if (givesLength && matchLength(c, earlier, type)) {
+  const mayGiveLength = earlier?.kind === "variable" && isUnsized(earlier.node.type);
+  if (mayGiveLength && matchLength(c, earlier, type)) {
     if (value && c.isGlobal) initializeGlobal(c, earlier, value);
     else if (value) c.out.add(assign(earlier.node, value));
     return;

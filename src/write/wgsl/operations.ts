@@ -16,7 +16,15 @@ import {
 import type { Helpers } from "../../ir/helpers.ts";
 import type { Assign, Binary, BinaryOperator, Block, BuiltinCall, Expression, Statement } from "../../ir/nodes.ts";
 import { assign } from "../../ir/statements.ts";
-import { isFloatScalar, isIntegerScalar, matrixType, partCount, plainType, type PlainType, type Scalar } from "../../ir/types.ts";
+import {
+  isFloatScalar,
+  isIntegerScalar,
+  matrixType,
+  partCount,
+  plainType,
+  type PlainType,
+  type Scalar,
+} from "../../ir/types.ts";
 import { partsOf, zipValues } from "../../ir/values.ts";
 import { hasEffects } from "../../ir/walk.ts";
 import { pinned } from "../places.ts";

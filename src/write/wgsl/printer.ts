@@ -23,7 +23,14 @@ import { legalBitcast } from "../half-bits.ts";
 import { floatText, isConstant, nonFiniteBits } from "../numbers.ts";
 import { bindings, grouped, Level } from "../precedence.ts";
 import { isInline, Printer, remembered } from "../printer.ts";
-import { atRunTime, isRefusedOperand, legalAssignment, legalBuiltin, legalInequality, nonFinite } from "./operations.ts";
+import {
+  atRunTime,
+  isRefusedOperand,
+  legalAssignment,
+  legalBuiltin,
+  legalInequality,
+  nonFinite,
+} from "./operations.ts";
 import { argumentsOf, functionName, legalTexture } from "./textures.ts";
 import { memberNames, nameRules } from "./words.ts";
 

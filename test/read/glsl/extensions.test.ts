@@ -44,15 +44,21 @@ it("has EXT_gpu_shader4's lookups, and only with the extension", async () => {
   const uniforms = lookups.map(([, , sampler], i) => `uniform ${sampler} s${i};`).join("\n");
   const sum = lookups.map(([, name, , rest], i) => `float(${name}(s${i}${rest.replace(/\w+/g, "$&(1)")}))`).join(" + ");
   const fragment = `${head}${uniforms} flat varying int id; void main() { gl_FragColor = vec4(${sum} + id); }`;
-  const { code } = createProgram({ fragment }).lower({ targets: [{ format: "rgba8unorm" }] }, { target: "wgsl" }).fragment;
+  const { code } = createProgram({ fragment }).lower(
+    { targets: [{ format: "rgba8unorm" }] },
+    { target: "wgsl" },
+  ).fragment;
   expect(await validateWgsl(code)).toBe("");
-  expect(() => createProgram({ fragment: "uniform sampler2D s; void main() { texelFetch2D(s, ivec2(0), 0); }" })).toThrow(
-    "needs #extension GL_EXT_gpu_shader4",
-  );
+  expect(() =>
+    createProgram({ fragment: "uniform sampler2D s; void main() { texelFetch2D(s, ivec2(0), 0); }" }),
+  ).toThrow("needs #extension GL_EXT_gpu_shader4");
 });
 
 it.each(apis)("gives an array of samplers the length that its indices need, on %s", async (api) => {
-  const fragment = "uniform sampler2D maps[]; void main() { gl_FragColor = texture2D(maps[2], vec2(0)) - texture2D(maps[0], vec2(0)); }";
+  const fragment =
+    "uniform sampler2D maps[]; void main() { gl_FragColor = texture2D(maps[2], vec2(0)) - texture2D(maps[0], vec2(0)); }";
   const texture = (red: number) => ({ width: 1, height: 1, format: "rgba32float", data: [red, 0, 0, 0] });
-  expect(await shade(api, fragment, { textures: { "maps[0]": texture(2), "maps[2]": texture(7) } })).toEqual([5, 0, 0, 0]);
+  expect(await shade(api, fragment, { textures: { "maps[0]": texture(2), "maps[2]": texture(7) } })).toEqual([
+    5, 0, 0, 0,
+  ]);
 });

@@ -222,7 +222,11 @@ describe("what Vulkan leaves undefined", () => {
   test("a multisampled input attachment cannot be read as resolved", async () => {
     const state: State = { targets: [{ format: "rgba8unorm", blend: { mode: "overlay" } }] };
     const lower = (multisample) =>
-      validText("void main() { gl_FragColor = vec4(1); }", state, { destination: "input-attachment", sampleCount: 4, multisample });
+      validText("void main() { gl_FragColor = vec4(1); }", state, {
+        destination: "input-attachment",
+        sampleCount: 4,
+        multisample,
+      });
     await expect(lower("resolved")).rejects.toThrow("multisample: An input attachment is the target itself");
     expect(await lower("exact")).toContain("OpTypeImage %float SubpassData 0 0 1 2");
   });
