@@ -15,7 +15,7 @@ import { Matrices } from "./state/matrices.ts";
 import { StateRecords } from "./state/state.ts";
 import { VertexArrays } from "./vertices/arrays.ts";
 import { Buffers } from "./vertices/buffers.ts";
-import { Immediate } from "./vertices/immediate.ts";
+import { Immediate, type Sink } from "./vertices/immediate.ts";
 import { initialValues } from "./vertices/slots.ts";
 
 /** The buffers of the window. */
@@ -77,6 +77,8 @@ export class Context {
   readonly immediate = new Immediate(this);
   readonly lists = new Lists(this);
   readonly renderer: Renderer;
+  /** The renderer, except in selection and feedback. */
+  sink: Sink;
 
   readonly #recorder: Recorder;
   readonly #parts = new Map<unknown, unknown>();
@@ -86,7 +88,7 @@ export class Context {
     this.setup = setup;
     this.device = setup.drawer.device;
     this.#recorder = setup.drawer.createRecorder();
-    this.renderer = new Renderer(this, this.#recorder);
+    this.sink = this.renderer = new Renderer(this, this.#recorder);
   }
 
   /** The context's one instance of a class, made on first use. A feature keeps its state in one. */

@@ -7,8 +7,8 @@ export type Run<Result = unknown> = (gl: Context, ...args: never[]) => Result;
 
 export interface Command {
   readonly run: Run;
-  /** Whether a display list takes the call, or takes what `run` returns, or lets it happen at once. */
-  readonly inList: "call" | "action" | "never";
+  /** What a display list takes: the call, the action that `run` returns, the vertex calls that it makes, or nothing. */
+  readonly inList: "call" | "action" | "vertices" | "never";
   /** From the arguments, how many elements a display list copies from the pointer among them. */
   readonly copies?: (...args: never[]) => number;
   /** Whether it is allowed between `glBegin` and `glEnd`. */
@@ -30,6 +30,9 @@ export const listed = (run: Run<void>, details?: Pick<Command, "copies" | "inPri
  * list holds that action. If it gives none, it has done everything, as a proxy texture does.
  */
 export const staged = (run: Run<(() => void) | undefined>): Command => ({ run, inList: "action" });
+
+/** A command that only makes the calls of a `glBegin` block, which a display list takes one by one. */
+export const vertexCall = (run: Run<void>): Command => ({ run, inList: "vertices", inPrimitive: true });
 
 /** A command that happens at once, even while a display list is being made. It may return a number or a boolean. */
 export const unlisted = (run: Run): Command => ({ run, inList: "never" });

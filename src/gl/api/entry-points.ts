@@ -46,7 +46,7 @@ function entryPoint(gl: Context, caller: Caller, name: string, command: Command,
 
   /** What the call does, as a function that needs nothing more of the caller. */
   function prepare(args: unknown[]): (() => unknown) | undefined {
-    if (inList === "action") return run(gl, ...args) as (() => void) | undefined;
+    if (inList !== "call") return run(gl, ...args) as (() => void) | undefined;
     const count = (copies as ((...args: unknown[]) => number) | undefined)?.(...args) ?? 0;
     const kept = args.map((arg) => (arg instanceof Pointer ? arg.copy(Math.max(count, 0)) : arg));
     return () => run(gl, ...kept);
@@ -56,7 +56,7 @@ function entryPoint(gl: Context, caller: Caller, name: string, command: Command,
     try {
       if (gl.mode & Mode.lost) return failure;
       const args = parameters.map((parameter, i) => convert(parameter, given[i]));
-      if (gl.mode & diversions & Mode.compiling) return gl.lists.compile(name, command, args, () => prepare(args));
+      if (gl.mode & diversions & Mode.compiling) return gl.lists.compile(name, command, () => prepare(args));
       if (gl.mode & diversions) refuseInPrimitive();
       return inList === "action" ? prepare(args)?.() : run(gl, ...args);
     } catch (error) {

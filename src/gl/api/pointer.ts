@@ -22,8 +22,10 @@ export abstract class Pointer {
   abstract get value(): unknown;
   /** Takes the caller's argument. */
   abstract aim(value: unknown): this;
-  /** A pointer to the same place, which outlives the call. */
-  abstract retain(): Pointer;
+  /** A pointer to the same place, which outlives the call. It may be `old`, aimed anew. */
+  abstract retain(old?: Pointer): Pointer;
+  /** A pointer to some bytes further on. */
+  abstract plus(bytes: number): Pointer;
   /** The memory that it points into, having checked that `length` bytes lie there from `start`. */
   abstract view(length: number): DataView;
   abstract readInto(target: Numbers, count: number, at?: number): void;
@@ -99,8 +101,13 @@ export class ArrayPointer extends Pointer {
     return this;
   }
 
-  retain(): Pointer {
-    return new ArrayPointer(this.scalar).aim(this.#value);
+  retain(old?: Pointer): Pointer {
+    return (old instanceof ArrayPointer ? old : new ArrayPointer(this.scalar)).aim(this.#value);
+  }
+
+  plus(bytes: number): Pointer {
+    if (typeof this.#value !== "object" || this.isNull) return this.retain().aim(this.offset + bytes);
+    return this.retain().aim(this.bytes(this.view(bytes).byteLength).subarray(bytes));
   }
 
   view(length: number): DataView {

@@ -91,8 +91,12 @@ class Address extends Pointer {
     return this;
   }
 
-  retain(): Pointer {
-    return new Address(this.scalar, this.#caller).aim(this.start);
+  retain(old?: Pointer): Pointer {
+    return (old instanceof Address && old.#caller === this.#caller ? old : new Address(this.scalar, this.#caller)).aim(this.start);
+  }
+
+  plus(bytes: number): Pointer {
+    return this.retain().aim(this.start + bytes);
   }
 
   view(length: number): DataView {

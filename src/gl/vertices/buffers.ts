@@ -8,6 +8,7 @@ import { invalidEnum, invalidOperation, invalidValue, notNegative, oneOf, raise 
 import type { Pointer } from "../api/pointer.ts";
 import type { Context } from "../context.ts";
 import { nameCommands, Names } from "../names.ts";
+import type { Elements } from "./elements.ts";
 
 /** WebGPU's default limit. */
 export const MAX_BUFFER_SIZE = 1 << 28;
@@ -19,8 +20,9 @@ export class BufferObject {
   usage: number = GL.STATIC_DRAW;
   access: number = GL.READ_WRITE;
   loan: Loan | undefined;
-  /** Grows with each write. */
-  version = 0;
+  /** By offset. They are out of date after a write. */
+  readonly #ranges = new Map<number, Elements>();
+  #areRangesStale = false;
   #copy: Buffer | undefined;
   #staleFrom = 0;
   #staleTo = 0;
@@ -45,7 +47,17 @@ export class BufferObject {
   #markWritten(from: number, to: number): void {
     this.#staleFrom = this.#staleTo > 0 ? Math.min(this.#staleFrom, from) : from;
     this.#staleTo = Math.max(this.#staleTo, to);
-    this.version++;
+    this.#areRangesStale = true;
+  }
+
+  /** The ranges that have been drawn as indices since it was last written. */
+  elementRanges(gl: Context): Map<number, Elements> {
+    if (this.#areRangesStale) {
+      for (const { kept } of this.#ranges.values()) kept?.free(gl);
+      this.#ranges.clear();
+    }
+    this.#areRangesStale = false;
+    return this.#ranges;
   }
 
   allocate(gl: Context, size: number): void {
@@ -64,7 +76,7 @@ export class BufferObject {
     const all = this.bytes.buffer;
     if (!this.#copy) {
       this.#copy = gl.device.createBuffer({ size: all.byteLength, usage: "vertex" });
-      this.#markWritten(0, all.byteLength);
+      [this.#staleFrom, this.#staleTo] = [0, all.byteLength];
     }
     const from = this.#staleFrom & ~3;
     const to = Math.min((this.#staleTo + 3) & ~3, all.byteLength);
@@ -80,10 +92,12 @@ export class BufferObject {
     this.loan = undefined;
   }
 
-  /** Frees the copy on the GPU. */
+  /** Frees what it has on the GPU. */
   free(gl: Context): void {
     if (this.#copy) gl.recorder.destroy(this.#copy);
     this.#copy = undefined;
+    this.#areRangesStale = true;
+    this.elementRanges(gl);
   }
 }
 

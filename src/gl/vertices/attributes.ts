@@ -1,0 +1,167 @@
+// The functions that give a vertex or one of its attributes, in every size and type (OpenGL 2.1, sections 2.6 to 2.10).
+import { listed, vertexCall, type Answer, type Command, type DirectCommand, type Feature } from "../api/commands.ts";
+import { convert, refuseInPrimitive } from "../api/entry-points.ts";
+import * as GL from "../api/enums.ts";
+import { below, invalidOperation, numbered } from "../api/errors.ts";
+import { forms, type Form } from "../api/forms.ts";
+import { byte, type Pointer } from "../api/pointer.ts";
+import { normalized, scalarByLetter } from "../api/scalars.ts";
+import type { Context } from "../context.ts";
+import { MAX_TEXTURE_UNITS, MAX_VERTEX_ATTRIBS } from "../limits.ts";
+import { Mode } from "../mode.ts";
+import { setMaterial } from "../state/lighting.ts";
+import { Dirty } from "../state/dirty.ts";
+import { Call } from "./immediate.ts";
+import { checkMode } from "./primitives.ts";
+import { genericSlot, Slot } from "./slots.ts";
+
+/** Makes a call that was kept as numbers: a `Call`, or a slot and its value. */
+export function makeCall(gl: Context, call: number, x: number, y: number, z: number, w: number): void {
+  if (call === Slot.position) gl.immediate.vertex(x, y, z, w);
+  else if (call === Call.begin) gl.immediate.begin(x);
+  else if (call === Call.end) gl.immediate.end();
+  else if (call >= Slot.material) setMaterial(gl, 1 << (call - Slot.material), x, y, z, w);
+  else {
+    if (w !== 1 && call >= Slot.texCoord && call < Slot.generic) gl.renderer.allowProjection();
+    gl.immediate.attribute(call, x, y, z, w);
+  }
+}
+
+const given = new Float64Array(4);
+
+/** The numbers of a call, with the missing ones as 0, 0, 0, 1. They last until the next call. */
+export function valuesOf({ size, letter }: Form, isNormalized: boolean, x: number | Pointer, y = 0, z = 0, w = 1): Float64Array {
+  given[1] = y;
+  given[2] = z;
+  given[3] = w;
+  if (typeof x === "object") x.readInto(given, size);
+  else given[0] = x;
+  if (isNormalized) for (let i = 0; i < size; i++) given[i] = normalized(given[i], scalarByLetter[letter]);
+  return given;
+}
+
+type Setter = (x: number, y: number, z: number, w: number) => void;
+
+/** Programs make these calls by the hundred thousand, so each is its own entry point, with only the steps that it needs. */
+const ofSlot =
+  (slot: number, isNormalized: boolean) =>
+  ({ size, letter, isVector }: Form): DirectCommand =>
+  (gl, caller, name) => {
+    const { immediate } = gl;
+    const scalar = scalarByLetter[letter] ?? byte;
+    const isFloat = scalar.largest === 0;
+    if (isFloat && !isVector && slot === Slot.position) return (x: number, y: number, z: number, w: number) => immediate.vertex(x, y, size > 2 ? z : 0, size > 3 ? w : 1);
+    if (isFloat && !isVector && (size < 4 || slot === Slot.color)) {
+      return (x: number, y: number, z: number, w: number) => immediate.attribute(slot, x, size > 1 ? y : 0, size > 2 ? z : 0, size > 3 ? w : 1);
+    }
+
+    // Each step of table 2.9 has one size, so it is a scale and a bias.
+    const bias = isNormalized ? normalized(0, scalar) : 0;
+    const scale = isNormalized ? normalized(1, scalar) - bias : 1;
+    const values = new Float64Array([0, 0, 0, 1]);
+    const pointer = caller.pointer(scalar);
+    const entry: Setter = (x, y, z, w) => {
+      try {
+        if (isVector) pointer.aim(x).readInto(values, size);
+        else for (let i = 0; i < size; i++) values[i] = Number(convert(letter, i === 0 ? x : i === 1 ? y : i === 2 ? z : w));
+        if (!isFloat) for (let i = 0; i < size; i++) values[i] = letter === "z" ? Math.min(values[i], 1) : values[i] * scale + bias;
+        makeCall(gl, slot, values[0], values[1], values[2], values[3]);
+      } catch (error) {
+        gl.report(error, name, []);
+      }
+    };
+    return entry;
+  };
+
+/** A function whose first argument says which slot. */
+const indexed =
+  (slotOf: (index: number) => number, isNormalized: boolean) =>
+  (form: Form): Command =>
+    vertexCall((gl, index: number, x: number | Pointer, y?: number, z?: number, w?: number) => {
+      const slot = slotOf(index);
+      const values = valuesOf(form, isNormalized, x, y, z, w);
+      makeCall(gl, slot, values[0], values[1], values[2], values[3]);
+    });
+
+const unitSlot = (unit: number): number => Slot.texCoord + numbered(unit, GL.TEXTURE0, MAX_TEXTURE_UNITS, "a texture unit");
+const attribSlot = (index: number): number => genericSlot(below(index, MAX_VERTEX_ATTRIBS, "index"));
+
+/** A command of one to four numbers that a display list holds. */
+export const ofNumbers =
+  (run: (gl: Context, values: Float64Array) => void, inPrimitive = false) =>
+  (form: Form): Command =>
+    listed((gl, x: number | Pointer, y?: number, z?: number, w?: number) => run(gl, valuesOf(form, false, x, y, z, w)), {
+      copies: () => form.size,
+      inPrimitive,
+    });
+
+/** For a command that makes a whole block. A display list takes the block, and meets the error when it runs. */
+export function checkOutsideBlock(gl: Context): void {
+  if (gl.mode === Mode.inPrimitive) refuseInPrimitive();
+}
+
+function rectangle(gl: Context, left: number, bottom: number, right: number, top: number): void {
+  const { immediate } = gl;
+  immediate.begin(GL.QUADS);
+  immediate.vertex(left, bottom, 0, 1);
+  immediate.vertex(right, bottom, 0, 1);
+  immediate.vertex(right, top, 0, 1);
+  immediate.vertex(left, top, 0, 1);
+  immediate.end();
+}
+
+const rect = ({ isVector }: Form): Command =>
+  isVector
+    ? vertexCall((gl, a: Pointer, b: Pointer) => rectangle(gl, ...([...a.read(2), ...b.read(2)] as [number, number, number, number])))
+    : vertexCall(rectangle);
+
+export const currentOf = (gl: Context, slot: number, size = 4): Float32Array => gl.current.subarray(4 * slot, 4 * slot + size);
+
+/** The active unit, where it must have texture coordinates. */
+export const coordinateUnit = (gl: Context): number =>
+  gl.state.activeUnit < MAX_TEXTURE_UNITS ? gl.state.activeUnit : invalidOperation("The active texture unit has no coordinates.");
+
+const queries: Record<number, (gl: Context) => Answer> = {
+  [GL.CURRENT_NORMAL]: (gl) => ({ fractions: currentOf(gl, Slot.normal, 3) }),
+  [GL.CURRENT_COLOR]: (gl) => ({ fractions: currentOf(gl, Slot.color) }),
+  [GL.CURRENT_SECONDARY_COLOR]: (gl) => ({ fractions: currentOf(gl, Slot.secondaryColor) }),
+  [GL.CURRENT_FOG_COORD]: (gl) => currentOf(gl, Slot.fogCoord, 1),
+  [GL.EDGE_FLAG]: (gl) => currentOf(gl, Slot.edgeFlag, 1),
+  [GL.CURRENT_INDEX]: (gl) => currentOf(gl, Slot.index, 1),
+  [GL.CURRENT_TEXTURE_COORDS]: (gl) => currentOf(gl, Slot.texCoord + coordinateUnit(gl)),
+};
+
+const edgeFlag = ofSlot(Slot.edgeFlag, false);
+
+export const attributeFeature: Feature = {
+  queries,
+  commands: {
+    begin: vertexCall((gl, mode: number) => gl.immediate.begin(checkMode(mode))),
+    end: vertexCall((gl) => gl.immediate.end()),
+    ...forms("vertex#", ofSlot(Slot.position, false)),
+    ...forms("normal#", ofSlot(Slot.normal, true)),
+    ...forms("color#", ofSlot(Slot.color, true)),
+    ...forms("secondaryColor#", ofSlot(Slot.secondaryColor, true)),
+    ...forms("fogCoord", ofSlot(Slot.fogCoord, false)),
+    ...forms("index", ofSlot(Slot.index, false)),
+    ...forms("texCoord#", ofSlot(Slot.texCoord, false)),
+    ...forms("multiTexCoord#", indexed(unitSlot, false)),
+    ...forms("vertexAttrib#", indexed(attribSlot, false)),
+    ...forms("vertexAttrib#N", indexed(attribSlot, true)),
+    ...forms("rect", rect),
+    edgeFlag: edgeFlag({ size: 1, letter: "z", isVector: false }),
+    edgeFlagv: edgeFlag({ size: 1, letter: "z", isVector: true }),
+  },
+  saved: [
+    {
+      bit: GL.CURRENT_BIT,
+      save(gl) {
+        const values = gl.current.slice(0, 4 * Slot.material);
+        return () => {
+          gl.change(Dirty.material);
+          gl.current.set(values);
+        };
+      },
+    },
+  ],
+};

@@ -1,0 +1,111 @@
+// `glBegin`, `glVertex` and `glEnd`. Vertices go straight into a batch, with every attribute that the program reads,
+// and blocks join it until the state changes.
+import { invalidOperation } from "../api/errors.ts";
+import type { Context, Pending } from "../context.ts";
+import { Mode } from "../mode.ts";
+import { Batch, layoutOf, type Layout } from "./batch.ts";
+import { cornersOf, type Corners } from "./primitives.ts";
+import { Slot } from "./slots.ts";
+
+/** Where primitives go: to the framebuffer, or to selection or feedback. */
+export interface Sink {
+  /** Checks that the state allows drawing, and gives what each vertex must have. */
+  prepare(corners: Corners, materials: number): Layout;
+  /** Attributes that the batch lacks have their current values. */
+  drawBatch(batch: Batch): void;
+}
+
+/** The two calls that are not a slot, where calls are kept as numbers. */
+export const Call = { begin: -1, end: -2 } as const;
+
+/** In floats. A longer batch saves no more, and would leave the cache. */
+const FULL_BATCH = 1 << 17;
+
+export class Immediate implements Pending {
+  readonly batch = new Batch(layoutOf([]), 1 << 12);
+  /** The materials that each vertex of the batch has. */
+  materials = 0;
+  readonly #gl: Context;
+  #mode = 0;
+  /** The first vertex of the open block. */
+  #start = 0;
+
+  constructor(gl: Context) {
+    this.#gl = gl;
+  }
+
+  /** Whether a block is open, and has a vertex. */
+  get hasVertices(): boolean {
+    return (this.#gl.mode & Mode.inPrimitive) !== 0 && this.batch.count > this.#start;
+  }
+
+  begin(mode: number): void {
+    const gl = this.#gl;
+    if (gl.mode & Mode.compiling) return gl.lists.addVertexCall(Call.begin, mode, 0, 0, 0);
+    if (gl.mode & Mode.inPrimitive) invalidOperation("The last glBegin has had no glEnd.");
+    if (gl.pending !== this || cornersOf[mode] !== cornersOf[this.#mode]) this.#open(mode, 0);
+    this.#mode = mode;
+    this.#start = this.batch.count;
+    gl.mode |= Mode.inPrimitive;
+  }
+
+  #open(mode: number, materials: number): void {
+    const gl = this.#gl;
+    gl.change(0);
+    this.batch.layout = gl.sink.prepare(cornersOf[mode], materials);
+    this.materials = materials;
+    gl.pending = this;
+  }
+
+  end(): void {
+    const gl = this.#gl;
+    if (gl.mode & Mode.compiling) return gl.lists.addVertexCall(Call.end, 0, 0, 0, 0);
+    if (!(gl.mode & Mode.inPrimitive)) invalidOperation("There was no glBegin.");
+    gl.mode &= ~Mode.inPrimitive;
+    this.batch.endRun(this.#mode, this.#start);
+    if (this.batch.end > FULL_BATCH) gl.change(0);
+  }
+
+  /** Outside a block it does nothing. */
+  vertex(x: number, y: number, z: number, w: number): void {
+    const gl = this.#gl;
+    if (gl.mode === Mode.inPrimitive) this.batch.add(gl.current, x, y, z, w);
+    else if (gl.mode & Mode.compiling) gl.lists.addVertexCall(Slot.position, x, y, z, w);
+  }
+
+  /** Sets a current value, other than the position or a material. */
+  attribute(slot: number, x: number, y: number, z: number, w: number): void {
+    const gl = this.#gl;
+    if (gl.mode & Mode.compiling) return gl.lists.addVertexCall(slot, x, y, z, w);
+    const { current } = gl;
+    current[4 * slot] = x;
+    current[4 * slot + 1] = y;
+    current[4 * slot + 2] = z;
+    current[4 * slot + 3] = w;
+  }
+
+  /** Moves the open block to a new batch, since the program must change. New attributes take their current values. */
+  reopen(materials = this.materials): void {
+    const { batch } = this;
+    const block = new Batch(batch.layout, 0);
+    block.data = batch.data.slice(this.#start * batch.layout.size, batch.end);
+    block.end = block.data.length;
+    this.#open(this.#mode, materials);
+    const values = this.#gl.current.slice();
+    for (let vertex = 0; vertex < block.count; vertex++) {
+      block.read(vertex, values);
+      batch.add(values, values[0], values[1], values[2], values[3]);
+    }
+  }
+
+  flush(): void {
+    const { batch } = this;
+    try {
+      if (batch.runs.length > 0) this.#gl.sink.drawBatch(batch);
+    } catch (error) {
+      // It is the draw's error, and must not stop the command that caused the flush.
+      this.#gl.report(error, "end", []);
+    }
+    batch.end = batch.runs.length = this.#start = 0;
+  }
+}
