@@ -1,0 +1,53 @@
+// Whole blocks of a display list, merged into one draw from buffers of their own.
+import type { Buffer } from "../../device/device.ts";
+import { refuseInPrimitive } from "../api/entry-points.ts";
+import type { Context } from "../context.ts";
+import { KeptIndices } from "../draw/kept-indices.ts";
+import { Mode } from "../mode.ts";
+import { makeCall } from "../vertices/attributes.ts";
+import type { Batch } from "../vertices/batch.ts";
+import { cornersOf } from "../vertices/primitives.ts";
+
+export class Mesh {
+  readonly #batch: Batch;
+  /** Four floats for each slot: the values that the list leaves current. */
+  readonly #after: Float32Array;
+  readonly #indices = new KeptIndices();
+  #vertices: Buffer | undefined;
+
+  constructor(batch: Batch, after: Float32Array) {
+    this.#batch = batch;
+    this.#after = after;
+  }
+
+  draw(gl: Context): void {
+    if (gl.mode & Mode.inPrimitive) refuseInPrimitive();
+    const batch = this.#batch;
+    const { layout, runs } = batch;
+    gl.change(0);
+    gl.sink.prepare(cornersOf[runs.modes[0]], layout.materials);
+    if (gl.sink === gl.renderer) {
+      gl.recorder.setVertexBuffer(0, (this.#vertices ??= this.#upload(gl)));
+      gl.renderer.drawRuns(layout, runs, 0, undefined, this.#indices);
+    } else gl.sink.drawBatch(batch);
+
+    const after = this.#after;
+    for (let i = 1; i < layout.slots.length; i++) {
+      const at = 4 * layout.slots[i];
+      makeCall(gl, layout.slots[i], after[at], after[at + 1], after[at + 2], after[at + 3]);
+    }
+  }
+
+  #upload(gl: Context): Buffer {
+    const { data, end } = this.#batch;
+    const buffer = gl.device.createBuffer({ size: 4 * end, usage: "vertex" });
+    gl.recorder.writeBuffer(buffer, 0, new Uint8Array(data.buffer, 0, 4 * end));
+    return buffer;
+  }
+
+  free(gl: Context): void {
+    if (this.#vertices) gl.recorder.destroy(this.#vertices);
+    this.#vertices = undefined;
+    this.#indices.free(gl);
+  }
+}
