@@ -17,7 +17,7 @@ export interface VertexRange {
 }
 
 /** Stands for the first vertex of a run, where other corners are offsets from the primitive's own start. */
-const HUB = -1;
+export const HUB = -1;
 
 /** The corners of each primitive in turn. A strip has two patterns, because its winding alternates. */
 type Patterns = readonly (readonly number[])[];
@@ -33,7 +33,7 @@ interface Shape {
 }
 
 // prettier-ignore
-const shapes: Readonly<Record<Topology, Shape>> = {
+export const shapes: Readonly<Record<Topology, Shape>> = {
   "point-list":     { list: "point-list",    needs: 1, step: 1, first: [[0]],                  last: [[0]] },
   "line-list":      { list: "line-list",     needs: 2, step: 2, first: [[0, 1]],               last: [[0, 1]] },
   "line-strip":     { list: "line-list",     needs: 2, step: 1, first: [[0, 1]],               last: [[0, 1]] },
@@ -80,14 +80,14 @@ function splitRuns({ topology, first, count, indices, restart }: VertexRange): [
   return runs;
 }
 
-function primitivesInRun(topology: Topology, length: number): number {
+export function primitivesInRun(topology: Topology, length: number): number {
   const { needs, step } = shapes[topology];
   if (length < needs) return 0;
   return Math.floor((length - needs) / step) + (topology === "line-loop" ? 2 : 1);
 }
 
 /** A variant has an `indexOrder` just where the source's provoking vertex is not the target's, and it matters. */
-function patternsFor(shape: Shape, target: "wgsl" | "glsl", indexOrder?: readonly number[]): Patterns {
+export function patternsFor(shape: Shape, target: "wgsl" | "glsl", indexOrder?: readonly number[]): Patterns {
   const [targets, others] = target === "wgsl" ? [shape.first, shape.last] : [shape.last, shape.first];
   if (!indexOrder) return targets;
   const size = indexOrder.length;

@@ -2,13 +2,14 @@
 import { UnfixedError } from "../base/error.ts";
 import type { Device } from "../device/device.ts";
 import type { Drawer, Recorder } from "../draw/api.ts";
-import type { Reader, Writer } from "../ir/module.ts";
+import type { Writer } from "../ir/module.ts";
 import { cName } from "./api/entry-points.ts";
 import * as GL from "./api/enums.ts";
 import { GlError } from "./api/errors.ts";
 import { Renderer } from "./draw/renderer.ts";
 import { Lists } from "./lists/lists.ts";
 import { Mode } from "./mode.ts";
+import type { Readers } from "./shaders/readers.ts";
 import { Dirty } from "./state/dirty.ts";
 import { followColor } from "./state/lighting.ts";
 import { Matrices } from "./state/matrices.ts";
@@ -34,14 +35,10 @@ export interface WindowOptions {
   readonly doubleBuffer?: boolean;
 }
 
-/** What reads users' shaders. `unfixed/gl/fixed` has none. */
-export interface Readers {
-  readonly glsl: Reader;
-}
-
 export interface ContextSetup {
   readonly drawer: Drawer;
   readonly writer: Writer;
+  /** `unfixed/gl/fixed` has none. */
   readonly readers: Readers | undefined;
   readonly window: WindowOptions;
   /** Takes each of OpenGL's errors, in words. */

@@ -7,10 +7,11 @@ import * as GL from "./api/enums.ts";
 import type { GlApi } from "./api/types.ts";
 import { WasmCaller, type WasmHost } from "./api/wasm.ts";
 import type { Backend } from "./backends/backend.ts";
-import { Context, type Readers, type WindowOptions } from "./context.ts";
+import { Context, type WindowOptions } from "./context.ts";
 import { features } from "./features.ts";
 import { Window } from "./framebuffers/window.ts";
 import { Mode } from "./mode.ts";
+import type { Readers } from "./shaders/readers.ts";
 
 export interface BackendOptions {
   /** The default is WebGPU where it works, and WebGL2 otherwise. */

@@ -7,7 +7,7 @@ import { WebGl2Device } from "./device.ts";
 /** The canvas only shows finished pictures, so it needs nothing but opaque colour. */
 const attributes: WebGLContextAttributes = { alpha: false, antialias: false, depth: false, stencil: false };
 
-function open({ canvas, onLost }: OpenOptions): Device {
+export function openContext({ canvas, onLost }: OpenOptions): Device {
   const surface = canvas ?? (typeof OffscreenCanvas === "function" ? new OffscreenCanvas(1, 1) : undefined);
   const gl = surface?.getContext("webgl2", attributes) as WebGL2RenderingContext | null | undefined;
   if (!gl) failField("device", "", "WebGL2 is not available here, or the canvas already has another kind of context.");
@@ -16,4 +16,4 @@ function open({ canvas, onLost }: OpenOptions): Device {
 }
 
 export const openDevice = (options: OpenOptions = {}): Promise<Device> =>
-  new Promise((resolve) => resolve(open(options)));
+  new Promise((resolve) => resolve(openContext(options)));

@@ -32,7 +32,7 @@ const raisedLimits = [
   "maxVertexAttributes",
 ] as const;
 
-async function requestOwnDevice(): Promise<GPUDevice> {
+export async function requestOwnDevice(): Promise<GPUDevice> {
   const adapter = await globalThis.navigator?.gpu?.requestAdapter();
   if (!adapter) failField("options", "backend", "WebGPU is not available here.");
   return requestDevice(adapter, {
@@ -40,11 +40,13 @@ async function requestOwnDevice(): Promise<GPUDevice> {
   });
 }
 
-/** The canvas is touched only once there is a device, so that it can still be given to WebGL2 if there is none. */
-export async function openDevice({ canvas, device: given, onLost }: OpenOptions): Promise<Device> {
-  const device = given ?? (await requestOwnDevice());
+export function openOn(device: GPUDevice, { canvas, onLost }: OpenOptions, isOwned: boolean): Device {
   const context = canvas && (canvas as HTMLCanvasElement).getContext("webgpu");
   if (context === null) failField("options", "canvas", "It gives no WebGPU context. It may have one of another kind.");
   void device.lost.then(({ message, reason }) => onLost?.(message || reason));
-  return new WebGpuDevice(device, context, !given);
+  return new WebGpuDevice(device, context, isOwned);
 }
+
+/** The canvas is touched only once there is a device, so that it can still be given to WebGL2 if there is none. */
+export const openDevice = async (options: OpenOptions): Promise<Device> =>
+  openOn(options.device ?? (await requestOwnDevice()), options, !options.device);

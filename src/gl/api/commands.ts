@@ -58,5 +58,7 @@ export interface Feature {
   readonly commands: Readonly<Record<string, Command | DirectCommand>>;
   /** What `glGet` answers outside the state table. */
   readonly queries?: Readonly<Record<number, (gl: Context) => Answer>>;
+  /** What `glGetString` answers besides the usual strings. */
+  readonly strings?: Readonly<Record<number, (gl: Context) => string>>;
   readonly saved?: readonly Saved[];
 }

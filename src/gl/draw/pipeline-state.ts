@@ -5,19 +5,22 @@ import { formatInfo, isNormalized } from "../../state/formats.ts";
 import { glFactors, glModes, glOperations, glOverlaps } from "../../state/gl-enums.ts";
 import { compares, logicOps, polygonModes } from "../../state/names.ts";
 import { fold, spellingsOf, vocabularies, type Vocabulary } from "../../state/spelling.ts";
-import type { Blend, State } from "../../state/state.ts";
+import type { Blend, Fog, State } from "../../state/state.ts";
 import * as GL from "../api/enums.ts";
 import { clamp } from "../api/scalars.ts";
 import type { Context } from "../context.ts";
 import { MAX_LINE_WIDTH, MAX_POINT_SIZE } from "../limits.ts";
 import type { StateRecords } from "../state/state.ts";
 import type { Trie } from "../trie.ts";
-import type { ActiveProgram, DrawTarget } from "./stages.ts";
+import type { DrawTarget } from "./stages.ts";
 import { depthStencilOf, findDepthStencil, type DepthStencil } from "./depth-stencil.ts";
 
-/** What is rasterised: 1 to 3 corners, or with 0, the fragments of a bitmap or an image. */
-export interface Subject extends Pick<ActiveProgram, "hasFixedVertexStage" | "hasFixedFragmentStage"> {
-  readonly corners: number;
+/** What is drawn. */
+export interface Subject {
+  /** 1 to 3, or 0 for the fragments of a bitmap or an image. */
+  corners: number;
+  hasFixedVertexStage: boolean;
+  fog: Fog["mode"] | undefined;
 }
 
 export interface PipelineState extends Pick<DrawPipelineDescriptor, "primitive" | "multisample">, DepthStencil {
@@ -37,7 +40,7 @@ const overlaps = namesOf(glOverlaps, vocabularies.overlap);
 export const blendOperations = namesOf(glOperations, vocabularies.operation);
 export const blendModes = namesOf(glModes, vocabularies.mode);
 const faceModes: Record<number, (typeof polygonModes)[number]> = { [GL.FILL]: "fill", [GL.LINE]: "line", [GL.POINT]: "point" };
-const fogModes: Record<number, "linear" | "exp" | "exp2"> = { [GL.LINEAR]: "linear", [GL.EXP]: "exp", [GL.EXP2]: "exp2" };
+export const fogModes: Record<number, Fog["mode"]> = { [GL.LINEAR]: "linear", [GL.EXP]: "exp", [GL.EXP2]: "exp2" };
 
 /** Whether a face of a polygon that is not culled is drawn in this mode. */
 function someFaceIs({ polygon: { mode, cull, cullFace } }: StateRecords, wanted: number): boolean {
@@ -51,7 +54,7 @@ export const isUnfilled = (state: StateRecords, corners: number): boolean => cor
 /** The rules of multisampling take the place of smoothing. */
 const isMultisampled = (state: StateRecords, { target }: DrawTarget): boolean => state.multisample.enabled && target.sampleCount > 1;
 
-const isTwoSided = (state: StateRecords, { hasFixedVertexStage }: Subject): boolean =>
+export const isTwoSided = (state: StateRecords, hasFixedVertexStage: boolean): boolean =>
   hasFixedVertexStage ? state.lighting.enabled && state.lightModel.twoSide : state.programs.twoSide;
 
 const isReversed = ({ view }: StateRecords): boolean => view.depthRange[0] > view.depthRange[1];
@@ -59,7 +62,7 @@ const isReversed = ({ view }: StateRecords): boolean => view.depthRange[0] > vie
 const bit = (isSet: boolean, place: number): number => (isSet ? 1 << place : 0);
 
 export function findPipelineState<T>(from: Trie<T>, state: StateRecords, target: DrawTarget, subject: Subject): Trie<T> {
-  const { colorBuffer: color, polygon, line, point, multisample, fog } = state;
+  const { colorBuffer: color, polygon, line, point, multisample } = state;
   const { corners } = subject;
   const { writeMask } = color;
   let planes = 0;
@@ -69,9 +72,9 @@ export function findPipelineState<T>(from: Trie<T>, state: StateRecords, target:
     corners | (writeMask[0] << 2) | (writeMask[1] << 3) | (writeMask[2] << 4) | (writeMask[3] << 5) | (planes << 6) |
       bit(color.blend, 10) | bit(state.lighting.shadeModel === GL.FLAT, 11) | bit(isReversed(state), 12) | bit(multisample.enabled, 13) |
       (color.alphaTest ? (GL.ALWAYS - color.alphaFunc) << 14 : 0) |
-      (color.logicOpEnabled ? (16 + color.logicOp - GL.CLEAR) << 17 : 0) |
-      (fog.enabled && subject.hasFixedFragmentStage ? (fog.mode === GL.LINEAR ? 3 : 1 + fog.mode - GL.EXP) << 22 : 0),
+      (color.logicOpEnabled ? (16 + color.logicOp - GL.CLEAR) << 17 : 0),
   );
+  node = node.at(subject.fog);
   if (color.blend) {
     node = node.at(color.srcRgb).at(color.dstRgb).at(color.srcAlpha).at(color.dstAlpha).at(color.equationRgb).at(color.equationAlpha);
     node = node.at(color.blendPremultiplied ? color.blendOverlap : -color.blendOverlap);
@@ -80,7 +83,7 @@ export function findPipelineState<T>(from: Trie<T>, state: StateRecords, target:
   if (corners === 3) {
     node = node.at(
       (polygon.cull ? polygon.cullFace & 15 : 0) | ((polygon.mode[0] & 3) << 4) | ((polygon.mode[1] & 3) << 6) | bit(polygon.frontFace === GL.CW, 8) |
-        bit(polygon.stipple, 9) | bit(polygon.smooth, 10) | bit(polygon.offsetLine, 11) | bit(polygon.offsetPoint, 12) | bit(isTwoSided(state, subject), 13),
+        bit(polygon.stipple, 9) | bit(polygon.smooth, 10) | bit(polygon.offsetLine, 11) | bit(polygon.offsetPoint, 12) | bit(isTwoSided(state, subject.hasFixedVertexStage), 13),
     );
   }
   if (hasLines(state, corners)) node = node.at(bit(line.width === 1, 0) | bit(line.smooth, 1) | bit(line.stipple, 2));
@@ -123,7 +126,7 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
     fields.alphaTest = { compare: compares[color.alphaFunc - GL.NEVER], reference: 0, bits: isFixedPoint ? 8 : undefined };
   }
   if (!isSmoothed) Object.assign(fields, { alphaToCoverage: multisample.alphaToCoverage, alphaToOne: multisample.alphaToOne });
-  if (state.fog.enabled && subject.hasFixedFragmentStage) fields.fog = { mode: fogModes[state.fog.mode], color: [0, 0, 0], density: 1, start: 0, end: 1 };
+  if (subject.fog) fields.fog = { mode: subject.fog, color: [0, 0, 0], density: 1, start: 0, end: 1 };
 
   if (corners > 0) {
     const planes = state.clipPlanes.filter(({ enabled }) => enabled);
@@ -132,7 +135,7 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
     if (isReversed(state)) fields.reversedDepth = true;
   }
   if (corners === 3) {
-    if (isTwoSided(state, subject)) fields.twoSidedColor = true;
+    if (isTwoSided(state, subject.hasFixedVertexStage)) fields.twoSidedColor = true;
     if (polygon.stipple) fields.polygonStipple = [...state.polygonStipple.rows];
   }
   if (isUnfilled(state, corners)) {

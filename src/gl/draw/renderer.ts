@@ -2,7 +2,7 @@
 // then find their pipeline by small keys, and set on the recorder only what has changed.
 import type { DrawPipeline, DrawPipelineDescriptor, Recorder } from "../../draw/api.ts";
 import type { IndexArray } from "../../draw/primitives.ts";
-import type { State } from "../../state/state.ts";
+import type { Fog, State } from "../../state/state.ts";
 import * as GL from "../api/enums.ts";
 import { invalidOperation } from "../api/errors.ts";
 import type { Context } from "../context.ts";
@@ -14,18 +14,18 @@ import { followColor } from "../state/lighting.ts";
 import { Trie } from "../trie.ts";
 import { layoutOf, type Batch, type Layout, type VertexFormat } from "../vertices/batch.ts";
 import type { Sink } from "../vertices/immediate.ts";
-import { cornersOf, indexCount, isSeparate, listModeOf, patternsIn, topologies, writeIndices, type Corners, type Runs } from "../vertices/primitives.ts";
+import { indexCount, isSeparate, listModeOf, patternsIn, topologies, writeIndices, type Corners, type Runs } from "../vertices/primitives.ts";
 import { Slot } from "../vertices/slots.ts";
 import { referenceOf } from "./depth-stencil.ts";
 import type { KeptIndices } from "./kept-indices.ts";
 import type { SampleCounter } from "./occlusion.ts";
-import { blendModes, describe, findPipelineState, hasPoints, isUnfilled, stateOf, writeNumbers, type PipelineState, type Subject } from "./pipeline-state.ts";
+import { blendModes, describe, findPipelineState, fogModes, hasPoints, isUnfilled, stateOf, writeNumbers, type PipelineState, type Subject } from "./pipeline-state.ts";
 import type { ActiveProgram, DrawKind, DrawTarget, ShaderStages } from "./stages.ts";
 
 /** A draw of a bitmap or an image. The same object must come each time, since its pipelines are kept under it. */
 export interface FragmentRequest extends Pick<DrawPipelineDescriptor, "program" | "buffers"> {
-  /** Whether the fog pass applies, as it does after the fixed fragment stage. */
-  readonly fog: boolean;
+  /** Whether the fog pass applies when fog is on, as it does after the fixed fragment stage, or the mode that it always has. */
+  readonly fog: boolean | Fog["mode"];
   adjust?(descriptor: DrawPipelineDescriptor): DrawPipelineDescriptor;
 }
 
@@ -38,7 +38,8 @@ interface Pipelines {
 interface KnownState extends PipelineState {
   /** A twin of `state`, whose numbers are kept up to date. */
   readonly numbers: State;
-  readonly pipelines: Trie<Pipelines>;
+  /** By program or request, so that they go when it does. */
+  readonly pipelines: WeakMap<object, Trie<Pipelines>>;
 }
 
 /** Programs with endless states, such as an animated polygon offset, start the cache afresh at this size. */
@@ -52,7 +53,7 @@ export class Renderer implements Sink {
   readonly #gl: Context;
   readonly #recorder: Recorder;
   readonly #kind: DrawKind = { hasPoints: false, materials: 0, isProjective: false };
-  readonly #subject = { corners: 0, hasFixedVertexStage: true, hasFixedFragmentStage: true };
+  readonly #subject: Subject = { corners: 0, hasFixedVertexStage: true, fog: undefined };
   /** For each program, without edge flags and with them. */
   readonly #layouts = new WeakMap<ActiveProgram, readonly Layout[]>();
   #states = new Trie<KnownState>();
@@ -65,6 +66,8 @@ export class Renderer implements Sink {
   #layout!: Layout;
   #target!: DrawTarget;
   #known!: KnownState;
+  /** Those of the present state and program, by vertex format and mode. */
+  #ownPipelines!: Trie<Pipelines>;
   #pipelines!: Pipelines;
   /** The dirty bits that `prepare` has taken and the recorder has not yet had. */
   #unset: number = Dirty.all;
@@ -84,9 +87,9 @@ export class Renderer implements Sink {
     if (gl.mode & Mode.inPrimitive) gl.immediate.reopen();
   }
 
-  hasVertexProgram(mode: number): boolean {
+  hasVertexProgram(corners: Corners): boolean {
     this.#gl.change(0);
-    this.prepare(cornersOf[mode], 0);
+    this.prepare(corners, 0);
     return !this.#program.hasFixedVertexStage;
   }
 
@@ -109,8 +112,7 @@ export class Renderer implements Sink {
     if (program !== this.#program || gl.dirty & (Dirty.pipeline | Dirty.framebuffer)) {
       subject.corners = corners;
       subject.hasFixedVertexStage = program.hasFixedVertexStage;
-      subject.hasFixedFragmentStage = program.hasFixedFragmentStage;
-      this.#findState();
+      this.#findState(program, program.fogMode ?? program.hasFixedFragmentStage);
       this.#program = program;
       this.#layout = this.#layoutsOf(program)[Number(isUnfilled(gl.state, corners))];
     }
@@ -140,15 +142,19 @@ export class Renderer implements Sink {
     this.#targetStates = node;
   }
 
-  #findState(): void {
+  #findState(owner: object, fog: FragmentRequest["fog"]): void {
     const gl = this.#gl;
-    const [target, subject] = [this.#target, this.#subject];
+    const target = this.#target;
+    const subject = this.#subject;
+    subject.fog = typeof fog === "string" ? fog : fog && gl.state.fog.enabled ? fogModes[gl.state.fog.mode] : undefined;
     const { blend, equationRgb } = gl.state.colorBuffer;
     if (blend && target.colors.length > 1 && blendModes.has(equationRgb)) invalidOperation("An advanced blend equation needs one draw buffer.");
     const node = findPipelineState(this.#targetStates, gl.state, target, subject);
-    const known = (node.value ??= { ...describe(gl, target, subject), numbers: stateOf(gl, target, subject), pipelines: new Trie() });
+    const known = (node.value ??= { ...describe(gl, target, subject), numbers: stateOf(gl, target, subject), pipelines: new WeakMap() });
     if (known !== this.#known) this.#unset |= Dirty.passNumbers | Dirty.viewport;
     this.#known = known;
+    if (!known.pipelines.has(owner)) known.pipelines.set(owner, new Trie());
+    this.#ownPipelines = known.pipelines.get(owner)!;
   }
 
   drawBatch({ layout, data, end, runs }: Batch): void {
@@ -210,7 +216,7 @@ export class Renderer implements Sink {
 
   /** Finds the pipelines for the next `#send`, and gives the first. */
   #choose(format: VertexFormat, mode: number): DrawPipeline {
-    const node = this.#known.pipelines.at(this.#program).at(format).at(mode);
+    const node = this.#ownPipelines.at(format).at(mode);
     this.#pipelines = node.value ??= this.#makePipelines(format, mode);
     return this.#pipelines.byFace[0];
   }
@@ -312,10 +318,9 @@ export class Renderer implements Sink {
     const gl = this.#gl;
     const recorder = gl.borrowRecorder();
     this.#findTarget();
-    Object.assign(this.#subject, { corners: 0, hasFixedFragmentStage: request.fog } satisfies Partial<Subject>);
-    this.#findState();
-    const node = this.#known.pipelines.at(request);
-    const pipelines = (node.value ??= { byFace: this.#createPipelines(request, GL.TRIANGLES), constants: [] });
+    this.#subject.corners = 0;
+    this.#findState(request, request.fog);
+    const pipelines = (this.#ownPipelines.value ??= { byFace: this.#createPipelines(request, GL.TRIANGLES), constants: [] });
     this.#setUp(Dirty.all);
     recorder.setViewport(0, 0, this.#target.target.width, this.#target.target.height, 0, 1);
     this.#eachStep(pipelines, draw);

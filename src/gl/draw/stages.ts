@@ -2,7 +2,7 @@
 import type { Image, Target } from "../../device/device.ts";
 import type { Recorder } from "../../draw/api.ts";
 import type { Program } from "../../program/api.ts";
-import type { Format } from "../../state/state.ts";
+import type { Fog, Format } from "../../state/state.ts";
 
 /** What, besides the state, decides which program draws. */
 export interface DrawKind {
@@ -22,6 +22,8 @@ export interface ActiveProgram {
   readonly inputs: readonly { readonly slot: number; readonly location: number }[];
   readonly hasFixedVertexStage: boolean;
   readonly hasFixedFragmentStage: boolean;
+  /** Set for an assembly program with a fog option, which is fogged whether or not fog is on. */
+  readonly fogMode?: Fog["mode"];
 }
 
 /** Where each output of a vertex stage is, in a vertex that the CPU has shaded. */

@@ -7,7 +7,6 @@ import * as tables from "./tables.ts";
 /** A record that an attribute stack saves when its bit is given. */
 export interface Group extends Place {
   readonly bit: number;
-  readonly isClient: boolean;
 }
 
 /** Where the state that a `pname` names is. */
@@ -38,7 +37,7 @@ const times = <T>(length: number, make: (index: number) => T): T[] => Array.from
 const hasOwnGetter = true;
 
 export class StateRecords {
-  readonly groups: Group[] = [];
+  readonly groups = { server: [] as Group[], client: [] as Group[] };
   readonly named = new Map<number, Named>();
 
   readonly transform = this.add(tables.transform, GL.TRANSFORM_BIT);
@@ -91,7 +90,7 @@ export class StateRecords {
   /** Makes a record that `glEnable`, `glGet` and the attribute stacks know. */
   add<T extends Table>(table: T, bit: number, { isClient = false, capability, hasOwnGetter }: Membership = {}): Created<T> {
     const record = table.create();
-    this.groups.push({ table, record, bit, isClient });
+    this.groups[isClient ? "client" : "server"].push({ table, record, bit });
     for (const entry of table.entries) {
       const pname = entry.kind === "capability" ? (capability ?? entry.pname) : hasOwnGetter ? 0 : entry.pname;
       if (!pname) continue;

@@ -61,6 +61,7 @@ const copyOf = (value: Value): Value => (typeof value === "object" ? value.slice
 
 export class Table<R extends Rows = Rows> {
   readonly entries: readonly Entry[];
+  readonly capabilities: readonly Entry[];
   readonly byField: { readonly [Field in keyof R]: Entry };
   readonly #byPname = new Map<number, Entry>();
 
@@ -68,6 +69,7 @@ export class Table<R extends Rows = Rows> {
     this.entries = Object.entries(rows).map(([field, { pname, initial, kind, dirty, check, adjust }]) => {
       return { field, size: typeof initial === "object" ? initial.length : 1, pname, initial, kind, dirty, check, adjust };
     });
+    this.capabilities = this.entries.filter(({ kind }) => kind === "capability");
     this.byField = Object.fromEntries(this.entries.map((entry) => [entry.field, entry])) as Table<R>["byField"];
     for (const entry of this.entries) if (entry.pname && entry.kind !== "capability") this.#byPname.set(entry.pname, entry);
   }

@@ -6,15 +6,15 @@ import { invalidValue, notNegative, raise } from "../api/errors.ts";
 import type { Pointer } from "../api/pointer.ts";
 import type { Context } from "../context.ts";
 import { ArrayFeed } from "../draw/array-feed.ts";
+import { MAX_DRAW_COUNT } from "../limits.ts";
 import { Mode } from "../mode.ts";
 import { checkOutsideBlock, makeCall } from "./attributes.ts";
 import { elementsAt, type Elements } from "./elements.ts";
-import { checkMode } from "./primitives.ts";
+import { checkMode, cornersOf } from "./primitives.ts";
 import { Slot } from "./slots.ts";
 
 /** Copying this many vertices costs about as much as a draw of their own. */
 const SMALL_DRAW = 128;
-export const MAX_DRAW_COUNT = 1 << 24;
 
 const fetched = new Float64Array(4);
 
@@ -58,7 +58,7 @@ function draw(gl: Context, mode: number, first: number, count: number, elements?
     for (let i = 0; i < count; i++) arrayElement(gl, elements ? elements.indices[i] : first + i);
     return immediate.end();
   }
-  if (!gl.arrays.bound.feeding(Slot.position) && !gl.renderer.hasVertexProgram(mode)) return;
+  if (!gl.arrays.bound.feeding(Slot.position) && !gl.renderer.hasVertexProgram(cornersOf[mode])) return;
   if (count > SMALL_DRAW && gl.sink === gl.renderer && gl.part(ArrayFeed).draw(mode, first, count, elements)) return;
   immediate.begin(mode);
   try {
