@@ -14,16 +14,24 @@ const extensions = [...fixedFunctionExtensions, ...shaderExtensions].map(
 const required = [...versions, ...extensions]
   .flatMap((text) => all(text, /<require(?![^>]*api="gles)[^>]*[^/]?>.*?<\/require>/gs))
   .join("");
-const requiredNames = (tag: string) => [...new Set(all(required, new RegExp(`<${tag} name="(\\w+)"`, "g")).map((m) => m[1]))];
+const requiredNames = (tag: string) => [
+  ...new Set(all(required, new RegExp(`<${tag} name="(\\w+)"`, "g")).map((m) => m[1])),
+];
 
 /** Joins items into lines of at most 120 columns. */
 const wrapped = (items: string[], indent = "  ") =>
-  all(items.join("\0,").replaceAll(" ", "\x01").replaceAll("\0,", ", ") + ", ", new RegExp(`\\S.{0,${118 - indent.length}},(?= )`, "g"))
+  all(
+    items.join("\0,").replaceAll(" ", "\x01").replaceAll("\0,", ", ") + ", ",
+    new RegExp(`\\S.{0,${118 - indent.length}},(?= )`, "g"),
+  )
     .map(([line]) => indent + line.replaceAll("\x01", " "))
     .join("\n");
 
 const values = new Map(
-  all(xml, /<enum value="(\w+)"(?![^>]*api="gles)[^>]* name="(\w+)"/g).map(([, value, name]) => [name, value.toLowerCase()]),
+  all(xml, /<enum value="(\w+)"(?![^>]*api="gles)[^>]* name="(\w+)"/g).map(([, value, name]) => [
+    name,
+    value.toLowerCase(),
+  ]),
 );
 const enums = requiredNames("enum").map((name) => [name.slice(3), values.get(name)]);
 const numbered = enums.filter(([name]) => /^\d/.test(name));
@@ -69,12 +77,14 @@ function code(type: string) {
 }
 
 const commands = new Map(
-  all(xml, /<command[^>]*>\s*<proto[^>]*>(.*?)<name>(\w+)<\/name><\/proto>(.*?)<\/command>/gs).map(([, result, name, rest]) => {
-    const parameters = all(rest, /<param[^>]*>(.*?)<\/param>/gs).map(([, text]) => code(withoutTags(text)));
-    const returned = code(withoutTags(result));
-    const signature = parameters.join("") + (returned === "v" ? "" : `:${returned}`);
-    return [name, { signature, alias: rest.match(/<alias name="(\w+)"/)?.[1] }];
-  }),
+  all(xml, /<command[^>]*>\s*<proto[^>]*>(.*?)<name>(\w+)<\/name><\/proto>(.*?)<\/command>/gs).map(
+    ([, result, name, rest]) => {
+      const parameters = all(rest, /<param[^>]*>(.*?)<\/param>/gs).map(([, text]) => code(withoutTags(text)));
+      const returned = code(withoutTags(result));
+      const signature = parameters.join("") + (returned === "v" ? "" : `:${returned}`);
+      return [name, { signature, alias: rest.match(/<alias name="(\w+)"/)?.[1] }];
+    },
+  ),
 );
 
 const wanted = requiredNames("command");

@@ -50,9 +50,18 @@ export interface Pending {
   flush(): void;
 }
 
-const errorNames = ["INVALID_ENUM", "INVALID_VALUE", "INVALID_OPERATION", "STACK_OVERFLOW", "STACK_UNDERFLOW", "OUT_OF_MEMORY", "INVALID_FRAMEBUFFER_OPERATION"];
+const errorNames = [
+  "INVALID_ENUM",
+  "INVALID_VALUE",
+  "INVALID_OPERATION",
+  "STACK_OVERFLOW",
+  "STACK_UNDERFLOW",
+  "OUT_OF_MEMORY",
+  "INVALID_FRAMEBUFFER_OPERATION",
+];
 
-const shown = (arg: unknown): string => (typeof arg === "number" || typeof arg === "boolean" || arg == null ? String(arg) : "…");
+const shown = (arg: unknown): string =>
+  typeof arg === "number" || typeof arg === "boolean" || arg == null ? String(arg) : "…";
 
 export class Context {
   /** Bits of `Mode`. */
@@ -122,7 +131,8 @@ export class Context {
   report(error: unknown, name: string, args: readonly unknown[]): void {
     const isLimit = error instanceof UnfixedError || error instanceof RangeError;
     if (!(error instanceof GlError) && !isLimit) throw error;
-    const code = error instanceof GlError ? error.code : error instanceof RangeError ? GL.OUT_OF_MEMORY : GL.INVALID_OPERATION;
+    const code =
+      error instanceof GlError ? error.code : error instanceof RangeError ? GL.OUT_OF_MEMORY : GL.INVALID_OPERATION;
     this.error ||= code;
     const words = `GL_${errorNames[code - GL.INVALID_ENUM]} in ${cName(name)}(${args.map(shown).join(", ")}): ${error.message}`;
     if (isLimit && !this.setup.debug) this.warn(`${cName(name)}: ${error.message}`);

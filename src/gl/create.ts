@@ -32,7 +32,15 @@ export interface GlWindow {
   /** Copies the back buffer to the front, which is from then on the one that is shown. */
   swapBuffers(): void;
   /** Reads the read buffer, bottom row first and tightly packed, whatever the pixel state. */
-  readPixelsAsync(x: number, y: number, width: number, height: number, format: number, type: number, pixels: ArrayBufferView): Promise<void>;
+  readPixelsAsync(
+    x: number,
+    y: number,
+    width: number,
+    height: number,
+    format: number,
+    type: number,
+    pixels: ArrayBufferView,
+  ): Promise<void>;
   isContextLost(): boolean;
   /** Frees everything. Later calls do nothing. */
   destroy(): void;
@@ -43,7 +51,8 @@ export type GlContext = GlApi & GlWindow;
 const contexts = new WeakMap<GlContext, Context>();
 
 async function loadBackend({ backend, device }: BackendOptions): Promise<Backend> {
-  if (backend !== undefined && backend !== "webgpu" && backend !== "webgl2") failField("options", "backend", 'Expected "webgpu" or "webgl2".');
+  if (backend !== undefined && backend !== "webgpu" && backend !== "webgl2")
+    failField("options", "backend", 'Expected "webgpu" or "webgl2".');
   const webGl2 = async (): Promise<Backend> => (await import("./backends/webgl2.ts")).backend;
   if (backend === "webgl2" || (!backend && !device && !globalThis.navigator?.gpu)) return webGl2();
   const loading = (await import("./backends/webgpu.ts")).loadBackend(device);
@@ -51,7 +60,10 @@ async function loadBackend({ backend, device }: BackendOptions): Promise<Backend
 }
 
 /** Does all that must be waited for, and gives a function that makes a context at once, as C's window libraries need. */
-export async function prepareContexts(options: BackendOptions, readers: Readers | undefined): Promise<(window: WindowOptions) => GlContext> {
+export async function prepareContexts(
+  options: BackendOptions,
+  readers: Readers | undefined,
+): Promise<(window: WindowOptions) => GlContext> {
   const backend = await loadBackend(options);
   const debug = options.debug === true ? console.warn : options.debug || undefined;
 

@@ -32,5 +32,6 @@ export const fixedFunctionExtensions = names(`
 
 /** Those that need a reader, and that `unfixed/gl/fixed` therefore lacks. */
 export const shaderExtensions = names(`
-  ARB_fragment_program ARB_fragment_shader ARB_shader_objects ARB_shading_language_100 ARB_vertex_program ARB_vertex_shader
+  ARB_fragment_shader ARB_shader_objects ARB_shader_texture_lod ARB_shading_language_100 ARB_vertex_shader
+  ARB_fragment_program ARB_fragment_program_shadow ARB_vertex_program
 `);

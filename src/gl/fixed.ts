@@ -3,4 +3,5 @@ import { prepareContexts, type ContextOptions, type GlContext } from "./create.t
 
 export { wasmImports, type ContextOptions, type GlContext } from "./create.ts";
 
-export const createContext = async (options: ContextOptions = {}): Promise<GlContext> => (await prepareContexts(options, undefined))(options);
+export const createContext = async (options: ContextOptions = {}): Promise<GlContext> =>
+  (await prepareContexts(options, undefined))(options);

@@ -4,4 +4,5 @@ import { readers } from "./shaders/readers.ts";
 
 export { wasmImports, type ContextOptions, type GlContext } from "./create.ts";
 
-export const createContext = async (options: ContextOptions = {}): Promise<GlContext> => (await prepareContexts(options, readers))(options);
+export const createContext = async (options: ContextOptions = {}): Promise<GlContext> =>
+  (await prepareContexts(options, readers))(options);

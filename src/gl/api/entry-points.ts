@@ -39,7 +39,15 @@ function entryPoint(gl: Context, caller: Caller, name: string, command: Command,
   const parameters = (letters.match(/[*&]?\w/g) ?? []).map((code): Parameter =>
     code.length === 1 ? code : caller.pointer(scalarByLetter[code[1]] ?? byte),
   );
-  const failure = !result ? undefined : result.length > 1 ? caller.nothing : result === "z" ? false : result === "i" ? -1 : 0;
+  const failure = !result
+    ? undefined
+    : result.length > 1
+      ? caller.nothing
+      : result === "z"
+        ? false
+        : result === "i"
+          ? -1
+          : 0;
   const { inList, inPrimitive, copies } = command;
   const run = command.run as (gl: Context, ...args: unknown[]) => unknown;
   const diversions = Mode.lost | (inList === "never" ? 0 : Mode.compiling) | (inPrimitive ? 0 : Mode.inPrimitive);
@@ -90,10 +98,12 @@ export function entryPoints(gl: Context, features: readonly Feature[], caller: C
       // A family may make more forms than OpenGL has.
       if (signature === undefined) continue;
       const command = typeof declared === "function" ? declared(gl, caller, name) : declared;
-      functions[name] = typeof command === "function" ? (command as EntryPoint) : entryPoint(gl, caller, name, command, signature);
+      functions[name] =
+        typeof command === "function" ? (command as EntryPoint) : entryPoint(gl, caller, name, command, signature);
     }
   }
-  for (const [suffix, names] of Object.entries(suffixed)) for (const name of names) functions[name + suffix] = functions[name];
+  for (const [suffix, names] of Object.entries(suffixed))
+    for (const name of names) functions[name + suffix] = functions[name];
   for (const [alias, name] of Object.entries(renamed)) functions[alias] = functions[name];
   return functions;
 }

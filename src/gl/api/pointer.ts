@@ -117,7 +117,8 @@ export class ArrayPointer extends Pointer {
     if (!(length <= found)) tooShort(length, found, "bytes of a typed array");
     if (!isBytes || found === 0) return new DataView(new ArrayBuffer(0));
     if (this.#view?.byteLength === found) return this.#view;
-    return (this.#view = value instanceof ArrayBuffer ? new DataView(value) : new DataView(value.buffer, value.byteOffset, found));
+    return (this.#view =
+      value instanceof ArrayBuffer ? new DataView(value) : new DataView(value.buffer, value.byteOffset, found));
   }
 
   #elements<T>(count: number): T[] {

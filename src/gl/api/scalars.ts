@@ -9,7 +9,12 @@ export interface Scalar {
   readonly isSigned: boolean;
 }
 
-const scalar = (type: number, bytes: number, largest: number, isSigned: boolean): Scalar => ({ type, bytes, largest, isSigned });
+const scalar = (type: number, bytes: number, largest: number, isSigned: boolean): Scalar => ({
+  type,
+  bytes,
+  largest,
+  isSigned,
+});
 
 export const scalarByLetter: Readonly<Record<string, Scalar>> = {
   b: scalar(GL.BYTE, 1, 0x7f, true),
@@ -22,7 +27,9 @@ export const scalarByLetter: Readonly<Record<string, Scalar>> = {
   d: scalar(GL.DOUBLE, 8, 0, true),
 };
 
-export const scalarByType: ReadonlyMap<number, Scalar> = new Map(Object.values(scalarByLetter).map((one) => [one.type, one]));
+export const scalarByType: ReadonlyMap<number, Scalar> = new Map(
+  Object.values(scalarByLetter).map((one) => [one.type, one]),
+);
 
 /** An integer as a fraction (OpenGL 2.1, table 2.9). A float stays as it is. */
 export function normalized(value: number, { largest, isSigned }: Scalar): number {

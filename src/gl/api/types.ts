@@ -16,12 +16,21 @@ interface GlPointers {
 }
 
 type GlParameters<Letters extends string> = Letters extends `${infer Use extends "*" | "&"}${infer To}${infer Rest}`
-  ? [`${Use}${To}` extends keyof GlPointers ? GlPointers[`${Use}${To}`] : ArrayLike<number> | number | null, ...GlParameters<Rest>]
+  ? [
+      `${Use}${To}` extends keyof GlPointers ? GlPointers[`${Use}${To}`] : ArrayLike<number> | number | null,
+      ...GlParameters<Rest>,
+    ]
   : Letters extends `${infer Letter}${infer Rest}`
     ? [Letter extends "z" ? boolean | number : number, ...GlParameters<Rest>]
     : [];
 
-type GlResult<Code> = Code extends "z" ? boolean : Code extends "*B" ? string | null : Code extends "&v" ? Uint8Array | null : number;
+type GlResult<Code> = Code extends "z"
+  ? boolean
+  : Code extends "*B"
+    ? string | null
+    : Code extends "&v"
+      ? Uint8Array | null
+      : number;
 
 type GlFunction<Signature> = Signature extends `${infer Letters}:${infer Result}`
   ? (...args: GlParameters<Letters>) => GlResult<Result>

@@ -35,7 +35,8 @@ export class WasmCaller implements Caller {
     this.#bytes = new Uint8Array(this.#host.memory.buffer);
     this.#view = new DataView(this.#bytes.buffer);
     if (address === 0 && length > 0) invalidOperation("A pointer is null.");
-    if (!(address + length <= this.#bytes.length)) invalidOperation(`${length} bytes at ${hex(address)} lie outside the memory.`);
+    if (!(address + length <= this.#bytes.length))
+      invalidOperation(`${length} bytes at ${hex(address)} lie outside the memory.`);
   }
 
   /** The length of a C string. */
@@ -92,7 +93,9 @@ class Address extends Pointer {
   }
 
   retain(old?: Pointer): Pointer {
-    return (old instanceof Address && old.#caller === this.#caller ? old : new Address(this.scalar, this.#caller)).aim(this.start);
+    return (old instanceof Address && old.#caller === this.#caller ? old : new Address(this.scalar, this.#caller)).aim(
+      this.start,
+    );
   }
 
   plus(bytes: number): Pointer {

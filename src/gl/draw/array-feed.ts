@@ -16,7 +16,8 @@ const floatFormats = ["float32", "float32x2", "float32x3", "float32x4"] as const
 
 /** The format of an array that every device can read as it lies. */
 function nativeFormat({ scalar, size, isNormalized, step, buffer, offset }: VertexArray): GPUVertexFormat | undefined {
-  if (step % 4 !== 0 || step > LARGEST_STRIDE || step < size * scalar.bytes || (buffer && offset % 4 !== 0)) return undefined;
+  if (step % 4 !== 0 || step > LARGEST_STRIDE || step < size * scalar.bytes || (buffer && offset % 4 !== 0))
+    return undefined;
   if (scalar.type === GL.FLOAT) return floatFormats[size - 1];
   return scalar.type === GL.UNSIGNED_BYTE && size === 4 && isNormalized ? "unorm8x4" : undefined;
 }
@@ -40,7 +41,14 @@ class Group {
     const start = Math.min(this.start, array.start);
     const end = Math.max(this.end, array.start + array.size * array.scalar.bytes);
     const { view, step } = this.array;
-    if (this.isConverted || array.view !== view || array.step !== step || end - start > step || (array.start - this.start) % 4 !== 0) return false;
+    if (
+      this.isConverted ||
+      array.view !== view ||
+      array.step !== step ||
+      end - start > step ||
+      (array.start - this.start) % 4 !== 0
+    )
+      return false;
     this.start = start;
     this.end = end;
     return true;
@@ -91,7 +99,13 @@ export class ArrayFeed {
     this.#runs.length = 0;
     if (this.#runs.add(mode, first, count) === 0) return true;
     for (let i = 0; i < this.#groupCount; i++) this.#bind(i, base, highest);
-    gl.renderer.drawRuns(this.#formatOf(slots), this.#runs, -base, elements?.indices, base === 0 ? elements?.kept : undefined);
+    gl.renderer.drawRuns(
+      this.#formatOf(slots),
+      this.#runs,
+      -base,
+      elements?.indices,
+      base === 0 ? elements?.kept : undefined,
+    );
     return true;
   }
 
@@ -117,14 +131,28 @@ export class ArrayFeed {
     if (!isCopied) return recorder.setVertexBuffer(index, array.buffer!.onDevice(this.#gl), start + base * stride);
     const stream = recorder.vertices;
     const at = stream.reserve((highest - base + 1) * stride, 4);
-    if (isConverted) for (let vertex = base; vertex <= highest; vertex++) array.fetch(vertex, stream.f32, at / 4 + 4 * (vertex - base));
-    else stream.u8.set(new Uint8Array(array.view.buffer, array.view.byteOffset + start + base * stride, (highest - base) * stride + end - start), at);
+    if (isConverted)
+      for (let vertex = base; vertex <= highest; vertex++)
+        array.fetch(vertex, stream.f32, at / 4 + 4 * (vertex - base));
+    else
+      stream.u8.set(
+        new Uint8Array(
+          array.view.buffer,
+          array.view.byteOffset + start + base * stride,
+          (highest - base) * stride + end - start,
+        ),
+        at,
+      );
     recorder.setVertexBuffer(index, stream.buffer, at);
   }
 
   #attribute(slots: readonly number[], i: number): { slot: number; format: GPUVertexFormat; offset: number } {
     const array = this.#gl.arrays.bound.feeding(slots[i])!;
-    return { slot: slots[i], format: nativeFormat(array) ?? "float32x4", offset: array.start - this.#groups[this.#groupOf[i]].start };
+    return {
+      slot: slots[i],
+      format: nativeFormat(array) ?? "float32x4",
+      offset: array.start - this.#groups[this.#groupOf[i]].start,
+    };
   }
 
   #formatOf(slots: readonly number[]): VertexFormat {
@@ -132,7 +160,9 @@ export class ArrayFeed {
     for (let i = 0; i < slots.length; i++) {
       if (this.#groupOf[i] < 0) continue;
       const { slot, format, offset } = this.#attribute(slots, i);
-      node = node.at(format).at(slot | (this.#groupOf[i] << 6) | (offset << 12) | (this.#groups[this.#groupOf[i]].stride << 20));
+      node = node
+        .at(format)
+        .at(slot | (this.#groupOf[i] << 6) | (offset << 12) | (this.#groups[this.#groupOf[i]].stride << 20));
     }
     return (node.value ??= {
       buffers: this.#groups.slice(0, this.#groupCount).map(({ stride }, group) => ({

@@ -36,10 +36,16 @@ const indexOf = (operation: number): number => stencilOperations.indexOf(operati
 export const referenceOf = ({ reference }: Face): number => clamp(reference, 0, STENCIL_BITS);
 
 /** Points, lines and images face the front. */
-const backOf = ({ stencil, stencilFaces }: StateRecords, corners: number): Face => stencilFaces[corners < 3 ? 0 : stencil.twoSide ? 2 : 1];
+const backOf = ({ stencil, stencilFaces }: StateRecords, corners: number): Face =>
+  stencilFaces[corners < 3 ? 0 : stencil.twoSide ? 2 : 1];
 
 const faceKey = ({ func, fail, depthFail, pass, valueMask, writeMask }: Face): number =>
-  (func - GL.NEVER) | (indexOf(fail) << 3) | (indexOf(depthFail) << 6) | (indexOf(pass) << 9) | ((valueMask & STENCIL_BITS) << 12) | ((writeMask & STENCIL_BITS) << 20);
+  (func - GL.NEVER) |
+  (indexOf(fail) << 3) |
+  (indexOf(depthFail) << 6) |
+  (indexOf(pass) << 9) |
+  ((valueMask & STENCIL_BITS) << 12) |
+  ((writeMask & STENCIL_BITS) << 20);
 
 const hasOffset = ({ polygon }: StateRecords, corners: number): boolean => corners === 3 && polygon.offsetFill;
 
@@ -51,7 +57,11 @@ export function findDepthStencil<T>(from: Trie<T>, state: StateRecords, target: 
   if (testsStencil) {
     const [front] = state.stencilFaces;
     const back = backOf(state, corners);
-    node = node.at(back).at(faceKey(front)).at(faceKey(back)).at(referenceOf(front) === referenceOf(back));
+    node = node
+      .at(back)
+      .at(faceKey(front))
+      .at(faceKey(back))
+      .at(referenceOf(front) === referenceOf(back));
   }
   return hasOffset(state, corners) ? node.at(polygon.offsetFactor).at(Math.round(polygon.offsetUnits)) : node;
 }
@@ -64,7 +74,8 @@ const faceState = ({ func, fail, depthFail, pass }: Face): GPUStencilFaceState =
 });
 
 const compared = ({ func }: Face): boolean => func !== GL.ALWAYS && func !== GL.NEVER;
-const uses = ({ fail, depthFail, pass }: Face, test: (operation: number) => boolean): boolean => [fail, depthFail, pass].some(test);
+const uses = ({ fail, depthFail, pass }: Face, test: (operation: number) => boolean): boolean =>
+  [fail, depthFail, pass].some(test);
 const writes = (face: Face): boolean => uses(face, (operation) => operation !== GL.KEEP);
 const needsReference = (face: Face): boolean => compared(face) || uses(face, (operation) => operation === GL.REPLACE);
 
@@ -87,7 +98,10 @@ export function depthStencilOf(state: StateRecords, target: DrawTarget, corners:
     format: target.depthStencil.texture.format,
     depthCompare: testsDepth ? compares[depth.func - GL.NEVER] : "always",
     depthWriteEnabled: testsDepth && depth.writeMask,
-    ...(hasOffset(state, corners) && { depthBias: Math.round(finite(polygon.offsetUnits)), depthBiasSlopeScale: finite(polygon.offsetFactor) }),
+    ...(hasOffset(state, corners) && {
+      depthBias: Math.round(finite(polygon.offsetUnits)),
+      depthBiasSlopeScale: finite(polygon.offsetFactor),
+    }),
   };
   if (!state.stencil.test || !target.hasStencil) {
     return { tests: [{ depthStencil: depthState, face: front }], writesDepthOrStencil: depthState.depthWriteEnabled! };
@@ -95,10 +109,19 @@ export function depthStencilOf(state: StateRecords, target: DrawTarget, corners:
 
   const testsOf = (a: Face, b: Face, cullMode?: GPUCullMode): FaceTests => {
     const [face, reader, writer] = sharedNumbers.map(([, matters]) => (matters(a) ? a : b));
-    const masks = { stencilReadMask: reader.valueMask & STENCIL_BITS, stencilWriteMask: writer.writeMask & STENCIL_BITS };
-    return { depthStencil: { ...depthState, stencilFront: faceState(a), stencilBack: faceState(b), ...masks }, face, cullMode };
+    const masks = {
+      stencilReadMask: reader.valueMask & STENCIL_BITS,
+      stencilWriteMask: writer.writeMask & STENCIL_BITS,
+    };
+    return {
+      depthStencil: { ...depthState, stencilFront: faceState(a), stencilBack: faceState(b), ...masks },
+      face,
+      cullMode,
+    };
   };
-  const differ = sharedNumbers.some(([number, matters]) => matters(front) && matters(back) && number(front) !== number(back));
+  const differ = sharedNumbers.some(
+    ([number, matters]) => matters(front) && matters(back) && number(front) !== number(back),
+  );
   const apart = [testsOf(front, front, "back"), testsOf(back, back, "front")];
   return {
     tests: !differ ? [testsOf(front, back)] : polygon.cull ? [apart[Number(polygon.cullFace === GL.FRONT)]] : apart,

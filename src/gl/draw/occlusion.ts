@@ -37,7 +37,13 @@ export class SampleCounter {
   }
 
   /** Counts a draw before it is made. Gives true if that has also done all that the draw would. */
-  count(recorder: Recorder, from: DrawTarget, pipeline: DrawPipeline, writesDepthOrStencil: boolean, draw: (recorder: Recorder) => void): boolean {
+  count(
+    recorder: Recorder,
+    from: DrawTarget,
+    pipeline: DrawPipeline,
+    writesDepthOrStencil: boolean,
+    draw: (recorder: Recorder) => void,
+  ): boolean {
     const tally = this.#tallyFor(from);
     const { width, height, sampleCount } = from.target;
     const isAll = pipeline.descriptor.state.targets.every((target) => !target || target.writeMask === 0);
@@ -45,8 +51,12 @@ export class SampleCounter {
     const needsTrial = !isAll && writesDepthOrStencil && sampleCount === 1;
     if (needsTrial) {
       const { device } = this.#gl;
-      const depthStencil = tally.trial?.depthStencil ?? device.createTexture({ format: from.depthStencil!.texture.format, width, height });
-      tally.trial ??= { depthStencil, target: device.createTarget({ colors: [{ texture: tally.counts }], depthStencil: { texture: depthStencil } }) };
+      const depthStencil =
+        tally.trial?.depthStencil ?? device.createTexture({ format: from.depthStencil!.texture.format, width, height });
+      tally.trial ??= {
+        depthStencil,
+        target: device.createTarget({ colors: [{ texture: tally.counts }], depthStencil: { texture: depthStencil } }),
+      };
       recorder.copyTexture(from.depthStencil!, [0, 0, width, height], { texture: depthStencil }, 0, 0);
     }
     recorder.setTarget(needsTrial ? tally.trial!.target : tally.target);
@@ -63,7 +73,11 @@ export class SampleCounter {
     const { width, height, sampleCount } = from.target;
     if (!this.#tallies.has(from)) {
       const counts = device.createTexture({ format: "rgba8unorm", width, height, sampleCount });
-      this.#tallies.set(from, { counts, target: device.createTarget({ colors: [{ texture: counts }], depthStencil: from.depthStencil }), isUsed: false });
+      this.#tallies.set(from, {
+        counts,
+        target: device.createTarget({ colors: [{ texture: counts }], depthStencil: from.depthStencil }),
+        isUsed: false,
+      });
     }
     return this.#tallies.get(from)!;
   }
@@ -77,7 +91,8 @@ export class SampleCounter {
     return (this.#pipelines.get(pipeline)![Number(writes)] ??= this.#gl.setup.drawer.createPipeline({
       ...pipeline.descriptor,
       state: counting,
-      depthStencil: depthStencil && !writes ? { ...depthStencil, depthWriteEnabled: false, stencilWriteMask: 0 } : depthStencil,
+      depthStencil:
+        depthStencil && !writes ? { ...depthStencil, depthWriteEnabled: false, stencilWriteMask: 0 } : depthStencil,
     }));
   }
 
@@ -95,11 +110,15 @@ export class SampleCounter {
     }
     const sum = (all: Uint8Array[]): number => {
       let [total, most] = [0, 0];
-      for (const texels of all) for (let at = 0; at < texels.length; at += 4) [total, most] = [total + texels[at], Math.max(most, texels[at])];
-      if (most > SATURATED) gl.warn(`An occlusion query counts at most ${SATURATED} samples in one pixel, and has met more.`);
+      for (const texels of all)
+        for (let at = 0; at < texels.length; at += 4) [total, most] = [total + texels[at], Math.max(most, texels[at])];
+      if (most > SATURATED)
+        gl.warn(`An occlusion query counts at most ${SATURATED} samples in one pixel, and has met more.`);
       return total;
     };
-    return parts.every((part) => part instanceof Uint8Array) ? sum(parts) : Promise.all(parts.map((part) => Promise.resolve(part))).then(sum);
+    return parts.every((part) => part instanceof Uint8Array)
+      ? sum(parts)
+      : Promise.all(parts.map((part) => Promise.resolve(part))).then(sum);
   }
 
   #read(counts: Texture): Uint8Array | Promise<Uint8Array> {
@@ -108,7 +127,9 @@ export class SampleCounter {
     const region: Rect = [0, 0, width, height];
     const texture = sampleCount > 1 ? device.createTexture({ format, width, height }) : counts;
     if (texture !== counts) recorder.resolve(counts, { texture });
-    const texels = device.capabilities.readsNow ? new Uint8Array(4 * width * height) : recorder.read({ texture }, region);
+    const texels = device.capabilities.readsNow
+      ? new Uint8Array(4 * width * height)
+      : recorder.read({ texture }, region);
     if (texels instanceof Uint8Array) recorder.readNow({ texture }, region, texels);
     if (texture !== counts) recorder.destroy(texture);
     return texels;
@@ -148,13 +169,18 @@ const getQueryObject = unlisted((gl, name: number, pname: number, out: Pointer) 
   // A loop that waits for the result must end, so it is always called available.
   if (pname === GL.QUERY_RESULT_AVAILABLE) return out.write([GL.TRUE]);
   if (pname !== GL.QUERY_RESULT) invalidEnum(pname, "a property of a query");
-  if (typeof query.samples !== "number") failField("call", "pname", "This device cannot be read at once. Await readPixelsAsync, and ask again.");
+  if (typeof query.samples !== "number")
+    failField("call", "pname", "This device cannot be read at once. Await readPixelsAsync, and ask again.");
   out.write([query.samples]);
 });
 
 export const occlusionFeature: Feature = {
   commands: {
-    ...nameCommands(["Query", "Queries"], (gl) => gl.part(Queries).names, (gl, query) => query === gl.part(Queries).active && endQuery(gl)),
+    ...nameCommands(
+      ["Query", "Queries"],
+      (gl) => gl.part(Queries).names,
+      (gl, query) => query === gl.part(Queries).active && endQuery(gl),
+    ),
     beginQuery: listed((gl, target: number, name: number) => {
       const queries = gl.part(Queries);
       checkTarget(target);
@@ -169,7 +195,10 @@ export const occlusionFeature: Feature = {
     }),
     getQueryiv: unlisted((gl, target: number, pname: number, out: Pointer) => {
       checkTarget(target);
-      const answers: Record<number, number> = { [GL.QUERY_COUNTER_BITS]: 32, [GL.CURRENT_QUERY]: gl.part(Queries).active?.name ?? 0 };
+      const answers: Record<number, number> = {
+        [GL.QUERY_COUNTER_BITS]: 32,
+        [GL.CURRENT_QUERY]: gl.part(Queries).active?.name ?? 0,
+      };
       out.write([answers[pname] ?? invalidEnum(pname, "a property of queries")]);
     }),
     getQueryObjectiv: getQueryObject,

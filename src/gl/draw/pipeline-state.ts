@@ -39,20 +39,30 @@ const factors = namesOf(glFactors, vocabularies.factor);
 const overlaps = namesOf(glOverlaps, vocabularies.overlap);
 export const blendOperations = namesOf(glOperations, vocabularies.operation);
 export const blendModes = namesOf(glModes, vocabularies.mode);
-const faceModes: Record<number, (typeof polygonModes)[number]> = { [GL.FILL]: "fill", [GL.LINE]: "line", [GL.POINT]: "point" };
+const faceModes: Record<number, (typeof polygonModes)[number]> = {
+  [GL.FILL]: "fill",
+  [GL.LINE]: "line",
+  [GL.POINT]: "point",
+};
 export const fogModes: Record<number, Fog["mode"]> = { [GL.LINEAR]: "linear", [GL.EXP]: "exp", [GL.EXP2]: "exp2" };
 
 /** Whether a face of a polygon that is not culled is drawn in this mode. */
 function someFaceIs({ polygon: { mode, cull, cullFace } }: StateRecords, wanted: number): boolean {
-  return (mode[0] === wanted && !(cull && cullFace !== GL.BACK)) || (mode[1] === wanted && !(cull && cullFace !== GL.FRONT));
+  return (
+    (mode[0] === wanted && !(cull && cullFace !== GL.BACK)) || (mode[1] === wanted && !(cull && cullFace !== GL.FRONT))
+  );
 }
 
-export const hasPoints = (state: StateRecords, corners: number): boolean => corners === 1 || (corners === 3 && someFaceIs(state, GL.POINT));
-const hasLines = (state: StateRecords, corners: number): boolean => corners === 2 || (corners === 3 && someFaceIs(state, GL.LINE));
-export const isUnfilled = (state: StateRecords, corners: number): boolean => corners === 3 && (hasPoints(state, 3) || hasLines(state, 3));
+export const hasPoints = (state: StateRecords, corners: number): boolean =>
+  corners === 1 || (corners === 3 && someFaceIs(state, GL.POINT));
+const hasLines = (state: StateRecords, corners: number): boolean =>
+  corners === 2 || (corners === 3 && someFaceIs(state, GL.LINE));
+export const isUnfilled = (state: StateRecords, corners: number): boolean =>
+  corners === 3 && (hasPoints(state, 3) || hasLines(state, 3));
 
 /** The rules of multisampling take the place of smoothing. */
-const isMultisampled = (state: StateRecords, { target }: DrawTarget): boolean => state.multisample.enabled && target.sampleCount > 1;
+const isMultisampled = (state: StateRecords, { target }: DrawTarget): boolean =>
+  state.multisample.enabled && target.sampleCount > 1;
 
 export const isTwoSided = (state: StateRecords, hasFixedVertexStage: boolean): boolean =>
   hasFixedVertexStage ? state.lighting.enabled && state.lightModel.twoSide : state.programs.twoSide;
@@ -61,7 +71,12 @@ const isReversed = ({ view }: StateRecords): boolean => view.depthRange[0] > vie
 
 const bit = (isSet: boolean, place: number): number => (isSet ? 1 << place : 0);
 
-export function findPipelineState<T>(from: Trie<T>, state: StateRecords, target: DrawTarget, subject: Subject): Trie<T> {
+export function findPipelineState<T>(
+  from: Trie<T>,
+  state: StateRecords,
+  target: DrawTarget,
+  subject: Subject,
+): Trie<T> {
   const { colorBuffer: color, polygon, line, point, multisample } = state;
   const { corners } = subject;
   const { writeMask } = color;
@@ -69,25 +84,50 @@ export function findPipelineState<T>(from: Trie<T>, state: StateRecords, target:
   for (let i = 0; i < state.clipPlanes.length; i++) if (state.clipPlanes[i].enabled) planes++;
 
   let node = from.at(
-    corners | (writeMask[0] << 2) | (writeMask[1] << 3) | (writeMask[2] << 4) | (writeMask[3] << 5) | (planes << 6) |
-      bit(color.blend, 10) | bit(state.lighting.shadeModel === GL.FLAT, 11) | bit(isReversed(state), 12) | bit(multisample.enabled, 13) |
+    corners |
+      (writeMask[0] << 2) |
+      (writeMask[1] << 3) |
+      (writeMask[2] << 4) |
+      (writeMask[3] << 5) |
+      (planes << 6) |
+      bit(color.blend, 10) |
+      bit(state.lighting.shadeModel === GL.FLAT, 11) |
+      bit(isReversed(state), 12) |
+      bit(multisample.enabled, 13) |
       (color.alphaTest ? (GL.ALWAYS - color.alphaFunc) << 14 : 0) |
       (color.logicOpEnabled ? (16 + color.logicOp - GL.CLEAR) << 17 : 0),
   );
   node = node.at(subject.fog);
   if (color.blend) {
-    node = node.at(color.srcRgb).at(color.dstRgb).at(color.srcAlpha).at(color.dstAlpha).at(color.equationRgb).at(color.equationAlpha);
+    node = node
+      .at(color.srcRgb)
+      .at(color.dstRgb)
+      .at(color.srcAlpha)
+      .at(color.dstAlpha)
+      .at(color.equationRgb)
+      .at(color.equationAlpha);
     node = node.at(color.blendPremultiplied ? color.blendOverlap : -color.blendOverlap);
   }
-  if (isMultisampled(state, target)) node = node.at(bit(multisample.alphaToCoverage, 0) | bit(multisample.alphaToOne, 1)).at(sampleMask(state, target));
+  if (isMultisampled(state, target))
+    node = node.at(bit(multisample.alphaToCoverage, 0) | bit(multisample.alphaToOne, 1)).at(sampleMask(state, target));
   if (corners === 3) {
     node = node.at(
-      (polygon.cull ? polygon.cullFace & 15 : 0) | ((polygon.mode[0] & 3) << 4) | ((polygon.mode[1] & 3) << 6) | bit(polygon.frontFace === GL.CW, 8) |
-        bit(polygon.stipple, 9) | bit(polygon.smooth, 10) | bit(polygon.offsetLine, 11) | bit(polygon.offsetPoint, 12) | bit(isTwoSided(state, subject.hasFixedVertexStage), 13),
+      (polygon.cull ? polygon.cullFace & 15 : 0) |
+        ((polygon.mode[0] & 3) << 4) |
+        ((polygon.mode[1] & 3) << 6) |
+        bit(polygon.frontFace === GL.CW, 8) |
+        bit(polygon.stipple, 9) |
+        bit(polygon.smooth, 10) |
+        bit(polygon.offsetLine, 11) |
+        bit(polygon.offsetPoint, 12) |
+        bit(isTwoSided(state, subject.hasFixedVertexStage), 13),
     );
   }
   if (hasLines(state, corners)) node = node.at(bit(line.width === 1, 0) | bit(line.smooth, 1) | bit(line.stipple, 2));
-  if (hasPoints(state, corners)) node = node.at(bit(point.smooth, 0) | bit(point.sprite, 1) | bit(state.pointParameters.spriteOrigin === GL.UPPER_LEFT, 2));
+  if (hasPoints(state, corners))
+    node = node.at(
+      bit(point.smooth, 0) | bit(point.sprite, 1) | bit(state.pointParameters.spriteOrigin === GL.UPPER_LEFT, 2),
+    );
   return findDepthStencil(node, state, target, corners);
 }
 
@@ -106,7 +146,10 @@ function blendOf({ colorBuffer: color }: StateRecords): Blend | undefined {
     srcFactor: factors.get(src),
     dstFactor: factors.get(dst),
   });
-  return { color: part(color.equationRgb, color.srcRgb, color.dstRgb), alpha: part(color.equationAlpha, color.srcAlpha, color.dstAlpha) };
+  return {
+    color: part(color.equationRgb, color.srcRgb, color.dstRgb),
+    alpha: part(color.equationAlpha, color.srcAlpha, color.dstAlpha),
+  };
 }
 
 /** The fields whose numbers `writeNumbers` fills have stand-ins here. */
@@ -117,15 +160,23 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
   const mask = color.writeMask.reduce((bits, isOn, channel) => bits | (isOn << channel), 0);
   const isSmoothed = !isMultisampled(state, target);
   const fields: Mutable<State> & { reversedDepth?: true } = {
-    targets: target.colors.map((one) => one && { format: one.format, storedAs: one.storedAs, writeMask: mask & one.channels, blend: blendOf(state) }),
+    targets: target.colors.map(
+      (one) =>
+        one && { format: one.format, storedAs: one.storedAs, writeMask: mask & one.channels, blend: blendOf(state) },
+    ),
   };
   if (color.blend) fields.blendConstant = [0, 0, 0, 0];
   if (color.logicOpEnabled) fields.logicOp = logicOps[color.logicOp - GL.CLEAR];
   if (color.alphaTest && color.alphaFunc !== GL.ALWAYS) {
     const isFixedPoint = isNormalized(formatInfo(target.colors[0]?.format ?? "rgba8unorm"));
-    fields.alphaTest = { compare: compares[color.alphaFunc - GL.NEVER], reference: 0, bits: isFixedPoint ? 8 : undefined };
+    fields.alphaTest = {
+      compare: compares[color.alphaFunc - GL.NEVER],
+      reference: 0,
+      bits: isFixedPoint ? 8 : undefined,
+    };
   }
-  if (!isSmoothed) Object.assign(fields, { alphaToCoverage: multisample.alphaToCoverage, alphaToOne: multisample.alphaToOne });
+  if (!isSmoothed)
+    Object.assign(fields, { alphaToCoverage: multisample.alphaToCoverage, alphaToOne: multisample.alphaToOne });
   if (subject.fog) fields.fog = { mode: subject.fog, color: [0, 0, 0], density: 1, start: 0, end: 1 };
 
   if (corners > 0) {
@@ -141,7 +192,8 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
   if (isUnfilled(state, corners)) {
     fields.polygonMode = { front: faceModes[polygon.mode[0]], back: faceModes[polygon.mode[1]] };
     fields.edgeFlags = true;
-    if (polygon.offsetLine || polygon.offsetPoint) fields.polygonOffset = { factor: 0, units: 0, line: polygon.offsetLine, point: polygon.offsetPoint };
+    if (polygon.offsetLine || polygon.offsetPoint)
+      fields.polygonOffset = { factor: 0, units: 0, line: polygon.offsetLine, point: polygon.offsetPoint };
   }
   if (hasLines(state, corners)) {
     if (line.width !== 1) fields.lineWidth = line.width;
@@ -170,7 +222,10 @@ export function describe(gl: Context, target: DrawTarget, subject: Subject): Pip
       frontFace: corners === 3 && polygon.frontFace === GL.CW ? "cw" : "ccw",
       cullMode: culled === GL.FRONT ? "front" : culled === GL.BACK ? "back" : "none",
     },
-    multisample: { count: target.target.sampleCount, mask: isMultisampled(state, target) ? sampleMask(state, target) : undefined },
+    multisample: {
+      count: target.target.sampleCount,
+      mask: isMultisampled(state, target) ? sampleMask(state, target) : undefined,
+    },
     keepsTopology: isUnfilled(state, corners) || (corners === 2 && state.line.stipple),
     cullsAll: culled === GL.FRONT_AND_BACK,
     ...depthStencilOf(state, target, corners),
@@ -190,7 +245,9 @@ export function writeNumbers({ state }: Context, numbers: State, { hasFixedVerte
   if (blendConstant) copy(blendConstant, state.colorBuffer.blendColor);
   if (polygonStipple) copy(polygonStipple, state.polygonStipple.rows);
   if (numbers.lineWidth) edit(numbers).lineWidth = Math.min(state.line.width, MAX_LINE_WIDTH);
-  if (clipPlanes) for (let i = 0, used = 0; used < clipPlanes.length; i++) if (state.clipPlanes[i].enabled) copy(clipPlanes[used++], state.clipPlanes[i].equation);
+  if (clipPlanes)
+    for (let i = 0, used = 0; used < clipPlanes.length; i++)
+      if (state.clipPlanes[i].enabled) copy(clipPlanes[used++], state.clipPlanes[i].equation);
   if (numbers.fog) {
     const fog = numbers.fog as { color: number[]; density: number; start: number; end: number };
     copy(fog.color, state.fog.color);
@@ -208,7 +265,9 @@ export function writeNumbers({ state }: Context, numbers: State, { hasFixedVerte
   }
   if (pointSize) {
     const { sizeMin, sizeMax, attenuation } = state.pointParameters;
-    const isComputed = hasFixedVertexStage ? attenuation[0] !== 1 || attenuation[1] !== 0 || attenuation[2] !== 0 : state.programs.pointSize;
+    const isComputed = hasFixedVertexStage
+      ? attenuation[0] !== 1 || attenuation[1] !== 0 || attenuation[2] !== 0
+      : state.programs.pointSize;
     const max = clamp(sizeMax, 1, MAX_POINT_SIZE);
     const min = clamp(sizeMin, 1, max);
     edit(pointSize).min = isComputed ? min : clamp(state.point.size, min, max);

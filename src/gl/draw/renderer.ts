@@ -14,12 +14,32 @@ import { followColor } from "../state/lighting.ts";
 import { Trie } from "../trie.ts";
 import { layoutOf, type Batch, type Layout, type VertexFormat } from "../vertices/batch.ts";
 import type { Sink } from "../vertices/immediate.ts";
-import { indexCount, isSeparate, listModeOf, patternsIn, topologies, writeIndices, type Corners, type Runs } from "../vertices/primitives.ts";
+import {
+  indexCount,
+  isSeparate,
+  listModeOf,
+  patternsIn,
+  topologies,
+  writeIndices,
+  type Corners,
+  type Runs,
+} from "../vertices/primitives.ts";
 import { Slot } from "../vertices/slots.ts";
 import { referenceOf } from "./depth-stencil.ts";
 import type { KeptIndices } from "./kept-indices.ts";
 import type { SampleCounter } from "./occlusion.ts";
-import { blendModes, describe, findPipelineState, fogModes, hasPoints, isUnfilled, stateOf, writeNumbers, type PipelineState, type Subject } from "./pipeline-state.ts";
+import {
+  blendModes,
+  describe,
+  findPipelineState,
+  fogModes,
+  hasPoints,
+  isUnfilled,
+  stateOf,
+  writeNumbers,
+  type PipelineState,
+  type Subject,
+} from "./pipeline-state.ts";
 import type { ActiveProgram, DrawKind, DrawTarget, ShaderStages } from "./stages.ts";
 
 /** A draw of a bitmap or an image. The same object must come each time, since its pipelines are kept under it. */
@@ -137,7 +157,10 @@ export class Renderer implements Sink {
     if (isFull) [this.#states, this.#pipelineCount] = [new Trie(), 0];
     this.#target = target;
     this.#gl.dirty |= Dirty.framebuffer;
-    let node = this.#states.at(target.target.sampleCount).at(target.depthStencil?.texture.format).at(target.colors.length);
+    let node = this.#states
+      .at(target.target.sampleCount)
+      .at(target.depthStencil?.texture.format)
+      .at(target.colors.length);
     for (const color of target.colors) node = node.at(color?.format).at(color?.storedAs).at(color?.channels);
     this.#targetStates = node;
   }
@@ -148,9 +171,14 @@ export class Renderer implements Sink {
     const subject = this.#subject;
     subject.fog = typeof fog === "string" ? fog : fog && gl.state.fog.enabled ? fogModes[gl.state.fog.mode] : undefined;
     const { blend, equationRgb } = gl.state.colorBuffer;
-    if (blend && target.colors.length > 1 && blendModes.has(equationRgb)) invalidOperation("An advanced blend equation needs one draw buffer.");
+    if (blend && target.colors.length > 1 && blendModes.has(equationRgb))
+      invalidOperation("An advanced blend equation needs one draw buffer.");
     const node = findPipelineState(this.#targetStates, gl.state, target, subject);
-    const known = (node.value ??= { ...describe(gl, target, subject), numbers: stateOf(gl, target, subject), pipelines: new WeakMap() });
+    const known = (node.value ??= {
+      ...describe(gl, target, subject),
+      numbers: stateOf(gl, target, subject),
+      pipelines: new WeakMap(),
+    });
     if (known !== this.#known) this.#unset |= Dirty.passNumbers | Dirty.viewport;
     this.#known = known;
     if (!known.pipelines.has(owner)) known.pipelines.set(owner, new Trie());
@@ -177,7 +205,8 @@ export class Renderer implements Sink {
     const recorder = this.#recorder;
     const mode = listModeOf[this.#subject.corners];
     const { indexOrder } = this.#choose(format, mode);
-    if (runs.length === 1 && runs.modes[0] === mode && !elements && !indexOrder) return this.#send(runs.counts[0], runs.starts[0] + base, false);
+    if (runs.length === 1 && runs.modes[0] === mode && !elements && !indexOrder)
+      return this.#send(runs.counts[0], runs.starts[0] + base, false);
     if (kept) {
       const { buffer, count } = kept.listFor(this.#gl, runs, patternsIn(indexOrder), elements);
       recorder.setIndexBuffer(buffer, "uint32");
@@ -224,11 +253,14 @@ export class Renderer implements Sink {
   #makePipelines(format: VertexFormat, mode: number): Pipelines {
     const { program, inputs } = this.#program;
     const { keepsTopology, state } = this.#known;
-    const feeds = (slot: number): boolean => format.buffers.some(({ attributes }) => attributes.some((one) => one.slot === slot));
+    const feeds = (slot: number): boolean =>
+      format.buffers.some(({ attributes }) => attributes.some((one) => one.slot === slot));
     const buffers = format.buffers.map(({ stride, attributes }) => ({
       arrayStride: stride,
       attributes: attributes.flatMap(({ slot, format, offset }) => [
-        ...inputs.filter((input) => input.slot === slot).map(({ location }) => ({ shaderLocation: location, format, offset })),
+        ...inputs
+          .filter((input) => input.slot === slot)
+          .map(({ location }) => ({ shaderLocation: location, format, offset })),
         ...(slot === Slot.edgeFlag && state.edgeFlags ? [{ name: "edgeFlag", format, offset }] : []),
       ]),
     }));
@@ -260,7 +292,14 @@ export class Renderer implements Sink {
     if (dirty & (Dirty.viewport | Dirty.framebuffer | Dirty.recorder)) {
       const { viewport, depthRange } = view;
       const { box } = scissor;
-      recorder.setViewport(viewport[0], viewport[1], viewport[2], viewport[3], Math.min(depthRange[0], depthRange[1]), Math.max(depthRange[0], depthRange[1]));
+      recorder.setViewport(
+        viewport[0],
+        viewport[1],
+        viewport[2],
+        viewport[3],
+        Math.min(depthRange[0], depthRange[1]),
+        Math.max(depthRange[0], depthRange[1]),
+      );
       if (scissor.enabled) recorder.setScissor(box[0], box[1], box[2], box[3]);
       else recorder.setScissor(0, 0, Infinity, Infinity);
       recorder.setStencilReference(referenceOf(this.#known.tests[0].face));
@@ -283,7 +322,13 @@ export class Renderer implements Sink {
     }
     for (let i = 0; i < constants.length; i++) {
       const at = 4 * constants[i].slot;
-      recorder.setConstantAttribute(constants[i].location, current[at], current[at + 1], current[at + 2], current[at + 3]);
+      recorder.setConstantAttribute(
+        constants[i].location,
+        current[at],
+        current[at + 1],
+        current[at + 2],
+        current[at + 3],
+      );
     }
     if (byFace.length > 1 || this.counter) this.#sendInSteps(count, first, isIndexed);
     else if (isIndexed) recorder.drawIndexed(count, first);
@@ -320,7 +365,10 @@ export class Renderer implements Sink {
     this.#findTarget();
     this.#subject.corners = 0;
     this.#findState(request, request.fog);
-    const pipelines = (this.#ownPipelines.value ??= { byFace: this.#createPipelines(request, GL.TRIANGLES), constants: [] });
+    const pipelines = (this.#ownPipelines.value ??= {
+      byFace: this.#createPipelines(request, GL.TRIANGLES),
+      constants: [],
+    });
     this.#setUp(Dirty.all);
     recorder.setViewport(0, 0, this.#target.target.width, this.#target.target.height, 0, 1);
     this.#eachStep(pipelines, draw);

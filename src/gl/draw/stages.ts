@@ -59,7 +59,11 @@ export interface ShaderStages {
 export interface DrawTarget {
   readonly target: Target;
   /** `channels` has the write-mask bits that the buffer's format has. */
-  readonly colors: readonly ({ readonly format: Format; readonly storedAs?: GPUTextureFormat; readonly channels: number } | null)[];
+  readonly colors: readonly ({
+    readonly format: Format;
+    readonly storedAs?: GPUTextureFormat;
+    readonly channels: number;
+  } | null)[];
   /** It is `depth24plus-stencil8`, though OpenGL may see only one part. */
   readonly depthStencil: Image | undefined;
   readonly hasDepth: boolean;

@@ -7,17 +7,24 @@ export type Vertex = Float32Array;
 /** A vertex is inside where this is not negative. */
 export type Boundary = (vertex: Vertex) => number;
 
-const viewVolume: readonly Boundary[] = [0, 1, 2].flatMap((axis) => [1, -1].map((sign) => (vertex: Vertex) => vertex[3] + sign * vertex[axis]));
+const viewVolume: readonly Boundary[] = [0, 1, 2].flatMap((axis) =>
+  [1, -1].map((sign) => (vertex: Vertex) => vertex[3] + sign * vertex[axis]),
+);
 
 export function boundariesOf({ clipPlanes }: StateRecords): Boundary[] {
   const planes = clipPlanes.filter(({ enabled }) => enabled);
   return [
     ...viewVolume,
-    ...planes.map(({ equation }) => (vertex: Vertex) => equation.reduce((sum, factor, i) => sum + factor * vertex[Shaded.clipVertex + i], 0)),
+    ...planes.map(
+      ({ equation }) =>
+        (vertex: Vertex) =>
+          equation.reduce((sum, factor, i) => sum + factor * vertex[Shaded.clipVertex + i], 0),
+    ),
   ];
 }
 
-export const isInside = (vertex: Vertex, boundaries: readonly Boundary[]): boolean => boundaries.every((distance) => distance(vertex) >= 0);
+export const isInside = (vertex: Vertex, boundaries: readonly Boundary[]): boolean =>
+  boundaries.every((distance) => distance(vertex) >= 0);
 
 function crossing(inside: Vertex, outside: Vertex, distance: Boundary): Vertex {
   const t = distance(inside) / (distance(inside) - distance(outside));
@@ -59,5 +66,10 @@ export function clipPolygon(polygon: readonly Corner[], boundaries: readonly Bou
 /** x, y and z in the window, and clip w. */
 export function toWindow({ view: { viewport, depthRange } }: StateRecords, [x, y, z, w]: Vertex): number[] {
   const fraction = (value: number): number => (w === 0 ? value + 1 : value / w + 1) / 2;
-  return [viewport[0] + fraction(x) * viewport[2], viewport[1] + fraction(y) * viewport[3], depthRange[0] + fraction(z) * (depthRange[1] - depthRange[0]), w];
+  return [
+    viewport[0] + fraction(x) * viewport[2],
+    viewport[1] + fraction(y) * viewport[3],
+    depthRange[0] + fraction(z) * (depthRange[1] - depthRange[0]),
+    w,
+  ];
 }

@@ -27,20 +27,32 @@ function withColors(vertex: Vertex, source: Vertex, from: number): Vertex {
 function emitPolygon(gl: Context, polygon: readonly Corner[], hasTwoSides: boolean, emit: Emit): void {
   const { cull, cullFace, frontFace, mode } = gl.state.polygon;
   const points = polygon.map(({ vertex }) => toWindow(gl.state, vertex));
-  const area = points.reduce((sum, [x, y], i) => sum + x * points[(i + 1) % points.length][1] - y * points[(i + 1) % points.length][0], 0);
+  const area = points.reduce(
+    (sum, [x, y], i) => sum + x * points[(i + 1) % points.length][1] - y * points[(i + 1) % points.length][0],
+    0,
+  );
   const isFront = area > 0 === (frontFace === GL.CCW);
   if (polygon.length < 3 || (cull && cullFace !== (isFront ? GL.BACK : GL.FRONT))) return;
 
-  const vertices = polygon.map(({ vertex }) => (hasTwoSides && !isFront ? withColors(vertex, vertex, Shaded.backColor) : vertex));
+  const vertices = polygon.map(({ vertex }) =>
+    hasTwoSides && !isFront ? withColors(vertex, vertex, Shaded.backColor) : vertex,
+  );
   const style = mode[isFront ? 0 : 1];
   polygon.forEach(({ hasEdge }, i) => {
     if (style === GL.FILL && i > 1) emit(GL.POLYGON_TOKEN, [vertices[0], vertices[i - 1], vertices[i]]);
-    if (style === GL.LINE && hasEdge) emit(i === 0 ? GL.LINE_RESET_TOKEN : GL.LINE_TOKEN, [vertices[i], vertices[(i + 1) % vertices.length]]);
+    if (style === GL.LINE && hasEdge)
+      emit(i === 0 ? GL.LINE_RESET_TOKEN : GL.LINE_TOKEN, [vertices[i], vertices[(i + 1) % vertices.length]]);
     if (style === GL.POINT && hasEdge) emit(GL.POINT_TOKEN, [vertices[i]]);
   });
 }
 
-export function emitPrimitives(gl: Context, batch: Batch, shade: (attributes: Float32Array, shaded: Vertex) => void, hasFixedVertexStage: boolean, emit: Emit): void {
+export function emitPrimitives(
+  gl: Context,
+  batch: Batch,
+  shade: (attributes: Float32Array, shaded: Vertex) => void,
+  hasFixedVertexStage: boolean,
+  emit: Emit,
+): void {
   const attributes = gl.current.slice();
   const flags: boolean[] = [];
   const shaded = Array.from({ length: batch.count }, (_, i) => {
@@ -69,12 +81,17 @@ export function emitPrimitives(gl: Context, batch: Batch, shade: (attributes: Fl
 
     for (let at = 0; at < indices.length; at += size) {
       const numbers = [...indices.subarray(at, at + size)];
-      const vertices = numbers.map((i) => (isFlat ? flatten(shaded[start + i], shaded[start + numbers[size - 1]]) : shaded[start + i]));
+      const vertices = numbers.map((i) =>
+        isFlat ? flatten(shaded[start + i], shaded[start + numbers[size - 1]]) : shaded[start + i],
+      );
       if (size === 1 && isInside(vertices[0], boundaries)) emit(GL.POINT_TOKEN, vertices);
       const line = size === 2 ? clipLine(vertices, boundaries) : [];
       if (line.length > 0) emit(at === 0 || mode === GL.LINES ? GL.LINE_RESET_TOKEN : GL.LINE_TOKEN, line);
       if (size < 3) continue;
-      const corners = numbers.map((a, i) => ({ vertex: vertices[i], hasEdge: isSide(mode, count, a, numbers[(i + 1) % 3]) && (!usesFlags || flags[start + a]) }));
+      const corners = numbers.map((a, i) => ({
+        vertex: vertices[i],
+        hasEdge: isSide(mode, count, a, numbers[(i + 1) % 3]) && (!usesFlags || flags[start + a]),
+      }));
       emitPolygon(gl, clipPolygon(corners, boundaries), isTwoSided(gl.state, hasFixedVertexStage), emit);
     }
   }

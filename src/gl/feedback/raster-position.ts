@@ -25,10 +25,21 @@ export class RasterPosition {
   texCoords = Array.from({ length: MAX_TEXTURE_UNITS }, () => [0, 0, 0, 1]);
 }
 
-const four = (values: Float32Array, at: number): number[] => [values[at], values[at + 1], values[at + 2], values[at + 3]];
+const four = (values: Float32Array, at: number): number[] => [
+  values[at],
+  values[at + 1],
+  values[at + 2],
+  values[at + 3],
+];
 
 /** `offsets` says where the colour, the secondary colour and the texture coordinates are in `values`. */
-function place(gl: Context, position: number[], distance: number, values: Float32Array, offsets: readonly number[]): void {
+function place(
+  gl: Context,
+  position: number[],
+  distance: number,
+  values: Float32Array,
+  offsets: readonly number[],
+): void {
   const raster = gl.part(RasterPosition);
   const [color, secondaryColor] = offsets.map((at) => four(values, at).map((value) => clamp(value)));
   const texCoords = raster.texCoords.map((_, unit) => four(values, offsets[2] + 4 * unit));
@@ -42,13 +53,22 @@ function rasterPos(gl: Context, position: Float64Array): void {
   gl.current.set(position, 4 * Slot.position);
   gl.part(Shaders).vertexRunner()(gl.current, shaded);
   if (!isInside(shaded, boundariesOf(gl.state))) gl.part(RasterPosition).isValid = false;
-  else place(gl, toWindow(gl.state, shaded), shaded[Shaded.fogCoord], shaded, [Shaded.color, Shaded.secondaryColor, Shaded.texCoord]);
+  else
+    place(gl, toWindow(gl.state, shaded), shaded[Shaded.fogCoord], shaded, [
+      Shaded.color,
+      Shaded.secondaryColor,
+      Shaded.texCoord,
+    ]);
 }
 
 function windowPos(gl: Context, [x, y, z]: Float64Array): void {
   const [near, far] = gl.state.view.depthRange;
   const distance = gl.state.fog.source === GL.FOG_COORD ? currentOf(gl, Slot.fogCoord)[0] : 0;
-  place(gl, [x, y, near + clamp(z) * (far - near), 1], distance, gl.current, [4 * Slot.color, 4 * Slot.secondaryColor, 4 * Slot.texCoord]);
+  place(gl, [x, y, near + clamp(z) * (far - near), 1], distance, gl.current, [
+    4 * Slot.color,
+    4 * Slot.secondaryColor,
+    4 * Slot.texCoord,
+  ]);
 }
 
 const raster = (gl: Context): RasterPosition => gl.part(RasterPosition);

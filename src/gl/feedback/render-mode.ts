@@ -85,12 +85,15 @@ export class RenderMode implements Sink {
     emitPrimitives(gl, batch, shade, this.#hasFixedVertexStage, (token, vertices) => {
       if (this.mode === GL.SELECT) return vertices.forEach((vertex) => this.noteHit(toWindow(gl.state, vertex)[2]));
       this.feedback.add(token === GL.POLYGON_TOKEN ? [token, vertices.length] : [token]);
-      for (const vertex of vertices) this.#addVertex(toWindow(gl.state, vertex), vertex.subarray(Shaded.color), vertex.subarray(Shaded.texCoord));
+      for (const vertex of vertices)
+        this.#addVertex(toWindow(gl.state, vertex), vertex.subarray(Shaded.color), vertex.subarray(Shaded.texCoord));
     });
   }
 
   #addVertex(...parts: ArrayLike<number>[]): void {
-    this.feedback.add(feedbackTypes[this.feedbackType].flatMap((length, i) => Array.from({ length }, (_, lane) => parts[i][lane])));
+    this.feedback.add(
+      feedbackTypes[this.feedbackType].flatMap((length, i) => Array.from({ length }, (_, lane) => parts[i][lane])),
+    );
   }
 
   /** For a bitmap or an image at a valid raster position. Gives true if it must not be drawn. */
@@ -111,7 +114,11 @@ export class RenderMode implements Sink {
   writeHit(): void {
     this.#gl.change(0);
     if (!this.#hit) return;
-    this.selection.add([this.names.length, ...this.#hit.map((depth) => Math.round(depth * LARGEST_DEPTH)), ...this.names]);
+    this.selection.add([
+      this.names.length,
+      ...this.#hit.map((depth) => Math.round(depth * LARGEST_DEPTH)),
+      ...this.names,
+    ]);
     this.#hits++;
     this.#hit = undefined;
   }
@@ -157,7 +164,9 @@ export const renderModeFeature: Feature = {
   },
   commands: {
     renderMode: unlisted((gl, mode: number) => gl.part(RenderMode).switchTo(mode)),
-    selectBuffer: unlisted((gl, size: number, buffer: Pointer) => outsideMode(gl, GL.SELECT).selection.aim(buffer, size)),
+    selectBuffer: unlisted((gl, size: number, buffer: Pointer) =>
+      outsideMode(gl, GL.SELECT).selection.aim(buffer, size),
+    ),
     feedbackBuffer: unlisted((gl, size: number, type: number, buffer: Pointer) => {
       const state = outsideMode(gl, GL.FEEDBACK);
       if (!feedbackTypes[type]) invalidEnum(type, "a type of feedback");

@@ -51,13 +51,14 @@ export class ListMaker implements DisplayList {
     this.finishCalls();
     this.steps.push(step);
     // Any command may turn colour material on, which changes materials.
-    for (const slot of this.#known) if (slot >= Slot.material || forgetters.includes(step.name)) this.#known.delete(slot);
+    for (const slot of this.#known)
+      if (slot >= Slot.material || forgetters.includes(step.name)) this.#known.delete(slot);
   }
 
   finishCalls(): void {
     const calls = this.#calls;
     this.#calls = [];
-    for (let at = 0; at < calls.length; ) {
+    for (let at = 0; at < calls.length;) {
       const end = calls[at] === Call.begin ? endOfBlock(calls, at) : -1;
       if (end < 0 || !this.#addBlock(calls, at, end)) {
         this.#addLoose(calls, at);
@@ -105,7 +106,8 @@ export class ListMaker implements DisplayList {
     const batch = (this.#batch ??= new Batch(layout, 0));
     const start = batch.count;
     for (let at = first; at < last; at += CALL_SIZE) {
-      if (calls[at] === Slot.position) batch.add(this.#values, calls[at + 1], calls[at + 2], calls[at + 3], calls[at + 4]);
+      if (calls[at] === Slot.position)
+        batch.add(this.#values, calls[at + 1], calls[at + 2], calls[at + 3], calls[at + 4]);
       else this.#note(calls, at);
     }
     batch.endRun(mode, start);
@@ -118,7 +120,8 @@ export class ListMaker implements DisplayList {
     this.#batch = undefined;
     if (!batch) return;
     if (batch.runs.length === 0) {
-      for (const slot of batch.layout.slots.slice(1)) this.#loose.push(slot, ...this.#values.subarray(4 * slot, 4 * slot + 4));
+      for (const slot of batch.layout.slots.slice(1))
+        this.#loose.push(slot, ...this.#values.subarray(4 * slot, 4 * slot + 4));
       return;
     }
     batch.data = batch.data.slice(0, batch.end);

@@ -46,7 +46,11 @@ export class Lists {
   addVertexCall(call: number, x: number, y: number, z: number, w: number): void {
     this.open!.maker.addCall(call, x, y, z, w);
     if (this.open!.mode !== GL.COMPILE_AND_EXECUTE) return;
-    this.#alsoRun({ name: call === Call.end ? "end" : "begin", inPrimitive: true, run: () => makeCall(this.#gl, call, x, y, z, w) });
+    this.#alsoRun({
+      name: call === Call.end ? "end" : "begin",
+      inPrimitive: true,
+      run: () => makeCall(this.#gl, call, x, y, z, w),
+    });
   }
 
   #alsoRun(step: Step): void {
@@ -87,9 +91,13 @@ export class Lists {
 const byteCounts: Record<number, number> = { [GL["2_BYTES"]]: 2, [GL["3_BYTES"]]: 3, [GL["4_BYTES"]]: 4 };
 
 function callLists(gl: Context, count: number, type: number, pointer: Pointer): (() => void) | undefined {
-  const size = byteCounts[type] ?? (type !== GL.DOUBLE ? scalarByType.get(type)?.bytes : undefined) ?? invalidEnum(type, "a type of list name");
+  const size =
+    byteCounts[type] ??
+    (type !== GL.DOUBLE ? scalarByType.get(type)?.bytes : undefined) ??
+    invalidEnum(type, "a type of list name");
   if (notNegative(count, "n") === 0 || pointer.isNull) return undefined;
-  const source = typeof pointer.value === "string" ? pointer.retain().aim(new TextEncoder().encode(pointer.value)) : pointer;
+  const source =
+    typeof pointer.value === "string" ? pointer.retain().aim(new TextEncoder().encode(pointer.value)) : pointer;
   const view = source.view(count * size);
   const offsets = Array.from({ length: count }, (_, i) => {
     const at = source.start + i * size;
@@ -125,7 +133,9 @@ export const listFeature: Feature = {
       gl.lists.delete(name);
       gl.lists.names.set(name, { steps: maker.steps, meshes: maker.meshes });
     }),
-    callList: listed((gl, name: number) => gl.lists.call(name || invalidValue("There is no list 0.")), { inPrimitive: true }),
+    callList: listed((gl, name: number) => gl.lists.call(name || invalidValue("There is no list 0.")), {
+      inPrimitive: true,
+    }),
     callLists: { run: callLists, inList: "action", inPrimitive: true },
     genLists: unlisted(({ lists: { names } }, range: number) => {
       if (notNegative(range, "range") === 0 || range > MAX_LIST_RANGE) return 0;
@@ -134,7 +144,10 @@ export const listFeature: Feature = {
       return first;
     }),
     deleteLists: unlisted(({ lists }, first: number, range: number) => {
-      const names = notNegative(range, "range") > lists.names.size ? [...lists.names.keys()] : Array.from({ length: range }, (_, i) => first + i);
+      const names =
+        notNegative(range, "range") > lists.names.size
+          ? [...lists.names.keys()]
+          : Array.from({ length: range }, (_, i) => first + i);
       for (const name of names) if (name >= first && name < first + range) lists.delete(name);
     }),
     isList: unlisted(({ lists }, name: number) => lists.names.has(name)),

@@ -22,14 +22,16 @@ function push(gl: Context, extras: readonly Saved[], isClient: boolean, mask: nu
   const restorers: (() => void)[] = [];
   for (const { table, record, bit } of gl.state.groups[isClient ? "client" : "server"]) {
     if (mask & bit) restorers.push(saveRows(gl, record, table.entries));
-    else if (!isClient && mask & GL.ENABLE_BIT && table.capabilities.length > 0) restorers.push(saveRows(gl, record, table.capabilities));
+    else if (!isClient && mask & GL.ENABLE_BIT && table.capabilities.length > 0)
+      restorers.push(saveRows(gl, record, table.capabilities));
   }
   for (const extra of extras) if (!!extra.isClient === isClient && mask & extra.bit) restorers.push(extra.save(gl));
   stack.push(restorers);
 }
 
 function pop(gl: Context, isClient: boolean): void {
-  for (const restore of stackOf(gl, isClient).pop() ?? raise(GL.STACK_UNDERFLOW, "The attribute stack is empty.")) restore();
+  for (const restore of stackOf(gl, isClient).pop() ?? raise(GL.STACK_UNDERFLOW, "The attribute stack is empty."))
+    restore();
 }
 
 export function stackFeature(features: readonly Feature[]): Feature {

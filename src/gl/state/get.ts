@@ -14,7 +14,9 @@ import { answerOf, store, writeAnswer, type AnyRecord } from "./table.ts";
 function recordOf(gl: Context, { records }: Named): object {
   if (records.length === 1) return records[0];
   const unit = gl.state.activeUnit;
-  return unit < limits.MAX_TEXTURE_UNITS ? records[unit] : invalidOperation("The active texture unit is only for shaders.");
+  return unit < limits.MAX_TEXTURE_UNITS
+    ? records[unit]
+    : invalidOperation("The active texture unit is only for shaders.");
 }
 
 function capabilityOf(gl: Context, pname: number): Named {
@@ -62,7 +64,9 @@ const constants: Record<number, Answer> = {
 };
 
 export function queryFeature(features: readonly Feature[]): Feature {
-  const queries = new Map(features.flatMap((feature) => Object.entries(feature.queries ?? {}).map(([pname, ask]) => [Number(pname), ask])));
+  const queries = new Map(
+    features.flatMap((feature) => Object.entries(feature.queries ?? {}).map(([pname, ask]) => [Number(pname), ask])),
+  );
 
   const get = unlisted((gl, pname: number, out: Pointer) => {
     const named = gl.state.named.get(pname);
@@ -101,10 +105,17 @@ export function queryFeature(features: readonly Feature[]): Feature {
         return error;
       }),
       getString: (_, caller) =>
-        unlisted((gl, name: number) => caller.text(features.map(({ strings }) => strings?.[name]).find(Boolean)?.(gl) ?? stringOf(gl, name))),
+        unlisted((gl, name: number) =>
+          caller.text(features.map(({ strings }) => strings?.[name]).find(Boolean)?.(gl) ?? stringOf(gl, name)),
+        ),
       getPointerv: unlisted((gl, pname: number, out: Pointer) => {
         const { feedback, selection } = gl.part(RenderMode);
-        const buffer = pname === GL.FEEDBACK_BUFFER_POINTER ? feedback : pname === GL.SELECTION_BUFFER_POINTER ? selection : undefined;
+        const buffer =
+          pname === GL.FEEDBACK_BUFFER_POINTER
+            ? feedback
+            : pname === GL.SELECTION_BUFFER_POINTER
+              ? selection
+              : undefined;
         out.writePointer((buffer ? buffer.pointer : arrayPointerOf(gl, pname))?.value);
       }),
     },

@@ -36,7 +36,8 @@ const lowestSlot = (mask: number): number => Slot.material + 31 - Math.clz32(mas
 function differing({ current }: Context, mask: number, r: number, g: number, b: number, a: number): number {
   for (let rest = mask; rest; rest &= rest - 1) {
     const at = 4 * lowestSlot(rest);
-    if (current[at] === r && current[at + 1] === g && current[at + 2] === b && current[at + 3] === a) mask &= ~(rest & -rest);
+    if (current[at] === r && current[at + 1] === g && current[at + 2] === b && current[at + 3] === a)
+      mask &= ~(rest & -rest);
   }
   return mask;
 }
@@ -109,7 +110,10 @@ export const lightingFeature: Feature = {
       name: "light",
       hasTarget: true,
       tables: [tables.light],
-      find: ({ state }, light) => ({ table: tables.light, record: state.lights[numbered(light, GL.LIGHT0, MAX_LIGHTS, "a light")] }),
+      find: ({ state }, light) => ({
+        table: tables.light,
+        record: state.lights[numbered(light, GL.LIGHT0, MAX_LIGHTS, "a light")],
+      }),
     }),
     materialf: material("f"),
     materialfv: material("f"),

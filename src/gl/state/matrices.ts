@@ -63,7 +63,8 @@ export class Matrices {
   readonly program: readonly MatrixStack[];
 
   constructor(gl: Context) {
-    const stacks = (length: number, dirty: number): MatrixStack[] => Array.from({ length }, () => new MatrixStack(gl, dirty));
+    const stacks = (length: number, dirty: number): MatrixStack[] =>
+      Array.from({ length }, () => new MatrixStack(gl, dirty));
     this.modelView = new MatrixStack(gl, Dirty.modelView);
     this.projection = new MatrixStack(gl, Dirty.projection);
     // A texture matrix that is the identity needs no code.
@@ -75,7 +76,8 @@ export class Matrices {
 function stackFor({ matrices, state }: Context, mode: number): MatrixStack {
   if (mode === GL.MODELVIEW) return matrices.modelView;
   if (mode === GL.PROJECTION) return matrices.projection;
-  if (mode !== GL.TEXTURE) return matrices.program[numbered(mode, GL.MATRIX0_ARB, MAX_PROGRAM_MATRICES, "a matrix mode")];
+  if (mode !== GL.TEXTURE)
+    return matrices.program[numbered(mode, GL.MATRIX0_ARB, MAX_PROGRAM_MATRICES, "a matrix mode")];
   return matrices.texture[state.activeUnit] ?? invalidOperation("The active texture unit has no matrix.");
 }
 

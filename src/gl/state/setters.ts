@@ -8,11 +8,22 @@ import { blendModes, blendOperations } from "../draw/pipeline-state.ts";
 import { MAX_CLIP_PLANES, MAX_IMAGE_UNITS, MAX_TEXTURE_UNITS } from "../limits.ts";
 import { coordinateUnit } from "../vertices/attributes.ts";
 import type { StateRecords } from "./state.ts";
-import { checked, parameterCommands, setParameter, store, writeAnswer, type Entry, type Place, type Table } from "./table.ts";
+import {
+  checked,
+  parameterCommands,
+  setParameter,
+  store,
+  writeAnswer,
+  type Entry,
+  type Place,
+  type Table,
+} from "./table.ts";
 import * as tables from "./tables.ts";
 
 /** The records that there is one of. */
-type Single = { [Name in keyof StateRecords & keyof typeof tables]: (typeof tables)[Name] extends Table ? Name : never }[keyof StateRecords & keyof typeof tables];
+type Single = {
+  [Name in keyof StateRecords & keyof typeof tables]: (typeof tables)[Name] extends Table ? Name : never;
+}[keyof StateRecords & keyof typeof tables];
 type Field<Name extends Single> = keyof StateRecords[Name] & string;
 type Argument = number | boolean;
 
@@ -21,7 +32,15 @@ const entryOf = (name: Single, field: string): Entry => (tables[name] as Table).
 const given: Argument[] = [0, 0, 0, 0];
 
 /** Stores up to four arguments in as many fields, if all pass their checks. */
-function storeAll(gl: Context, record: object, entries: readonly Entry[], a: Argument, b: Argument = 0, c: Argument = 0, d: Argument = 0): void {
+function storeAll(
+  gl: Context,
+  record: object,
+  entries: readonly Entry[],
+  a: Argument,
+  b: Argument = 0,
+  c: Argument = 0,
+  d: Argument = 0,
+): void {
   for (let i = 0; i < entries.length; i++) given[i] = checked(entries[i], i === 0 ? a : i === 1 ? b : i === 2 ? c : d);
   for (let i = 0; i < entries.length; i++) store(gl, record, entries[i], given[i]);
 }
@@ -55,12 +74,16 @@ const setPolygonMode = vector("polygon", "mode");
 const setOffset = fields("polygon", "offsetFactor", "offsetUnits");
 const setActiveTexture = fields("texturing", "activeTexture");
 
-const operation = (equation: number): number => (blendOperations.has(equation) ? equation : invalidEnum(equation, "a blend equation"));
+const operation = (equation: number): number =>
+  blendOperations.has(equation) ? equation : invalidEnum(equation, "a blend equation");
 const faceModes = [GL.POINT, GL.LINE, GL.FILL];
 const DEPTH_STEPS = 2 ** 24 - 1;
 
 /** A stencil function, and its form for separate faces. */
-function stencilSetters(name: string, ...names: (keyof typeof tables.stencilFace.byField)[]): Record<string, (gl: Context, ...args: number[]) => void> {
+function stencilSetters(
+  name: string,
+  ...names: (keyof typeof tables.stencilFace.byField)[]
+): Record<string, (gl: Context, ...args: number[]) => void> {
   const entries = names.map((field) => tables.stencilFace.byField[field]);
   const separate = (gl: Context, face: number, a: number, b: number, c: number): void => {
     oneOf(face, tables.faces, "a face");
@@ -70,7 +93,9 @@ function stencilSetters(name: string, ...names: (keyof typeof tables.stencilFace
   return {
     [`${name}Separate`]: separate,
     [name]: (gl, a, b, c) =>
-      gl.state.stencil.activeFace === GL.BACK ? storeAll(gl, gl.state.stencilFaces[2], entries, a, b, c) : separate(gl, GL.FRONT_AND_BACK, a, b, c),
+      gl.state.stencil.activeFace === GL.BACK
+        ? storeAll(gl, gl.state.stencilFaces[2], entries, a, b, c)
+        : separate(gl, GL.FRONT_AND_BACK, a, b, c),
   };
 }
 
@@ -97,7 +122,8 @@ const setters: Record<string, (gl: Context, ...args: number[]) => void> = {
     setViewport(gl, x, y, Math.min(notNegative(width, "width"), most), Math.min(notNegative(height, "height"), most));
   },
   depthRange: vector("view", "depthRange"),
-  scissor: (gl, x, y, width, height) => setScissor(gl, x, y, notNegative(width, "width"), notNegative(height, "height")),
+  scissor: (gl, x, y, width, height) =>
+    setScissor(gl, x, y, notNegative(width, "width"), notNegative(height, "height")),
   alphaFunc: fields("colorBuffer", "alphaFunc", "alphaReference"),
   ...stencilSetters("stencilFunc", "func", "reference", "valueMask"),
   ...stencilSetters("stencilOp", "fail", "depthFail", "pass"),
@@ -106,7 +132,8 @@ const setters: Record<string, (gl: Context, ...args: number[]) => void> = {
   depthFunc: fields("depth", "func"),
   blendFunc: (gl, src, dst) => setFactors(gl, src, dst, src, dst),
   blendFuncSeparate: setFactors,
-  blendEquation: (gl, equation) => setEquations(gl, blendModes.has(equation) ? equation : operation(equation), equation),
+  blendEquation: (gl, equation) =>
+    setEquations(gl, blendModes.has(equation) ? equation : operation(equation), equation),
   blendEquationSeparate: (gl, rgb, alpha) => setEquations(gl, operation(rgb), operation(alpha)),
   blendColor: vector("colorBuffer", "blendColor"),
   blendParameteriNV(gl, pname, value) {
@@ -127,11 +154,16 @@ const setters: Record<string, (gl: Context, ...args: number[]) => void> = {
   clearIndex: fields("colorBuffer", "indexClear"),
   listBase: fields("list", "base"),
   hint: (gl, target, mode) => setParameter(gl, { table: tables.hints, record: gl.state.hints }, target, mode, "i"),
-  activeTexture: (gl, unit) => setActiveTexture(gl, GL.TEXTURE0 + numbered(unit, GL.TEXTURE0, MAX_IMAGE_UNITS, "a texture unit")),
+  activeTexture: (gl, unit) =>
+    setActiveTexture(gl, GL.TEXTURE0 + numbered(unit, GL.TEXTURE0, MAX_IMAGE_UNITS, "a texture unit")),
 };
 
 const family = (name: string, single: Single): Record<string, Command> =>
-  parameterCommands({ name, tables: [tables[single]], find: (gl) => ({ table: tables[single], record: gl.state[single] }) });
+  parameterCommands({
+    name,
+    tables: [tables[single]],
+    find: (gl) => ({ table: tables[single], record: gl.state[single] }),
+  });
 
 const unitRecords = new Map([
   [GL.TEXTURE_ENV, "environment"],
@@ -141,7 +173,8 @@ const unitRecords = new Map([
 
 function unitPlace({ state }: Context, target: number): Place {
   const name = unitRecords.get(target as typeof GL.TEXTURE_ENV) ?? invalidEnum(target, "a texture environment");
-  if (name === "spriteControl" && state.activeUnit >= MAX_TEXTURE_UNITS) invalidOperation("The active texture unit has no coordinates.");
+  if (name === "spriteControl" && state.activeUnit >= MAX_TEXTURE_UNITS)
+    invalidOperation("The active texture unit has no coordinates.");
   return { table: tables[name], record: state.units[state.activeUnit][name] };
 }
 
@@ -184,7 +217,12 @@ export const setterFeature: Feature = {
     ...family("fog", "fog"),
     ...family("lightModel", "lightModel"),
     ...family("pointParameter", "pointParameters"),
-    ...parameterCommands({ name: "texEnv", hasTarget: true, tables: [tables.environment, tables.filterControl, tables.spriteControl], find: unitPlace }),
+    ...parameterCommands({
+      name: "texEnv",
+      hasTarget: true,
+      tables: [tables.environment, tables.filterControl, tables.spriteControl],
+      find: unitPlace,
+    }),
     ...parameterCommands({ name: "texGen", hasTarget: true, tables: [tables.generators[0]], find: generatorPlace }),
     clipPlane: listed(
       (gl, plane: number, equation: Pointer) => {
@@ -195,6 +233,8 @@ export const setterFeature: Feature = {
       },
       { copies: () => 4 },
     ),
-    getClipPlane: unlisted((gl, plane: number, out: Pointer) => writeAnswer(out, gl.state.clipPlanes[planeIndex(plane)].equation)),
+    getClipPlane: unlisted((gl, plane: number, out: Pointer) =>
+      writeAnswer(out, gl.state.clipPlanes[planeIndex(plane)].equation),
+    ),
   },
 };

@@ -46,7 +46,9 @@ export class StateRecords {
   readonly scissor = this.add(tables.scissor, GL.SCISSOR_BIT);
   readonly lighting = this.add(tables.lighting, GL.LIGHTING_BIT);
   readonly lightModel = this.add(tables.lightModel, GL.LIGHTING_BIT);
-  readonly lights = times(MAX_LIGHTS, (i) => this.add(tables.light, GL.LIGHTING_BIT, { capability: GL.LIGHT0 + i, hasOwnGetter }));
+  readonly lights = times(MAX_LIGHTS, (i) =>
+    this.add(tables.light, GL.LIGHTING_BIT, { capability: GL.LIGHT0 + i, hasOwnGetter }),
+  );
   readonly fog = this.add(tables.fog, GL.FOG_BIT);
   readonly point = this.add(tables.point, GL.POINT_BIT);
   readonly pointParameters = this.add(tables.pointParameters, GL.POINT_BIT);
@@ -88,7 +90,11 @@ export class StateRecords {
   }
 
   /** Makes a record that `glEnable`, `glGet` and the attribute stacks know. */
-  add<T extends Table>(table: T, bit: number, { isClient = false, capability, hasOwnGetter }: Membership = {}): Created<T> {
+  add<T extends Table>(
+    table: T,
+    bit: number,
+    { isClient = false, capability, hasOwnGetter }: Membership = {},
+  ): Created<T> {
     const record = table.create();
     this.groups[isClient ? "client" : "server"].push({ table, record, bit });
     for (const entry of table.entries) {

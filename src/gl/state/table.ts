@@ -24,20 +24,65 @@ export interface Row<T extends Value = Value> {
   readonly adjust?: (gl: Context, values: Float64Array) => void;
 }
 
-export const capability = (pname: number, dirty: number, initial = false): Row<boolean> => ({ pname, initial, kind: "capability", dirty });
-export const flag = (pname: number, dirty: number, initial = false): Row<boolean> => ({ pname, initial, kind: "boolean", dirty });
-export const integer = (pname: number, dirty: number, initial: number, check?: Row["check"]): Row<number> => ({ pname, initial, kind: "integer", dirty, check });
-export const float = (pname: number, dirty: number, initial: number, check?: Row["check"]): Row<number> => ({ pname, initial, kind: "float", dirty, check });
+export const capability = (pname: number, dirty: number, initial = false): Row<boolean> => ({
+  pname,
+  initial,
+  kind: "capability",
+  dirty,
+});
+export const flag = (pname: number, dirty: number, initial = false): Row<boolean> => ({
+  pname,
+  initial,
+  kind: "boolean",
+  dirty,
+});
+export const integer = (pname: number, dirty: number, initial: number, check?: Row["check"]): Row<number> => ({
+  pname,
+  initial,
+  kind: "integer",
+  dirty,
+  check,
+});
+export const float = (pname: number, dirty: number, initial: number, check?: Row["check"]): Row<number> => ({
+  pname,
+  initial,
+  kind: "float",
+  dirty,
+  check,
+});
 /** From 0 to 1. */
-export const fraction = (pname: number, dirty: number, initial: number): Row<number> => ({ pname, initial, kind: "fraction", dirty, check: clamp });
+export const fraction = (pname: number, dirty: number, initial: number): Row<number> => ({
+  pname,
+  initial,
+  kind: "fraction",
+  dirty,
+  check: clamp,
+});
 
 /** One of some enums, and at first the first of them. */
 export const choice = (pname: number, dirty: number, ...allowed: number[]): Row<number> =>
   integer(pname, dirty, allowed[0], (value) => oneOf(value, allowed, "a value that this state can take"));
 
-export const vector = (pname: number, dirty: number, initial: number[], adjust?: Row["adjust"]): Row<Float32Array> => ({ pname, initial: new Float32Array(initial), kind: "float", dirty, adjust });
-export const color = (pname: number, dirty: number, initial: number[], check?: Row["check"]): Row<Float32Array> => ({ pname, initial: new Float32Array(initial), kind: "fraction", dirty, check });
-export const integers = (pname: number, dirty: number, initial: number[]): Row<Int32Array> => ({ pname, initial: new Int32Array(initial), kind: "integer", dirty });
+export const vector = (pname: number, dirty: number, initial: number[], adjust?: Row["adjust"]): Row<Float32Array> => ({
+  pname,
+  initial: new Float32Array(initial),
+  kind: "float",
+  dirty,
+  adjust,
+});
+export const color = (pname: number, dirty: number, initial: number[], check?: Row["check"]): Row<Float32Array> => ({
+  pname,
+  initial: new Float32Array(initial),
+  kind: "fraction",
+  dirty,
+  check,
+});
+export const integers = (pname: number, dirty: number, initial: number[]): Row<Int32Array> => ({
+  pname,
+  initial: new Int32Array(initial),
+  kind: "integer",
+  dirty,
+});
 
 export const within =
   (low: number, high = Infinity) =>
@@ -67,11 +112,21 @@ export class Table<R extends Rows = Rows> {
 
   constructor(rows: R) {
     this.entries = Object.entries(rows).map(([field, { pname, initial, kind, dirty, check, adjust }]) => {
-      return { field, size: typeof initial === "object" ? initial.length : 1, pname, initial, kind, dirty, check, adjust };
+      return {
+        field,
+        size: typeof initial === "object" ? initial.length : 1,
+        pname,
+        initial,
+        kind,
+        dirty,
+        check,
+        adjust,
+      };
     });
     this.capabilities = this.entries.filter(({ kind }) => kind === "capability");
     this.byField = Object.fromEntries(this.entries.map((entry) => [entry.field, entry])) as Table<R>["byField"];
-    for (const entry of this.entries) if (entry.pname && entry.kind !== "capability") this.#byPname.set(entry.pname, entry);
+    for (const entry of this.entries)
+      if (entry.pname && entry.kind !== "capability") this.#byPname.set(entry.pname, entry);
   }
 
   create(): RecordOf<R> {
@@ -101,7 +156,11 @@ export function store(gl: Context, record: object, entry: Entry, value: Value | 
   }
   const values = value as ArrayLike<number>;
   let same = 0;
-  while (same < old.length && (old[same] === values[same] || old[same] === Math.fround(values[same]) && old instanceof Float32Array)) same++;
+  while (
+    same < old.length &&
+    (old[same] === values[same] || (old[same] === Math.fround(values[same]) && old instanceof Float32Array))
+  )
+    same++;
   if (same === old.length) return;
   if (entry.dirty) gl.change(entry.dirty);
   for (let i = same; i < old.length; i++) old[i] = values[i];
@@ -136,7 +195,10 @@ export function writeAnswer(target: Pointer, answer: Answer): void {
     return Number.isInteger(value) && value >>> 0 === value ? value : clamp(Math.round(value), -(2 ** 31), 2 ** 31 - 1);
   };
   if (type === GL.UNSIGNED_BYTE) target.write(values.map((value) => Number(value !== 0)));
-  else target.write(largest === 0 ? values : values.map((value) => (type === GL.INT ? toInteger(value) | 0 : toInteger(value))));
+  else
+    target.write(
+      largest === 0 ? values : values.map((value) => (type === GL.INT ? toInteger(value) | 0 : toInteger(value))),
+    );
 }
 
 /** A record, and the table that describes it. */
@@ -148,7 +210,13 @@ export interface Place {
 const given = new Float64Array(16);
 
 /** Sets the parameter `pname` from a number or a pointer, whose type is `letter`'s. */
-export function setParameter(gl: Context, { table, record }: Place, pname: number, source: number | Pointer, letter: string): void {
+export function setParameter(
+  gl: Context,
+  { table, record }: Place,
+  pname: number,
+  source: number | Pointer,
+  letter: string,
+): void {
   const entry = table.parameter(pname);
   const { size, check } = entry;
   if (typeof source !== "number") source.readInto(given, size);
@@ -184,13 +252,19 @@ export function parameterCommands(family: ParameterFamily): Record<string, Comma
   const commands: Record<string, Command> = {};
   for (const letter of "fid") {
     const run = hasTarget
-      ? (gl: Context, target: number, pname: number, source: number | Pointer) => set(gl, family.find(gl, target, pname), pname, source, letter)
-      : (gl: Context, pname: number, source: number | Pointer) => set(gl, family.find(gl, 0, pname), pname, source, letter);
-    commands[name + letter] = commands[`${name}${letter}v`] = family.isClientState ? unlisted(run) : listed(run, { copies });
-    commands[`get${name[0].toUpperCase()}${name.slice(1)}${letter}v`] = unlisted((gl, target: number, pname: number, out: Pointer) => {
-      const { table, record } = family.find(gl, target, pname);
-      writeAnswer(out, answerOf(record, table.parameter(pname)));
-    });
+      ? (gl: Context, target: number, pname: number, source: number | Pointer) =>
+          set(gl, family.find(gl, target, pname), pname, source, letter)
+      : (gl: Context, pname: number, source: number | Pointer) =>
+          set(gl, family.find(gl, 0, pname), pname, source, letter);
+    commands[name + letter] = commands[`${name}${letter}v`] = family.isClientState
+      ? unlisted(run)
+      : listed(run, { copies });
+    commands[`get${name[0].toUpperCase()}${name.slice(1)}${letter}v`] = unlisted(
+      (gl, target: number, pname: number, out: Pointer) => {
+        const { table, record } = family.find(gl, target, pname);
+        writeAnswer(out, answerOf(record, table.parameter(pname)));
+      },
+    );
   }
   return commands;
 }

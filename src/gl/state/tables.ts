@@ -7,7 +7,21 @@ import type { Context } from "../context.ts";
 import { MAX_CLIP_PLANES, MAX_POINT_SIZE } from "../limits.ts";
 import { transformDirection, transformPlane, transformPoint } from "./matrix.ts";
 import { Dirty } from "./dirty.ts";
-import { capability, choice, color, flag, float, fraction, integer, integers, positive, Table, vector, within, type Row } from "./table.ts";
+import {
+  capability,
+  choice,
+  color,
+  flag,
+  float,
+  fraction,
+  integer,
+  integers,
+  positive,
+  Table,
+  vector,
+  within,
+  type Row,
+} from "./table.ts";
 
 const { fragmentCode, lights, parameters, passNumbers, pipeline, program, textures, vertexCode, viewport } = Dirty;
 const code = vertexCode | fragmentCode;
@@ -17,14 +31,17 @@ const ALL_BITS = 0xffffffff;
 
 export const compares = Object.values<number>(shared.glCompares);
 export const faces = [GL.FRONT, GL.BACK, GL.FRONT_AND_BACK];
-export const blendFactors = Object.entries<number>(shared.glFactors).flatMap(([name, value]) => (name.includes("SRC1") ? [] : [value]));
+export const blendFactors = Object.entries<number>(shared.glFactors).flatMap(([name, value]) =>
+  name.includes("SRC1") ? [] : [value],
+);
 // prettier-ignore
 export const stencilOperations = [GL.KEEP, GL.ZERO, GL.REPLACE, GL.INVERT, GL.INCR, GL.DECR, GL.INCR_WRAP, GL.DECR_WRAP];
 
 // Positions and planes are taken to eye space by the matrix of the moment that they are set.
 const eyePoint = (gl: Context, values: Float64Array): void => transformPoint(gl.matrices.modelView.top, values);
 const eyeDirection = (gl: Context, values: Float64Array): void => transformDirection(gl.matrices.modelView.top, values);
-export const eyePlane = (gl: Context, values: Float64Array): void => transformPlane(gl.matrices.modelView.inverse, values);
+export const eyePlane = (gl: Context, values: Float64Array): void =>
+  transformPlane(gl.matrices.modelView.inverse, values);
 
 export const transform = new Table({
   matrixMode: integer(GL.MATRIX_MODE, 0, GL.MODELVIEW),
@@ -56,7 +73,15 @@ export const lighting = new Table({
   shadeModel: choice(GL.SHADE_MODEL, pipeline, GL.SMOOTH, GL.FLAT),
   colorMaterial: capability(GL.COLOR_MATERIAL, vertexCode | Dirty.material),
   colorMaterialFace: choice(GL.COLOR_MATERIAL_FACE, vertexCode | Dirty.material, GL.FRONT_AND_BACK, ...faces),
-  colorMaterialMode: choice(GL.COLOR_MATERIAL_PARAMETER, vertexCode | Dirty.material, GL.AMBIENT_AND_DIFFUSE, GL.EMISSION, GL.AMBIENT, GL.DIFFUSE, GL.SPECULAR),
+  colorMaterialMode: choice(
+    GL.COLOR_MATERIAL_PARAMETER,
+    vertexCode | Dirty.material,
+    GL.AMBIENT_AND_DIFFUSE,
+    GL.EMISSION,
+    GL.AMBIENT,
+    GL.DIFFUSE,
+    GL.SPECULAR,
+  ),
 });
 
 export const lightModel = new Table({
@@ -75,7 +100,9 @@ export const light = new Table({
   position: vector(GL.POSITION, lights | vertexCode, [0, 0, 1, 0], eyePoint),
   spotDirection: vector(GL.SPOT_DIRECTION, lights, [0, 0, -1], eyeDirection),
   spotExponent: float(GL.SPOT_EXPONENT, lights, 0, within(0, 128)),
-  spotCutoff: float(GL.SPOT_CUTOFF, lights | vertexCode, 180, (angle) => (angle === 180 ? angle : within(0, 90)(angle))),
+  spotCutoff: float(GL.SPOT_CUTOFF, lights | vertexCode, 180, (angle) =>
+    angle === 180 ? angle : within(0, 90)(angle),
+  ),
   constantAttenuation: float(GL.CONSTANT_ATTENUATION, lights | vertexCode, 1, within(0)),
   linearAttenuation: float(GL.LINEAR_ATTENUATION, lights | vertexCode, 0, within(0)),
   quadraticAttenuation: float(GL.QUADRATIC_ATTENUATION, lights | vertexCode, 0, within(0)),
@@ -204,7 +231,9 @@ const hintTargets = [
   GL.PERSPECTIVE_CORRECTION_HINT, GL.POINT_SMOOTH_HINT, GL.LINE_SMOOTH_HINT, GL.POLYGON_SMOOTH_HINT, GL.FOG_HINT,
   GL.GENERATE_MIPMAP_HINT, GL.TEXTURE_COMPRESSION_HINT, GL.FRAGMENT_SHADER_DERIVATIVE_HINT,
 ];
-export const hints = new Table(Object.fromEntries(hintTargets.map((hint) => [`hint${hint}`, choice(hint, 0, GL.DONT_CARE, GL.FASTEST, GL.NICEST)])));
+export const hints = new Table(
+  Object.fromEntries(hintTargets.map((hint) => [`hint${hint}`, choice(hint, 0, GL.DONT_CARE, GL.FASTEST, GL.NICEST)])),
+);
 
 export const list = new Table({ base: integer(GL.LIST_BASE, 0, 0) });
 
@@ -225,16 +254,31 @@ export const unitSwitches = new Table({
   textureRectangle: capability(GL.TEXTURE_RECTANGLE_ARB, textures | code),
 });
 
-const sources = [GL.TEXTURE, GL.CONSTANT, GL.PRIMARY_COLOR, GL.PREVIOUS, ...Array.from({ length: 8 }, (_, i) => GL.TEXTURE0 + i)];
+const sources = [
+  GL.TEXTURE,
+  GL.CONSTANT,
+  GL.PRIMARY_COLOR,
+  GL.PREVIOUS,
+  ...Array.from({ length: 8 }, (_, i) => GL.TEXTURE0 + i),
+];
 const alphaOperands = [GL.SRC_ALPHA, GL.ONE_MINUS_SRC_ALPHA];
 const operands = [GL.SRC_COLOR, GL.ONE_MINUS_SRC_COLOR, ...alphaOperands];
 const combiners = [GL.MODULATE, GL.REPLACE, GL.ADD, GL.ADD_SIGNED, GL.INTERPOLATE, GL.SUBTRACT];
-const scale = (value: number): number => ([1, 2, 4].includes(value) ? value : invalidValue("The scale is not 1, 2 or 4."));
+const scale = (value: number): number =>
+  [1, 2, 4].includes(value) ? value : invalidValue("The scale is not 1, 2 or 4.");
 
 export const environment = new Table({
   mode: choice(GL.TEXTURE_ENV_MODE, fragmentCode, GL.MODULATE, GL.REPLACE, GL.DECAL, GL.BLEND, GL.ADD, GL.COMBINE),
   color: color(GL.TEXTURE_ENV_COLOR, parameters, zeros, clamp),
-  combineRgb: choice(GL.COMBINE_RGB, fragmentCode, ...combiners, GL.DOT3_RGB, GL.DOT3_RGBA, GL.DOT3_RGB_EXT, GL.DOT3_RGBA_EXT),
+  combineRgb: choice(
+    GL.COMBINE_RGB,
+    fragmentCode,
+    ...combiners,
+    GL.DOT3_RGB,
+    GL.DOT3_RGBA,
+    GL.DOT3_RGB_EXT,
+    GL.DOT3_RGBA_EXT,
+  ),
   combineAlpha: choice(GL.COMBINE_ALPHA, fragmentCode, ...combiners),
   source0Rgb: choice(GL.SRC0_RGB, fragmentCode, ...sources),
   source1Rgb: choice(GL.SRC1_RGB, fragmentCode, GL.PREVIOUS, ...sources),
@@ -260,15 +304,17 @@ const linear = [GL.EYE_LINEAR, GL.OBJECT_LINEAR];
 const spatial = [...linear, GL.REFLECTION_MAP, GL.NORMAL_MAP];
 
 /** For s, t, r and q. */
-export const generators = [[...spatial, GL.SPHERE_MAP], [...spatial, GL.SPHERE_MAP], spatial, linear].map((modes, i) => {
-  const plane = i < 2 ? zeros.with(i, 1) : zeros;
-  return new Table({
-    enabled: capability(GL.TEXTURE_GEN_S + i, code),
-    mode: choice(GL.TEXTURE_GEN_MODE, vertexCode, ...modes),
-    objectPlane: vector(GL.OBJECT_PLANE, parameters, plane),
-    eyePlane: vector(GL.EYE_PLANE, parameters, plane, eyePlane),
-  });
-});
+export const generators = [[...spatial, GL.SPHERE_MAP], [...spatial, GL.SPHERE_MAP], spatial, linear].map(
+  (modes, i) => {
+    const plane = i < 2 ? zeros.with(i, 1) : zeros;
+    return new Table({
+      enabled: capability(GL.TEXTURE_GEN_S + i, code),
+      mode: choice(GL.TEXTURE_GEN_MODE, vertexCode, ...modes),
+      objectPlane: vector(GL.OBJECT_PLANE, parameters, plane),
+      eyePlane: vector(GL.EYE_PLANE, parameters, plane, eyePlane),
+    });
+  },
+);
 
 /** The nine maps of each dimension, in the order of their enums. */
 export const MAP_COUNT = 9;

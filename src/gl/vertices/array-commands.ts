@@ -44,9 +44,18 @@ const generic = kind(Slot.generic, [1, 2, 3, 4], ANY_TYPE);
 const arrayOf = ({ arrays }: Context, { slot }: ArrayKind): VertexArray =>
   arrays.bound.arrays[slot === Slot.texCoord ? slot + arrays.clientActiveUnit : slot];
 
-const genericArray = (gl: Context, index: number): VertexArray => gl.arrays.bound.arrays[Slot.generic + below(index, MAX_VERTEX_ATTRIBS, "index")];
+const genericArray = (gl: Context, index: number): VertexArray =>
+  gl.arrays.bound.arrays[Slot.generic + below(index, MAX_VERTEX_ATTRIBS, "index")];
 
-function describe(gl: Context, array: VertexArray, { sizes, types, isNormalized, slot }: ArrayKind, size: number, type: number, stride: number, pointer: Pointer): void {
+function describe(
+  gl: Context,
+  array: VertexArray,
+  { sizes, types, isNormalized, slot }: ArrayKind,
+  size: number,
+  type: number,
+  stride: number,
+  pointer: Pointer,
+): void {
   notNegative(stride, "stride");
   oneOf(type, types, "a type that this array can have");
   if (!sizes.includes(size)) invalidValue(`This array cannot have ${size} components.`);
@@ -89,7 +98,8 @@ for (const [stem, one] of Object.entries(kinds)) {
   }
 
   // A function has no argument for a size or type that cannot vary. The EXT forms also take a count, which is a hint.
-  const full = (gl: Context, size: number, type: number, stride: number, pointer: Pointer): void => describe(gl, arrayOf(gl, one), one, size, type, stride, pointer);
+  const full = (gl: Context, size: number, type: number, stride: number, pointer: Pointer): void =>
+    describe(gl, arrayOf(gl, one), one, size, type, stride, pointer);
   const [size] = one.sizes;
   const run =
     one.sizes.length > 1
@@ -110,12 +120,21 @@ export const clientArrayOf = (gl: Context, capability: number): VertexArray | un
 };
 
 const switchArray = (isOn: boolean): Command =>
-  unlisted((gl, capability: number) => void ((clientArrayOf(gl, capability) ?? invalidEnum(capability, "an array")).enabled = isOn));
+  unlisted(
+    (gl, capability: number) =>
+      void ((clientArrayOf(gl, capability) ?? invalidEnum(capability, "an array")).enabled = isOn),
+  );
 
 /** The formats of `glInterleavedArrays`, in the order of their enums. `B` is four unsigned bytes of colour. */
 // prettier-ignore
 const interleavings = ["V2", "V3", "B4V2", "B4V3", "C3V3", "N3V3", "C4N3V3", "T2V3", "T4V4", "T2B4V3", "T2C3V3", "T2N3V3", "T2C4N3V3", "T4C4N3V4"];
-const interleaved: Record<string, ArrayKind> = { T: kinds.texCoord, C: kinds.color, B: kinds.color, N: kinds.normal, V: kinds.vertex };
+const interleaved: Record<string, ArrayKind> = {
+  T: kinds.texCoord,
+  C: kinds.color,
+  B: kinds.color,
+  N: kinds.normal,
+  V: kinds.vertex,
+};
 
 function interleavedArrays(gl: Context, format: number, stride: number, pointer: Pointer): void {
   notNegative(stride, "stride");
@@ -126,18 +145,29 @@ function interleavedArrays(gl: Context, format: number, stride: number, pointer:
   let offset = 0;
   for (const part of parts) {
     const one = interleaved[part[0]];
-    describe(gl, arrayOf(gl, one), one, Number(part[1]), part[0] === "B" ? GL.UNSIGNED_BYTE : GL.FLOAT, step, pointer.plus(offset));
+    describe(
+      gl,
+      arrayOf(gl, one),
+      one,
+      Number(part[1]),
+      part[0] === "B" ? GL.UNSIGNED_BYTE : GL.FLOAT,
+      step,
+      pointer.plus(offset),
+    );
     used.add(one);
     offset += bytesOf(part);
   }
   for (const one of Object.values(kinds)) arrayOf(gl, one).enabled = used.has(one);
 }
 
-const genericProperties = new Map(Object.entries(properties).map(([property, read]) => [enums[`VERTEX_ATTRIB_ARRAY_${property}`], read]));
+const genericProperties = new Map(
+  Object.entries(properties).map(([property, read]) => [enums[`VERTEX_ATTRIB_ARRAY_${property}`], read]),
+);
 
 const getVertexAttrib = unlisted((gl, index: number, pname: number, out: Pointer) => {
   const array = genericArray(gl, index);
-  if (pname !== GL.CURRENT_VERTEX_ATTRIB) return writeAnswer(out, (genericProperties.get(pname) ?? invalidEnum(pname, "a property of an attribute"))(array));
+  if (pname !== GL.CURRENT_VERTEX_ATTRIB)
+    return writeAnswer(out, (genericProperties.get(pname) ?? invalidEnum(pname, "a property of an attribute"))(array));
   if (index === 0) invalidOperation("Attribute 0 has no current value.");
   writeAnswer(out, currentOf(gl, Slot.generic + index));
 });
@@ -152,7 +182,8 @@ function saveArrays(gl: Context): () => void {
   const copies = bound.arrays.map((array) => ({ ...array, pointer: array.pointer?.retain() }));
   return () => {
     if (bound.name && gl.arrays.names.get(bound.name) !== bound) return;
-    const ifAlive = <T extends { name: number }>(buffer?: T): T | undefined => (buffer && gl.buffers.names.has(buffer.name) ? buffer : undefined);
+    const ifAlive = <T extends { name: number }>(buffer?: T): T | undefined =>
+      buffer && gl.buffers.names.has(buffer.name) ? buffer : undefined;
     Object.assign(gl.arrays, { bound, clientActiveUnit, locked });
     bound.arrays.forEach((array, slot) => Object.assign(array, copies[slot]));
     bound.elements = ifAlive(elements);
@@ -174,13 +205,18 @@ export const arrayFeature: Feature = {
     enableClientState: switchArray(true),
     disableClientState: switchArray(false),
     interleavedArrays: unlisted(interleavedArrays),
-    clientActiveTexture: unlisted((gl, unit: number) => void (gl.arrays.clientActiveUnit = numbered(unit, GL.TEXTURE0, MAX_TEXTURE_UNITS, "a texture unit"))),
+    clientActiveTexture: unlisted(
+      (gl, unit: number) =>
+        void (gl.arrays.clientActiveUnit = numbered(unit, GL.TEXTURE0, MAX_TEXTURE_UNITS, "a texture unit")),
+    ),
 
-    vertexAttribPointer: unlisted((gl, index: number, size: number, type: number, isNormalized: boolean, stride: number, pointer: Pointer) => {
-      const array = genericArray(gl, index);
-      describe(gl, array, generic, size, type, stride, pointer);
-      array.isNormalized = isNormalized;
-    }),
+    vertexAttribPointer: unlisted(
+      (gl, index: number, size: number, type: number, isNormalized: boolean, stride: number, pointer: Pointer) => {
+        const array = genericArray(gl, index);
+        describe(gl, array, generic, size, type, stride, pointer);
+        array.isNormalized = isNormalized;
+      },
+    ),
     enableVertexAttribArray: unlisted((gl, index: number) => void (genericArray(gl, index).enabled = true)),
     disableVertexAttribArray: unlisted((gl, index: number) => void (genericArray(gl, index).enabled = false)),
     getVertexAttribdv: getVertexAttrib,
@@ -192,9 +228,13 @@ export const arrayFeature: Feature = {
       out.writePointer(pointer?.value);
     }),
 
-    ...nameCommands(["VertexArray", "VertexArrays"], (gl) => gl.arrays.names, ({ arrays }, object) => {
-      if (arrays.bound === object) arrays.bound = arrays.initial;
-    }),
+    ...nameCommands(
+      ["VertexArray", "VertexArrays"],
+      (gl) => gl.arrays.names,
+      ({ arrays }, object) => {
+        if (arrays.bound === object) arrays.bound = arrays.initial;
+      },
+    ),
     bindVertexArray: unlisted(({ arrays }, name: number) => {
       if (name && !arrays.names.has(name)) invalidOperation(`${name} is not a name from glGenVertexArrays.`);
       arrays.bound = name ? arrays.names.obtain(name, () => new VertexArrayObject(name)) : arrays.initial;

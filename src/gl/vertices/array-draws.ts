@@ -53,7 +53,8 @@ function draw(gl: Context, mode: number, first: number, count: number, elements?
   const { immediate } = gl;
   if (count === 0) return;
   if (gl.mode & Mode.compiling) {
-    for (let slot = 0; slot < Slot.material; slot++) gl.arrays.bound.feeding(slot)?.reach(elements ? elements.highest : first + count - 1);
+    for (let slot = 0; slot < Slot.material; slot++)
+      gl.arrays.bound.feeding(slot)?.reach(elements ? elements.highest : first + count - 1);
     immediate.begin(mode);
     for (let i = 0; i < count; i++) arrayElement(gl, elements ? elements.indices[i] : first + i);
     return immediate.end();
@@ -71,7 +72,8 @@ function draw(gl: Context, mode: number, first: number, count: number, elements?
 function checkDraw(gl: Context, mode: number, count: number): void {
   checkOutsideBlock(gl);
   checkMode(mode);
-  if (notNegative(count, "count") > MAX_DRAW_COUNT) raise(GL.OUT_OF_MEMORY, `A draw has at most ${MAX_DRAW_COUNT} vertices.`);
+  if (notNegative(count, "count") > MAX_DRAW_COUNT)
+    raise(GL.OUT_OF_MEMORY, `A draw has at most ${MAX_DRAW_COUNT} vertices.`);
 }
 
 function drawArrays(gl: Context, mode: number, first: number, count: number): void {
@@ -96,17 +98,21 @@ export const arrayDrawFeature: Feature = {
     drawArrays: vertexCall(drawArrays),
     drawElements: vertexCall(drawElements),
     // Programs often give a wrong range, so the true one is always found.
-    drawRangeElements: vertexCall((gl, mode: number, start: number, end: number, count: number, type: number, indices: Pointer) => {
-      if (end < start) invalidValue("end is less than start.");
-      drawElements(gl, mode, count, type, indices);
-    }),
+    drawRangeElements: vertexCall(
+      (gl, mode: number, start: number, end: number, count: number, type: number, indices: Pointer) => {
+        if (end < start) invalidValue("end is less than start.");
+        drawElements(gl, mode, count, type, indices);
+      },
+    ),
     multiDrawArrays: vertexCall((gl, mode: number, firsts: Pointer, counts: Pointer, drawCount: number) => {
       const lengths = countsOf(gl, mode, counts, drawCount);
       firsts.read(drawCount).forEach((first, i) => drawArrays(gl, mode, first, lengths[i]));
     }),
-    multiDrawElements: vertexCall((gl, mode: number, counts: Pointer, type: number, lists: Pointer, drawCount: number) => {
-      const lengths = countsOf(gl, mode, counts, drawCount);
-      lists.pointers(drawCount).forEach((indices, i) => drawElements(gl, mode, lengths[i], type, indices));
-    }),
+    multiDrawElements: vertexCall(
+      (gl, mode: number, counts: Pointer, type: number, lists: Pointer, drawCount: number) => {
+        const lengths = countsOf(gl, mode, counts, drawCount);
+        lists.pointers(drawCount).forEach((indices, i) => drawElements(gl, mode, lengths[i], type, indices));
+      },
+    ),
   },
 };

@@ -58,12 +58,20 @@ export class VertexArray {
   }
 }
 
-const initialSizes: Record<number, number> = { [Slot.normal]: 3, [Slot.secondaryColor]: 3, [Slot.fogCoord]: 1, [Slot.index]: 1, [Slot.edgeFlag]: 1 };
+const initialSizes: Record<number, number> = {
+  [Slot.normal]: 3,
+  [Slot.secondaryColor]: 3,
+  [Slot.fogCoord]: 1,
+  [Slot.index]: 1,
+  [Slot.edgeFlag]: 1,
+};
 
 export class VertexArrayObject {
   readonly name: number;
   /** By slot. */
-  readonly arrays = Array.from({ length: Slot.material }, (_, slot) => Object.assign(new VertexArray(), { size: initialSizes[slot] ?? 4 }));
+  readonly arrays = Array.from({ length: Slot.material }, (_, slot) =>
+    Object.assign(new VertexArray(), { size: initialSizes[slot] ?? 4 }),
+  );
   elements: BufferObject | undefined;
 
   constructor(name: number) {

@@ -30,7 +30,14 @@ export function makeCall(gl: Context, call: number, x: number, y: number, z: num
 const given = new Float64Array(4);
 
 /** The numbers of a call, with the missing ones as 0, 0, 0, 1. They last until the next call. */
-export function valuesOf({ size, letter }: Form, isNormalized: boolean, x: number | Pointer, y = 0, z = 0, w = 1): Float64Array {
+export function valuesOf(
+  { size, letter }: Form,
+  isNormalized: boolean,
+  x: number | Pointer,
+  y = 0,
+  z = 0,
+  w = 1,
+): Float64Array {
   given[1] = y;
   given[2] = z;
   given[3] = w;
@@ -50,9 +57,11 @@ const ofSlot =
     const { immediate } = gl;
     const scalar = scalarByLetter[letter] ?? byte;
     const isFloat = scalar.largest === 0;
-    if (isFloat && !isVector && slot === Slot.position) return (x: number, y: number, z: number, w: number) => immediate.vertex(x, y, size > 2 ? z : 0, size > 3 ? w : 1);
+    if (isFloat && !isVector && slot === Slot.position)
+      return (x: number, y: number, z: number, w: number) => immediate.vertex(x, y, size > 2 ? z : 0, size > 3 ? w : 1);
     if (isFloat && !isVector && (size < 4 || slot === Slot.color)) {
-      return (x: number, y: number, z: number, w: number) => immediate.attribute(slot, x, size > 1 ? y : 0, size > 2 ? z : 0, size > 3 ? w : 1);
+      return (x: number, y: number, z: number, w: number) =>
+        immediate.attribute(slot, x, size > 1 ? y : 0, size > 2 ? z : 0, size > 3 ? w : 1);
     }
 
     // Each step of table 2.9 has one size, so it is a scale and a bias.
@@ -63,8 +72,11 @@ const ofSlot =
     const entry: Setter = (x, y, z, w) => {
       try {
         if (isVector) pointer.aim(x).readInto(values, size);
-        else for (let i = 0; i < size; i++) values[i] = Number(convert(letter, i === 0 ? x : i === 1 ? y : i === 2 ? z : w));
-        if (!isFloat) for (let i = 0; i < size; i++) values[i] = letter === "z" ? Math.min(values[i], 1) : values[i] * scale + bias;
+        else
+          for (let i = 0; i < size; i++)
+            values[i] = Number(convert(letter, i === 0 ? x : i === 1 ? y : i === 2 ? z : w));
+        if (!isFloat)
+          for (let i = 0; i < size; i++) values[i] = letter === "z" ? Math.min(values[i], 1) : values[i] * scale + bias;
         makeCall(gl, slot, values[0], values[1], values[2], values[3]);
       } catch (error) {
         gl.report(error, name, []);
@@ -83,17 +95,21 @@ const indexed =
       makeCall(gl, slot, values[0], values[1], values[2], values[3]);
     });
 
-const unitSlot = (unit: number): number => Slot.texCoord + numbered(unit, GL.TEXTURE0, MAX_TEXTURE_UNITS, "a texture unit");
+const unitSlot = (unit: number): number =>
+  Slot.texCoord + numbered(unit, GL.TEXTURE0, MAX_TEXTURE_UNITS, "a texture unit");
 const attribSlot = (index: number): number => genericSlot(below(index, MAX_VERTEX_ATTRIBS, "index"));
 
 /** A command of one to four numbers that a display list holds. */
 export const ofNumbers =
   (run: (gl: Context, values: Float64Array) => void, inPrimitive = false) =>
   (form: Form): Command =>
-    listed((gl, x: number | Pointer, y?: number, z?: number, w?: number) => run(gl, valuesOf(form, false, x, y, z, w)), {
-      copies: () => form.size,
-      inPrimitive,
-    });
+    listed(
+      (gl, x: number | Pointer, y?: number, z?: number, w?: number) => run(gl, valuesOf(form, false, x, y, z, w)),
+      {
+        copies: () => form.size,
+        inPrimitive,
+      },
+    );
 
 /** For a command that makes a whole block. A display list takes the block, and meets the error when it runs. */
 export function checkOutsideBlock(gl: Context): void {
@@ -112,14 +128,19 @@ function rectangle(gl: Context, left: number, bottom: number, right: number, top
 
 const rect = ({ isVector }: Form): Command =>
   isVector
-    ? vertexCall((gl, a: Pointer, b: Pointer) => rectangle(gl, ...([...a.read(2), ...b.read(2)] as [number, number, number, number])))
+    ? vertexCall((gl, a: Pointer, b: Pointer) =>
+        rectangle(gl, ...([...a.read(2), ...b.read(2)] as [number, number, number, number])),
+      )
     : vertexCall(rectangle);
 
-export const currentOf = (gl: Context, slot: number, size = 4): Float32Array => gl.current.subarray(4 * slot, 4 * slot + size);
+export const currentOf = (gl: Context, slot: number, size = 4): Float32Array =>
+  gl.current.subarray(4 * slot, 4 * slot + size);
 
 /** The active unit, where it must have texture coordinates. */
 export const coordinateUnit = (gl: Context): number =>
-  gl.state.activeUnit < MAX_TEXTURE_UNITS ? gl.state.activeUnit : invalidOperation("The active texture unit has no coordinates.");
+  gl.state.activeUnit < MAX_TEXTURE_UNITS
+    ? gl.state.activeUnit
+    : invalidOperation("The active texture unit has no coordinates.");
 
 const queries: Record<number, (gl: Context) => Answer> = {
   [GL.CURRENT_NORMAL]: (gl) => ({ fractions: currentOf(gl, Slot.normal, 3) }),

@@ -8,7 +8,11 @@ import { Slot } from "./slots.ts";
 export interface VertexFormat {
   readonly buffers: readonly {
     readonly stride: number;
-    readonly attributes: readonly { readonly slot: number; readonly format: GPUVertexFormat; readonly offset: number }[];
+    readonly attributes: readonly {
+      readonly slot: number;
+      readonly format: GPUVertexFormat;
+      readonly offset: number;
+    }[];
   }[];
 }
 

@@ -34,7 +34,8 @@ export class BufferObject {
   /** Checks that a range may be used. */
   check(offset: number, length: number, fail = invalidOperation): void {
     if (this.loan) invalidOperation(`Buffer ${this.name} is mapped.`);
-    if (offset + length > this.bytes.length) fail(`Buffer ${this.name} has ${this.bytes.length} bytes, and the call needs ${offset + length}.`);
+    if (offset + length > this.bytes.length)
+      fail(`Buffer ${this.name} has ${this.bytes.length} bytes, and the call needs ${offset + length}.`);
   }
 
   /** Some of its bytes, to be read or written at once. */
@@ -120,7 +121,8 @@ type Field = (typeof targets)[number][2];
 const fields = new Map<number, Field>(targets.map(([target, , field]) => [target, field]));
 const fieldOf = (target: number): Field => fields.get(target) ?? invalidEnum(target, "a buffer target");
 
-const holder = (gl: Context, field: Field): Partial<Record<Field, BufferObject>> => (field === "elements" ? gl.arrays.bound : gl.buffers);
+const holder = (gl: Context, field: Field): Partial<Record<Field, BufferObject>> =>
+  field === "elements" ? gl.arrays.bound : gl.buffers;
 
 function bound(gl: Context, target: number): BufferObject {
   const field = fieldOf(target);
@@ -147,7 +149,9 @@ function release(gl: Context, buffer: BufferObject): void {
 }
 
 export const bufferFeature: Feature = {
-  queries: Object.fromEntries(targets.map(([, pname, field]) => [pname, (gl: Context) => holder(gl, field)[field]?.name ?? 0])),
+  queries: Object.fromEntries(
+    targets.map(([, pname, field]) => [pname, (gl: Context) => holder(gl, field)[field]?.name ?? 0]),
+  ),
   commands: {
     ...nameCommands(["Buffer", "Buffers"], (gl) => gl.buffers.names, release),
     bindBuffer: unlisted((gl, target: number, name: number) => {

@@ -14,7 +14,10 @@ export interface Elements {
   readonly kept: KeptIndices | undefined;
 }
 
-const arrayTypes = new Map<number, (new (buffer: ArrayBufferLike, offset: number, length: number) => IndexArray) & { BYTES_PER_ELEMENT: number }>([
+const arrayTypes = new Map<
+  number,
+  (new (buffer: ArrayBufferLike, offset: number, length: number) => IndexArray) & { BYTES_PER_ELEMENT: number }
+>([
   [GL.UNSIGNED_BYTE, Uint8Array],
   [GL.UNSIGNED_SHORT, Uint16Array],
   [GL.UNSIGNED_INT, Uint32Array],

@@ -35,7 +35,12 @@ interface Patch {
 class Maps {
   /** For curves, then for surfaces. */
   readonly patches = [0, 1].map(() =>
-    kinds.map(([, initial]): Patch => ({ orders: [1, 1], domain: [0, 1, 0, 1], size: initial.length, points: new Float32Array(initial) })),
+    kinds.map(([, initial]): Patch => ({
+      orders: [1, 1],
+      domain: [0, 1, 0, 1],
+      size: initial.length,
+      points: new Float32Array(initial),
+    })),
   );
 }
 
@@ -115,7 +120,8 @@ function evaluateVertex(gl: Context, dimension: 0 | 1, u: number, v: number): vo
   gl.current.set(kept);
 }
 
-const onGrid = (i: number, segments: number, from: number, to: number): number => (i === segments ? to : from + (i * (to - from)) / segments);
+const onGrid = (i: number, segments: number, from: number, to: number): number =>
+  i === segments ? to : from + (i * (to - from)) / segments;
 
 function evalPoint1(gl: Context, i: number): void {
   const { grid1Segments, grid1Domain } = gl.state.evaluation;
@@ -135,7 +141,8 @@ function block(gl: Context, mode: number, first: number, last: number, each: (i:
 }
 
 function checkMeshSize(width: number, height = 0): void {
-  if ((Math.max(width, 0) + 1) * (Math.max(height, 0) + 1) > MAX_DRAW_COUNT) raise(GL.OUT_OF_MEMORY, `A mesh has at most ${MAX_DRAW_COUNT} points.`);
+  if ((Math.max(width, 0) + 1) * (Math.max(height, 0) + 1) > MAX_DRAW_COUNT)
+    raise(GL.OUT_OF_MEMORY, `A mesh has at most ${MAX_DRAW_COUNT} points.`);
 }
 
 function evalMesh1(gl: Context, mode: number, first: number, last: number): void {
@@ -149,10 +156,12 @@ function evalMesh2(gl: Context, mode: number, i1: number, i2: number, j1: number
   checkMeshSize(i2 - i1, j2 - j1);
   if (mode === GL.FILL) {
     // The specification has quad strips here. Mesa's triangle strips cut each quad along the other diagonal.
-    for (let j = j1; j < j2; j++) block(gl, GL.TRIANGLE_STRIP, 2 * i1, 2 * i2 + 1, (k) => evalPoint2(gl, k >> 1, j + (k & 1)));
+    for (let j = j1; j < j2; j++)
+      block(gl, GL.TRIANGLE_STRIP, 2 * i1, 2 * i2 + 1, (k) => evalPoint2(gl, k >> 1, j + (k & 1)));
     return;
   }
-  for (let j = j1; j <= j2; j++) block(gl, mode === GL.POINT ? GL.POINTS : GL.LINE_STRIP, i1, i2, (i) => evalPoint2(gl, i, j));
+  for (let j = j1; j <= j2; j++)
+    block(gl, mode === GL.POINT ? GL.POINTS : GL.LINE_STRIP, i1, i2, (i) => evalPoint2(gl, i, j));
   if (mode === GL.LINE) for (let i = i1; i <= i2; i++) block(gl, GL.LINE_STRIP, j1, j2, (j) => evalPoint2(gl, i, j));
 }
 
@@ -183,7 +192,8 @@ function defineMap(gl: Context, dimension: 0 | 1, target: number, axes: readonly
 
 const getMap = unlisted((gl, target: number, query: number, out: Pointer) => {
   const dimension = Number(target >= GL.MAP2_COLOR_4);
-  const { orders, domain, points } = gl.part(Maps).patches[dimension][numbered(target, firstTargets[dimension], MAP_COUNT, "a map")];
+  const { orders, domain, points } =
+    gl.part(Maps).patches[dimension][numbered(target, firstTargets[dimension], MAP_COUNT, "a map")];
   const answers: Record<number, ArrayLike<number>> = {
     [GL.COEFF]: points,
     [GL.ORDER]: orders.slice(0, dimension + 1),
@@ -198,17 +208,53 @@ const same = (command: Command) => (): Command => command;
 
 export const evaluatorFeature: Feature = {
   commands: {
-    ...forms("map1", same(staged((gl, target: number, ...rest: [...Axis, Pointer]) => defineMap(gl, 0, target, [rest.slice(0, 4) as unknown as Axis], rest[4])))),
-    ...forms("map2", same(staged((gl, target: number, ...rest: [...Axis, ...Axis, Pointer]) => defineMap(gl, 1, target, [rest.slice(0, 4), rest.slice(4, 8)] as unknown as Axis[], rest[8])))),
-    ...forms("mapGrid1", same(listed(({ state: { evaluation } }, count: number, from: number, to: number) => {
-      evaluation.grid1Segments = segmentCount(count);
-      evaluation.grid1Domain.set([from, to]);
-    }))),
-    ...forms("mapGrid2", same(listed(({ state: { evaluation } }, uCount: number, u1: number, u2: number, vCount: number, v1: number, v2: number) => {
-      evaluation.grid2Segments.set([segmentCount(uCount), segmentCount(vCount)]);
-      evaluation.grid2Domain.set([u1, u2, v1, v2]);
-    }))),
-    ...forms("evalCoord#", (form) => ofNumbers((gl, at) => evaluateVertex(gl, form.size === 1 ? 0 : 1, at[0], at[1]), true)(form)),
+    ...forms(
+      "map1",
+      same(
+        staged((gl, target: number, ...rest: [...Axis, Pointer]) =>
+          defineMap(gl, 0, target, [rest.slice(0, 4) as unknown as Axis], rest[4]),
+        ),
+      ),
+    ),
+    ...forms(
+      "map2",
+      same(
+        staged((gl, target: number, ...rest: [...Axis, ...Axis, Pointer]) =>
+          defineMap(gl, 1, target, [rest.slice(0, 4), rest.slice(4, 8)] as unknown as Axis[], rest[8]),
+        ),
+      ),
+    ),
+    ...forms(
+      "mapGrid1",
+      same(
+        listed(({ state: { evaluation } }, count: number, from: number, to: number) => {
+          evaluation.grid1Segments = segmentCount(count);
+          evaluation.grid1Domain.set([from, to]);
+        }),
+      ),
+    ),
+    ...forms(
+      "mapGrid2",
+      same(
+        listed(
+          (
+            { state: { evaluation } },
+            uCount: number,
+            u1: number,
+            u2: number,
+            vCount: number,
+            v1: number,
+            v2: number,
+          ) => {
+            evaluation.grid2Segments.set([segmentCount(uCount), segmentCount(vCount)]);
+            evaluation.grid2Domain.set([u1, u2, v1, v2]);
+          },
+        ),
+      ),
+    ),
+    ...forms("evalCoord#", (form) =>
+      ofNumbers((gl, at) => evaluateVertex(gl, form.size === 1 ? 0 : 1, at[0], at[1]), true)(form),
+    ),
     ...forms("getMap", same(getMap)),
     evalPoint1: listed(evalPoint1, { inPrimitive: true }),
     evalPoint2: listed(evalPoint2, { inPrimitive: true }),

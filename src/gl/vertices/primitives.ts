@@ -1,5 +1,13 @@
 // OpenGL's ten modes, and the indices that break runs of vertices into single points, lines and triangles.
-import { cornerCount, HUB, patternsFor, primitivesInRun, shapes, type IndexArray, type Topology } from "../../draw/primitives.ts";
+import {
+  cornerCount,
+  HUB,
+  patternsFor,
+  primitivesInRun,
+  shapes,
+  type IndexArray,
+  type Topology,
+} from "../../draw/primitives.ts";
 import * as GL from "../api/enums.ts";
 import { invalidEnum } from "../api/errors.ts";
 
@@ -16,7 +24,8 @@ export type Corners = 1 | 2 | 3;
 export const cornersOf: readonly Corners[] = topologies.map(cornerCount);
 export const listModeOf = [0, GL.POINTS, GL.LINES, GL.TRIANGLES];
 
-export const checkMode = (mode: number): number => (mode <= GL.POLYGON ? mode : invalidEnum(mode, "a kind of primitive"));
+export const checkMode = (mode: number): number =>
+  mode <= GL.POLYGON ? mode : invalidEnum(mode, "a kind of primitive");
 
 const shapeOf = topologies.map((topology) => shapes[topology]);
 
@@ -65,12 +74,20 @@ export function patternsIn(indexOrder: readonly number[] | undefined): Patterns 
 
 export function indexCount({ length, modes, counts }: Runs): number {
   let total = 0;
-  for (let i = 0; i < length; i++) total += primitivesInRun(topologies[modes[i]], counts[i]) * shapeOf[modes[i]].last[0].length;
+  for (let i = 0; i < length; i++)
+    total += primitivesInRun(topologies[modes[i]], counts[i]) * shapeOf[modes[i]].last[0].length;
   return total;
 }
 
 /** Writes `indexCount` indices from `at`. The runs count in `elements` if there are some, and `base` is added to each. */
-export function writeIndices(out: Uint32Array, at: number, runs: Runs, patterns: Patterns, elements: IndexArray | undefined, base: number): void {
+export function writeIndices(
+  out: Uint32Array,
+  at: number,
+  runs: Runs,
+  patterns: Patterns,
+  elements: IndexArray | undefined,
+  base: number,
+): void {
   for (let run = 0; run < runs.length; run++) {
     const mode = runs.modes[run];
     const start = runs.starts[run];
