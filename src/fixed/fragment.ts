@@ -10,7 +10,7 @@ import { axesOf, samplingOf } from "./sampling-key.ts";
 import { declareTexture, lookUp } from "./sampling.ts";
 import { POINT_FADE } from "./vertex.ts";
 
-export const unitTexture = (unit: number): string => `unit${unit}`;
+export const unitTexture = (unit: number): string => `gl_Unit${unit}`;
 
 /** Where q is 1, the varying has only the components that the lookup needs. */
 function texelOf(b: ShaderBuilder, unit: number, key: UnitKey): Value {
@@ -31,7 +31,7 @@ function texelOf(b: ShaderBuilder, unit: number, key: UnitKey): Value {
 export function fixedFragmentStage({ bits, units }: FragmentKey): Module {
   const b = new ShaderBuilder("fragment");
   const isEnabled = (unit: number): boolean => !!(get(bits, FragmentBits.units) & (1 << unit));
-  const primary = bits & FragmentBits.constantColor ? b.uniform("clampedColor", vec4f) : b.input("gl_Color", vec4f);
+  const primary = b.input("gl_Color", vec4f);
   // As in Mesa, the texture of a unit that is off counts as zeros.
   const texels = units.map((key, unit) => (isEnabled(unit) ? texelOf(b, unit, key) : b.vector(0, 0, 0, 0)));
 

@@ -14,10 +14,11 @@ export const VertexBits = bitFields({
   normalize: 1,
   fogFromDepth: 1, fogFromCoordinate: 1,
   clipVertex: 1,
-  pointSize: 1, pointAttenuation: 1, pointFade: 1,
+  pointAttenuation: 1, pointFade: 1,
 });
 
 export const materialColors = ["emission", "ambient", "diffuse", "specular"] as const;
+export const materialParts = [...materialColors, "shininess"] as const;
 
 export const LightKind = { off: 0, directional: 1, positional: 2, attenuated: 3 } as const;
 export const LightBits = bitFields({ kind: 2, spot: 1 });
@@ -33,6 +34,8 @@ export interface VertexKey {
   readonly bits: number;
   /** `LightBits` for each light, from the lowest bits up. */
   readonly lights: number;
+  /** A bit for each of `materialParts` that is an attribute and not a uniform: the front's, and then the back's. */
+  readonly materials: number;
   /** `CoordinateBits` for each texture unit. */
   readonly coordinates: ArrayLike<number>;
 }
@@ -41,8 +44,6 @@ export const FragmentBits = bitFields({
   /** A bit for each enabled texture unit. */
   units: UNITS,
   colorSum: 1,
-  /** The primary colour is the current colour, and so needs no varying. */
-  constantColor: 1,
   pointFade: 1,
 });
 

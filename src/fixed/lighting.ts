@@ -4,7 +4,7 @@ import type { ShaderBuilder } from "../builder/shader-builder.ts";
 import { f32, vec3f, vec4f, type Type } from "../ir/types.ts";
 import type { Value } from "../pass.ts";
 import { get } from "./bits.ts";
-import { BITS_PER_LIGHT, LightBits, LightKind, materialColors, UNITS, VertexBits, type VertexKey } from "./keys.ts";
+import { BITS_PER_LIGHT, LightBits, LightKind, materialParts, UNITS, VertexBits, type VertexKey } from "./keys.ts";
 import type { Vertex } from "./vertex-values.ts";
 
 /** A light as the vertex sees it, which is the same for both sides. */
@@ -55,13 +55,15 @@ function lightAt(v: Vertex, index: number, bits: number, hasLocalViewer: boolean
   };
 }
 
-function sideColors(v: Vertex, bits: number, lights: readonly Light[], side: "Front" | "Back"): Value[] {
+function sideColors(v: Vertex, { bits, materials }: VertexKey, lights: readonly Light[], side: "Front" | "Back"): Value[] {
   const { b } = v;
   const tracked = bits & VertexBits[`tracks${side}`] ? get(bits, VertexBits.tracked) : 0;
-  const [emission, ambient, diffuse, specular] = materialColors.map((name, i) =>
-    v.attribute(tracked & (1 << i) ? "gl_Color" : `gl_${side}Material.${name}`, vec4f),
-  );
-  const shininess = v.attribute(`gl_${side}Material.shininess`, f32);
+  const varying = side === "Front" ? materials : materials >> materialParts.length;
+  const [emission, ambient, diffuse, specular, shininess] = materialParts.map((part, i) => {
+    if (tracked & (1 << i)) return b.input("gl_Color", vec4f);
+    const [name, type] = [`gl_${side}Material.${part}`, part === "shininess" ? f32 : vec4f];
+    return varying & (1 << i) ? b.input(name, type) : b.uniform(name, type);
+  });
   const facing = (product: Value): Value => (side === "Front" ? product : b.negate(product));
   const reflected = (material: Value, [first, ...rest]: Value[]): Value | undefined =>
     first && b.multiply(b.swizzle(material, "rgb"), b.sum(first, ...rest));
@@ -96,5 +98,5 @@ export function litColors(v: Vertex, key: VertexKey): Value[][] {
     if (bits & LightBits.kind) lights.push(lightAt(v, i, bits, !!(key.bits & VertexBits.localViewer)));
   }
   const sides = key.bits & VertexBits.twoSided ? (["Front", "Back"] as const) : (["Front"] as const);
-  return sides.map((side) => sideColors(v, key.bits, lights, side));
+  return sides.map((side) => sideColors(v, key, lights, side));
 }

@@ -7,7 +7,7 @@ import { mat4, type Vertex } from "./vertex-values.ts";
 
 export function textureCoordinates(v: Vertex, unit: number, bits: number): Value {
   const { b } = v;
-  const given = v.attribute(`gl_MultiTexCoord${unit}`, vec4f);
+  const given = b.input(`gl_MultiTexCoord${unit}`, vec4f);
   const reflection = b.math("reflect", v.sight, v.normal);
   const sphere = b.add(b.multiply(v.unit(b.add(reflection, b.vector(0, 0, 1))), 0.5), 0.5);
   const vectors = { none: given, sphere, reflection, normal: v.normal };

@@ -1,6 +1,6 @@
 // What lighting, fog and coordinate generation all start from. A value that none of them uses costs no code.
 import type { ShaderBuilder } from "../builder/shader-builder.ts";
-import { matrixType, vec3f, vec4f, type Type } from "../ir/types.ts";
+import { matrixType, vec3f, vec4f } from "../ir/types.ts";
 import type { Value } from "../pass.ts";
 import { VertexBits } from "./keys.ts";
 
@@ -15,21 +15,15 @@ export class Vertex {
   /** In eye coordinates: the normal, and the unit vector from the eye to the vertex. */
   readonly normal: Value;
   readonly sight: Value;
-  readonly #varies: (attribute: string) => boolean;
 
-  constructor(b: ShaderBuilder, bits: number, varies: (attribute: string) => boolean) {
+  constructor(b: ShaderBuilder, bits: number) {
     this.b = b;
-    this.#varies = varies;
-    this.object = this.attribute("gl_Vertex", vec4f);
+    this.object = b.input("gl_Vertex", vec4f);
     this.eye = b.multiply(b.uniform("gl_ModelViewMatrix", mat4), this.object);
     // GL_RESCALE_NORMAL scales the matrix, and so changes no code.
-    const normal = b.multiply(b.uniform("rescaledNormalMatrix", mat3), this.attribute("gl_Normal", vec3f));
+    const normal = b.multiply(b.uniform("gl_RescaledNormalMatrix", mat3), b.input("gl_Normal", vec3f));
     this.normal = bits & VertexBits.normalize ? this.unit(normal) : normal;
     this.sight = this.unit(b.swizzle(this.eye, "xyz"));
-  }
-
-  attribute(name: string, type: Type): Value {
-    return this.#varies(name) ? this.b.input(name, type) : this.b.uniform(name, type);
   }
 
   /** Unlike `normalize`, this leaves a zero vector as it is. */

@@ -9,17 +9,16 @@ import { textureCoordinates } from "./texgen.ts";
 import { mat4, Vertex } from "./vertex-values.ts";
 
 /** The varying by which a point's alpha fades. */
-export const POINT_FADE = "pointFade";
+export const POINT_FADE = "gl_PointFade";
 
 /** The fragment inputs that a vertex stage must feed, each with its number of components. */
 export type Wanted = ReadonlyMap<string, number>;
 
 /** As Mesa does, a point's distance from the eye is taken to be its depth. */
 function pointSize({ b, eye }: Vertex, bits: number): void {
-  if (!(bits & VertexBits.pointAttenuation)) return b.output("gl_PointSize", b.uniform("point.clampedSize", f32));
   const distance = b.math("abs", b.swizzle(eye, "z"));
   const powers = b.vector(1, distance, b.multiply(distance, distance));
-  const attenuation = b.math("inverseSqrt", b.dot(powers, b.uniform("point.attenuation", vec3f)));
+  const attenuation = b.math("inverseSqrt", b.dot(powers, b.uniform("gl_Point.attenuation", vec3f)));
   const [size, least, most, threshold] = ["size", "sizeMin", "sizeMax", "fadeThresholdSize"].map((name) =>
     b.uniform(`gl_Point.${name}`, f32),
   );
@@ -34,26 +33,25 @@ function pointSize({ b, eye }: Vertex, bits: number): void {
 
 function fogCoordinate(v: Vertex, bits: number): Value {
   const { b } = v;
-  return b.math("abs", bits & VertexBits.fogFromCoordinate ? v.attribute("gl_FogCoord", f32) : b.swizzle(v.eye, "z"));
+  return b.math("abs", bits & VertexBits.fogFromCoordinate ? b.input("gl_FogCoord", f32) : b.swizzle(v.eye, "z"));
 }
 
-/** An attribute for which `varies` is false is the uniform of the same name. */
-export function fixedVertexStage(key: VertexKey, wanted: Wanted, varies: (attribute: string) => boolean): Module {
+export function fixedVertexStage(key: VertexKey, wanted: Wanted): Module {
   const { bits } = key;
   const b = new ShaderBuilder("vertex");
-  const v = new Vertex(b, bits, varies);
+  const v = new Vertex(b, bits);
   const send = (output: string, value: Value, size: number | undefined): void => {
     if (size) b.output(output, b.swizzle(value, "xyzw".slice(0, size)));
   };
 
   b.output("gl_Position", b.multiply(b.uniform("gl_ModelViewProjectionMatrix", mat4), v.object));
   if (bits & VertexBits.clipVertex) b.output("gl_ClipVertex", v.eye);
-  if (bits & VertexBits.pointSize) pointSize(v, bits);
+  if (bits & VertexBits.pointAttenuation) pointSize(v, bits);
   if (bits & (VertexBits.fogFromDepth | VertexBits.fogFromCoordinate)) {
     b.output("gl_FogFragCoord", fogCoordinate(v, bits));
   }
 
-  const unlit = [v.attribute("gl_Color", vec4f), v.attribute("gl_SecondaryColor", vec4f)];
+  const unlit = [b.input("gl_Color", vec4f), b.input("gl_SecondaryColor", vec4f)];
   const sides = bits & VertexBits.lighting ? litColors(v, key) : [unlit];
   sides.forEach(([primary, secondary], isBack) => {
     const side = isBack ? "Back" : "Front";

@@ -17,7 +17,7 @@ export function vector(...parts: (Expression | number)[]): Expression {
 }
 
 /** The name of the input that a generic attribute is. The first is the position. */
-export const genericAttribute = (index: number): string => (index ? `attrib[${index}]` : "gl_Vertex");
+export const genericAttribute = (index: number): string => (index ? `gl_Attrib[${index}]` : "gl_Vertex");
 
 /** A program must not read both a conventional attribute and the generic one of its number. */
 const aliases = new Map([

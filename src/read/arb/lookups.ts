@@ -17,10 +17,10 @@ const targets = {
 
 const shadowTargets = ["SHADOW1D", "SHADOW2D", "SHADOWRECT"];
 
-/** Reads the texture and its target. The texture of image unit 3 is called `unit3`. */
+/** Reads the texture and its target. The texture of image unit 3 is called `gl_Unit3`. */
 export function readLookup(c: Cursor, io: Interface, opcode: string, operand: Expression): Expression {
   c.expect("texture");
-  const name = `unit${c.optionalIndex(assemblyLimits.textureImages)}`;
+  const name = `gl_Unit${c.optionalIndex(assemblyLimits.textureImages)}`;
   c.expect(",");
   const { position } = c;
   const word = c.oneOf([...Object.keys(targets), ...(io.options.has("ARB_fragment_program_shadow") ? shadowTargets : [])]);

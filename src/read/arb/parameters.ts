@@ -11,7 +11,7 @@ const { units, bankSize } = assemblyLimits;
 export interface Parameter {
   /** Declares its uniforms, so that those of a parameter that is never read take no room. */
   readonly read: () => Expression;
-  /** For an element of a bank: the bank's name, such as `vertex.env`, and the position in it. */
+  /** For an element of a bank: the bank's name, such as `gl_vertex.env`, and the position in it. */
   readonly bank?: string;
   readonly index?: number;
 }
@@ -60,7 +60,7 @@ const stateVectors: Record<string, (c: Cursor) => Parts> = {
   point: (c) =>
     c.member(["size", "attenuation"]) === "size"
       ? floats("gl_Point", "size sizeMin sizeMax fadeThresholdSize")
-      : [["point.attenuation", vec3f]],
+      : [["gl_Point.attenuation", vec3f]],
   texenv(c) {
     const unit = c.optionalIndex(units);
     c.member(["color"]);
@@ -109,7 +109,7 @@ function constantVector(c: Cursor): Expression {
 /** One binding, which in an array may stand for many parameters. */
 export function readParameters(c: Cursor, io: Interface, mayBeMany: boolean): Parameter[] {
   if (c.accept("program")) {
-    const bank = `${c.stage}.${c.member(["env", "local"])}`;
+    const bank = `gl_${c.stage}.${c.member(["env", "local"])}`;
     return c.range(bankSize, mayBeMany).map((index) => ({ bank, index, read: () => io.uniform(`${bank}[${index}]`) }));
   }
   if (!c.accept("state")) {

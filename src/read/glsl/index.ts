@@ -51,6 +51,16 @@ function read(stage: Stage, inputs: readonly ReaderInput[]): Module {
   return linkage.module(linkage.functions.get("main"), { source: inputs[0].source, offset: 0 });
 }
 
+/**
+ * Reads shader objects as `glCompileShader` does: one with no `#version` is GLSL 1.10, and none need have `main`. The
+ * result links them into a stage, and may be called once.
+ */
+export function compileObjects(stage: Stage, sources: readonly Source[]): () => Module {
+  const linkage = new Linkage(stage);
+  for (const source of sources) readObject(linkage, { source }, declaredDialect(source) ?? desktop);
+  return () => linkage.module(linkage.functions.get("main"), { source: sources[0], offset: 0 });
+}
+
 function readFunction(source: Source, name: string): FunctionDeclaration {
   const start = { source, offset: 0 };
   const linkage = readObjects("fragment", [{ source }], [modern, es]);

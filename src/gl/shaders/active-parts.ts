@@ -1,0 +1,40 @@
+// Cuts a GLSL stage down to the inputs and uniforms that it uses.
+import { reference } from "../../ir/expressions.ts";
+import type { Module } from "../../ir/module.ts";
+import { Has, type Expression, type Variable } from "../../ir/nodes.ts";
+import { Rewriter } from "../../ir/rewrite.ts";
+import { variable } from "../../ir/statements.ts";
+import type { StructType } from "../../ir/types.ts";
+import { rootOf } from "../../ir/walk.ts";
+
+/** The name of a built-in uniform, or of a member or element of one that constants pick. */
+function pathOf(node: Expression): string | undefined {
+  if (node.kind === "variable") {
+    const { name, space } = node.variable;
+    return space === "loose" && name.startsWith("gl_") ? name : undefined;
+  }
+  const isElement = node.kind === "index" && node.operand.type.kind === "array" && node.index.value !== undefined;
+  if (node.kind !== "member" && !isElement) return undefined;
+  const path = pathOf(node.operand);
+  if (!path) return undefined;
+  if (node.kind === "index") return `${path}[${node.index.value as number}]`;
+  return `${path}.${(node.operand.type as StructType).members[node.member].name}`;
+}
+
+/** `gl_LightSource[0].position` becomes a uniform of its own, so that the rest of the lights take no room and no time. */
+export function activeParts(module: Module): Module {
+  const used = new Set<Variable | undefined>();
+  const builtIn = new Map<string, Variable>();
+  const enter = (node: Expression): Expression | undefined => {
+    const path = pathOf(node);
+    if (!path) return void (node.kind === "variable" && used.add(node.variable));
+    if (!builtIn.has(path)) builtIn.set(path, variable(path, node.type, "loose"));
+    return reference(builtIn.get(path)!);
+  };
+  const rewritten = new Rewriter([{ concerns: Has.global, enter }]).module(module);
+  return {
+    ...rewritten,
+    inputs: module.inputs.filter(({ place }) => used.has(rootOf(place))),
+    resources: [...module.resources.filter((one) => used.has(one)), ...builtIn.values()],
+  };
+}

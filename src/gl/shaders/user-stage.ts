@@ -1,0 +1,50 @@
+// A stage that the caller wrote, in GLSL or in assembly, as the choice of a program sees it.
+import type { Target } from "../../fixed/sampling-key.ts";
+import type { Module } from "../../ir/module.ts";
+import type { Variable } from "../../ir/nodes.ts";
+import type { TextureType } from "../../ir/types.ts";
+import type { Source } from "./state-uniforms.ts";
+
+export interface StageTexture {
+  readonly name: string;
+  readonly target: Target;
+  readonly compares: boolean;
+  /** Holds the number of its image unit. */
+  readonly unit: ArrayLike<number>;
+}
+
+export interface UserStage {
+  readonly module: Module;
+  readonly textures: readonly StageTexture[];
+  /** Set for an assembly program: the names after OPTION. */
+  readonly options?: ReadonlySet<string>;
+  /** The `Slot` of each attribute that has no built-in name. */
+  readonly slots?: ReadonlyMap<string, number>;
+  /** The values of one of its own uniforms. */
+  uniform(name: string): Source | undefined;
+}
+
+export function stageTexture({ name, type, resource }: Variable, unit: ArrayLike<number>): StageTexture {
+  const { dimension, sampled } = type as TextureType;
+  const declared = resource?.declaredAs ?? "";
+  const target = declared.includes("1D") ? "1d" : declared.includes("Rect") ? "rectangle" : (dimension as Target);
+  return { name, target, compares: sampled === "depth", unit };
+}
+
+export const NO_READERS =
+  "This is unfixed/gl/fixed, which cannot read shaders. Import unfixed/gl, or leave out --no-shaders.";
+
+function conflictBetween(first: UserStage | undefined, second: UserStage | undefined): string | undefined {
+  if (!first || !second) return undefined;
+  for (const a of first.textures) {
+    for (const b of second.textures) {
+      if (a.unit[0] !== b.unit[0] || (a.target === b.target && a.compares === b.compares)) continue;
+      return `The samplers "${a.name}" and "${b.name}" differ in type, and both use texture unit ${a.unit[0]}.`;
+    }
+  }
+  return undefined;
+}
+
+/** Says so if samplers of different types use one unit (OpenGL 2.1, section 2.15.4). */
+export const samplerConflict = (vertex: UserStage | undefined, fragment: UserStage | undefined): string | undefined =>
+  conflictBetween(vertex, vertex) ?? conflictBetween(vertex, fragment) ?? conflictBetween(fragment, fragment);
