@@ -11,7 +11,7 @@ import { genericSlot } from "../vertices/slots.ts";
 import { activeParts } from "./active-parts.ts";
 import { activeUniforms, glTypeOf, type ActiveUniform } from "./active-uniforms.ts";
 import { glslLimits } from "./limits.ts";
-import { stageTexture, type UserStage } from "./user-stage.ts";
+import { stageTexture, userStage, type UserStage } from "./user-stage.ts";
 
 export interface ActiveAttribute {
   readonly name: string;
@@ -123,7 +123,7 @@ export function linkExecutable(given: Modules, bound: ReadonlyMap<string, number
   const { uniforms, byName, units } = activeUniforms(Object.values(given), modules);
   const stageOf = (module: Module | undefined): UserStage | undefined =>
     module &&
-    ({
+    userStage({
       module,
       textures: module.resources.flatMap((one) => (one.type.kind === "texture" ? stageTexture(one, units.get(one.name)!) : [])),
       slots: slotsOf(inputs, attributes),

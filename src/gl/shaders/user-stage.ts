@@ -1,4 +1,5 @@
 // A stage that the caller wrote, in GLSL or in assembly, as the choice of a program sees it.
+import { UNITS } from "../../fixed/keys.ts";
 import type { Target } from "../../fixed/sampling-key.ts";
 import type { Module } from "../../ir/module.ts";
 import type { Variable } from "../../ir/nodes.ts";
@@ -16,13 +17,28 @@ export interface StageTexture {
 export interface UserStage {
   readonly module: Module;
   readonly textures: readonly StageTexture[];
+  /** Of a fragment stage: a bit for each set of texture coordinates that it reads, and whether it needs fog's. */
+  readonly coordinates: number;
+  readonly readsFog: boolean;
   /** Set for an assembly program: the names after OPTION. */
   readonly options?: ReadonlySet<string>;
   /** The `Slot` of each attribute that has no built-in name. */
   readonly slots?: ReadonlyMap<string, number>;
   /** The values of one of its own uniforms. */
-  uniform(name: string): Source | undefined;
+  readonly uniform: (name: string) => Source | undefined;
 }
+
+export function userStage(stage: Omit<UserStage, "coordinates" | "readsFog">): UserStage {
+  const { module, textures, options, slots, uniform } = stage;
+  const reads = (name: string): boolean => module.inputs.some((input) => input.name === name);
+  let coordinates = 0;
+  for (let unit = 0; unit < UNITS; unit++) coordinates |= Number(reads(`gl_TexCoord[${unit}]`)) << unit;
+  const readsFog = reads("gl_FogFragCoord") || !!fogModeOf(options);
+  return { module, textures, coordinates, readsFog, options, slots, uniform };
+}
+
+export const fogModeOf = (options: UserStage["options"]): "linear" | "exp" | "exp2" | undefined =>
+  (["linear", "exp", "exp2"] as const).find((mode) => options?.has(`ARB_fog_${mode}`));
 
 export function stageTexture({ name, type, resource }: Variable, unit: ArrayLike<number>): StageTexture {
   const { dimension, sampled } = type as TextureType;
