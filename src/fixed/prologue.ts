@@ -15,7 +15,6 @@ export function withPrologue(module: Module, build: (b: ShaderBuilder) => void):
   const b = new ShaderBuilder(module.stage, module.resources);
   build(b);
   const prologue = b.finish();
-  if (prologue.outputs.length === 0) return module;
 
   const feeding = module.inputs.flatMap(({ name, place }) => {
     const source = (named(prologue.outputs, name) ?? named(prologue.inputs, name))?.place;

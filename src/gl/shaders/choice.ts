@@ -7,6 +7,7 @@ import * as GL from "../api/enums.ts";
 import { invalidOperation } from "../api/errors.ts";
 import type { Context } from "../context.ts";
 import type { DrawKind } from "../draw/stages.ts";
+import { drawTarget } from "../framebuffers/draw-target.ts";
 import { Dirty } from "../state/dirty.ts";
 import { sampledByShader, sampledByUnit, type Sampled } from "../textures/sampling.ts";
 import { AssemblyPrograms } from "./assembly.ts";
@@ -53,7 +54,7 @@ export class Choice {
 
   /** The bits of `Dirty` that may change the choice. */
   get dependsOn(): number {
-    const bits = Dirty.program | Dirty.textures | Dirty.vertexCode | Dirty.fragmentCode;
+    const bits = Dirty.program | Dirty.textures | Dirty.vertexCode | Dirty.fragmentCode | Dirty.framebuffer;
     return this.#hasHighlights ? bits : bits | Dirty.material;
   }
 
@@ -61,11 +62,11 @@ export class Choice {
     return [...(this.vertex?.textures ?? []), ...(this.fragment?.textures ?? [])];
   }
 
-  /** Says whether the program is another than it was. */
-  update(dirty: number, kind: DrawKind): boolean {
+  /** Says whether the program is another than it was. Pixels have no vertex stage to choose. */
+  update(dirty: number, kind: DrawKind, isForPixels = false): boolean {
     const { vertex, fragment, length } = this;
     if (dirty & Dirty.program) {
-      this.vertex = stageInUse(this.#gl, "vertex");
+      this.vertex = isForPixels ? undefined : stageInUse(this.#gl, "vertex");
       this.fragment = stageInUse(this.#gl, "fragment");
     }
     if (dirty & (Dirty.program | Dirty.textures)) this.#findTextures();
@@ -74,7 +75,8 @@ export class Choice {
     this.length = 0;
     const coordinates = this.fragment ? this.fragment.coordinates : this.#enabledUnits;
     this.#add((this.sprites = kind.hasPoints ? this.#spriteUnits() & coordinates : 0));
-    this.#addVertexKey(kind, coordinates & ~this.sprites);
+    this.vertexKey.bits = 0;
+    if (!isForPixels) this.#addVertexKey(kind, coordinates & ~this.sprites);
     if (!this.fragment) this.#addFragmentKey(kind);
     const count = (this.vertex?.textures.length ?? 0) + (this.fragment?.textures.length ?? 0);
     for (let i = 0; i < count; i++) this.#add(withoutFormat(this.sampled[UNITS + i]!.key));
@@ -125,7 +127,7 @@ export class Choice {
 
     const { attenuation } = pointParameters;
     if (kind.hasPoints && (attenuation[0] !== 1 || attenuation[1] !== 0 || attenuation[2] !== 0)) {
-      const fades = multisample.enabled && kind.isMultisampled && !this.fragment;
+      const fades = multisample.enabled && drawTarget(gl).target.sampleCount > 1 && !this.fragment;
       key.bits |= VertexBits.pointAttenuation | put(VertexBits.pointFade, fades);
     }
     if (this.fragment ? this.fragment.readsFog : fog.enabled) {

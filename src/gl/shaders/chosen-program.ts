@@ -1,4 +1,5 @@
 // The program of one choice, with the memory of its uniforms and the places of its textures.
+import type { Resource } from "../../device/device.ts";
 import type { Recorder, UniformBlock } from "../../draw/api.ts";
 import { unitTexture } from "../../fixed/fragment.ts";
 import { UNITS } from "../../fixed/keys.ts";
@@ -12,6 +13,7 @@ import { Dirty } from "../state/dirty.ts";
 import { slotOf } from "./attributes.ts";
 import type { Choice } from "./choice.ts";
 import { fragmentModule, vertexModule } from "./modules.ts";
+import { pixelModules, pixelUniform, type PixelStages } from "./pixel-stages.ts";
 import { stateUniform, type Source } from "./state-uniforms.ts";
 import { UniformCopy } from "./uniform-copy.ts";
 import { fogModeOf } from "./user-stage.ts";
@@ -44,21 +46,19 @@ export class ChosenProgram implements ActiveProgram {
   readonly hasFixedVertexStage: boolean;
   readonly hasFixedFragmentStage: boolean;
   readonly fogMode: ActiveProgram["fogMode"];
-  readonly #sampled: Choice["sampled"];
   readonly #copies: UniformCopy[];
-  /** For each of the program's bindings: a block, or the position in `#sampled` of a texture or a sampler. */
-  readonly #bindings: { block: UniformBlock | undefined; at: number; isSampler: boolean }[];
+  /** What each of the program's bindings has now. */
+  readonly #bindings: (() => Resource | UniformBlock | undefined)[];
 
-  constructor(gl: Context, choice: Choice) {
+  constructor(gl: Context, choice: Choice, pixels?: PixelStages) {
     const fragment = fragmentModule(gl, choice);
-    const modules = { vertex: vertexModule(gl, choice, fragment), fragment };
+    const modules = pixels ? pixelModules(pixels, fragment) : { vertex: vertexModule(gl, choice, fragment), fragment };
     const program = programOf(modules, gl.setup.writer, { blockOf, lenient: true, passes: glPasses });
     this.program = program;
     this.inputs = program.attributes.map(({ name, location }) => ({ slot: slotOf(name, choice.vertex)!, location }));
     this.hasFixedVertexStage = !choice.vertex;
     this.hasFixedFragmentStage = !choice.fragment;
     this.fogMode = fogModeOf(choice.fragment?.options);
-    this.#sampled = choice.sampled;
 
     const { buffers } = program.createUniforms();
     const bufferAt = (binding: number): (typeof buffers)[number] => buffers.find((one) => one.binding === binding)!;
@@ -66,24 +66,25 @@ export class ChosenProgram implements ActiveProgram {
     const ofTextures = samplingUniforms(choice, places);
     this.#copies = program.uniforms.map((uniform) => {
       const { name } = uniform;
+      const values = pixels && pixelUniform(pixels, name);
+      if (values) return new UniformCopy({ dirty: Dirty.all, values }, uniform, bufferAt(uniform.binding));
       const source =
         choice.vertex?.uniform(name) ?? choice.fragment?.uniform(name) ?? ofTextures.get(name) ?? stateUniform(gl, name)!;
       return new UniformCopy(source, uniform, bufferAt(uniform.binding));
     });
-    this.#bindings = program.bindings.map(({ kind, name, samplerOf, binding }) => ({
-      block: kind === "uniform-buffer" ? gl.setup.drawer.createBlock(bufferAt(binding)) : undefined,
-      at: places.get(samplerOf ?? name) ?? 0,
-      isSampler: kind === "sampler",
-    }));
+    this.#bindings = program.bindings.map(({ kind, name, samplerOf, binding }) => {
+      const block = kind === "uniform-buffer" && gl.setup.drawer.createBlock(bufferAt(binding));
+      if (block) return () => block;
+      const at = places.get(samplerOf ?? name);
+      if (at === undefined) return () => pixels!.resources[name];
+      return kind === "sampler" ? () => choice.sampled[at]!.sampler : () => choice.sampled[at]!.view;
+    });
   }
 
   bind(recorder: Recorder, dirty: number): void {
     const copies = this.#copies;
     for (let i = 0; i < copies.length; i++) if (copies[i].dirty & dirty) copies[i].update();
     if (!(dirty & (Dirty.textures | Dirty.program | Dirty.recorder))) return;
-    for (let i = 0; i < this.#bindings.length; i++) {
-      const { block, at, isSampler } = this.#bindings[i];
-      recorder.bind(i, block ?? (isSampler ? this.#sampled[at]!.sampler : this.#sampled[at]!.view));
-    }
+    for (let i = 0; i < this.#bindings.length; i++) recorder.bind(i, this.#bindings[i]());
   }
 }

@@ -10,11 +10,11 @@ import { partsOf, zeroValue } from "../../ir/values.ts";
 import * as GL from "../api/enums.ts";
 import type { Context } from "../context.ts";
 import { Shaded } from "../draw/stages.ts";
+import { Trie } from "../trie.ts";
 import { PARTS_PER_FACE } from "../vertices/slots.ts";
 import { slotOf } from "./attributes.ts";
 import { stageInUse } from "./choice.ts";
 import { coordinatesKey, lightingBits, lightsKey } from "./fixed-keys.ts";
-import { KeyTree } from "./key-tree.ts";
 import { withClipVertex } from "./modules.ts";
 import { stateUniform, type Source } from "./state-uniforms.ts";
 import type { UserStage } from "./user-stage.ts";
@@ -110,7 +110,7 @@ function fixedKey(gl: Context): VertexKey & { coordinates: number[] } {
 
 export class CpuStages {
   readonly #gl: Context;
-  readonly #fixed = new KeyTree<() => Runner>();
+  readonly #fixed = new Trie<() => Runner>();
   readonly #users = new WeakMap<UserStage, () => Runner>();
 
   constructor(gl: Context) {
@@ -125,7 +125,7 @@ export class CpuStages {
       return this.#users.get(stage)!();
     }
     const key = fixedKey(gl);
-    const place = this.#fixed.find([key.bits, key.lights, ...key.coordinates]);
-    return (place.item ??= prepare(gl, fixedVertexStage(key, everything)))();
+    const node = key.coordinates.reduce((from, word) => from.at(word), this.#fixed.at(key.bits).at(key.lights));
+    return (node.value ??= prepare(gl, fixedVertexStage(key, everything)))();
   }
 }
