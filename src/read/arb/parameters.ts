@@ -11,6 +11,8 @@ const { units, bankSize } = assemblyLimits;
 export interface Parameter {
   /** Declares its uniforms, so that those of a parameter that is never read take no room. */
   readonly read: () => Expression;
+  /** Tells one binding from another. A constant has none. */
+  readonly name?: string;
   /** For an element of a bank: the bank's name, such as `gl_vertex.env`, and the position in it. */
   readonly bank?: string;
   readonly index?: number;
@@ -93,8 +95,10 @@ function matrixRows(c: Cursor, io: Interface, mayBeMany: boolean): Parameter[] {
   const index = readIndex ? `[${readIndex(c)}]` : "";
   const form = transposed[c.optionalMember(["transpose", "inverse", "invtrans"]) ?? "plain"];
   const hasRows = mayBeMany ? c.optionalMember(["row"]) : c.member(["row"]);
+  const matrix = `gl_${name}Matrix${form}${index}`;
   return (hasRows ? c.range(4, mayBeMany) : [0, 1, 2, 3]).map((row) => ({
-    read: () => part(io.uniform(`gl_${name}Matrix${form}${index}`, matrixType("f32", 4, 4)), row),
+    name: `${matrix} ${row}`,
+    read: () => part(io.uniform(matrix, matrixType("f32", 4, 4)), row),
   }));
 }
 
@@ -110,7 +114,10 @@ function constantVector(c: Cursor): Expression {
 export function readParameters(c: Cursor, io: Interface, mayBeMany: boolean): Parameter[] {
   if (c.accept("program")) {
     const bank = `gl_${c.stage}.${c.member(["env", "local"])}`;
-    return c.range(bankSize, mayBeMany).map((index) => ({ bank, index, read: () => io.uniform(`${bank}[${index}]`) }));
+    return c.range(bankSize, mayBeMany).map((index) => {
+      const name = `${bank}[${index}]`;
+      return { name, bank, index, read: () => io.uniform(name) };
+    });
   }
   if (!c.accept("state")) {
     const value = constantVector(c);
@@ -119,5 +126,6 @@ export function readParameters(c: Cursor, io: Interface, mayBeMany: boolean): Pa
   const group = c.member(stateOf[c.stage]);
   if (group === "matrix") return matrixRows(c, io, mayBeMany);
   const parts = stateVectors[group](c);
-  return [{ read: () => vector(...parts.map((one) => (Array.isArray(one) ? io.uniform(...one) : io.uniform(one)))) }];
+  const read = (): Expression => vector(...parts.map((one) => (Array.isArray(one) ? io.uniform(...one) : io.uniform(one))));
+  return [{ name: parts.flat()[0] as string, read }];
 }

@@ -32,6 +32,7 @@ export class Registers {
   readonly #c: Cursor;
   readonly #io: Interface;
   readonly #isReserved: (word: string) => boolean;
+  readonly #addressed = new Set<string | undefined>();
   readonly #named = new Map<string, Register>();
 
   constructor(c: Cursor, io: Interface, isReserved: (word: string) => boolean) {
@@ -111,6 +112,10 @@ export class Registers {
 
   /** A run of one bank is a uniform array. Any other array is put together when the program runs. */
   #whole({ elements }: ParameterArray): Expression {
+    for (const { name } of elements) {
+      if (this.#addressed.has(name)) this.#c.fail("Arrays that an address register picks from cannot repeat a binding.");
+      if (name) this.#addressed.add(name);
+    }
     const type = arrayType(vec4f, elements.length);
     const { bank, index: first = 0 } = elements[0];
     if (bank && elements.every((one, i) => one.bank === bank && one.index === first + i)) {
@@ -190,14 +195,11 @@ export class Registers {
     if (kind === "e") return this.#extendedSwizzle();
     const c = this.#c;
     const negates = c.sign();
-    const isBareNumber = c.seesNumber;
     let value = this.#register();
     if (c.accept(".")) {
       const fits = ({ length }: number[]): boolean => length === 1 || (length === 4 && kind === "v");
       value = swizzle(value, this.#takeLanes(kind === "s" ? "one component" : "one component or four", fits));
-    } else if (kind === "s") {
-      value = isBareNumber ? swizzle(value, [0]) : c.expected("the component to take, such as .x");
-    }
+    } else if (kind === "s") c.expected("the component to take, such as .x");
     if (kind === "v") value = swizzle(value, [0, 1, 2, 3]);
     return negates ? unary("-", value) : value;
   }
