@@ -55,7 +55,12 @@ function lightAt(v: Vertex, index: number, bits: number, hasLocalViewer: boolean
   };
 }
 
-function sideColors(v: Vertex, { bits, materials }: VertexKey, lights: readonly Light[], side: "Front" | "Back"): Value[] {
+function sideColors(
+  v: Vertex,
+  { bits, materials }: VertexKey,
+  lights: readonly Light[],
+  side: "Front" | "Back",
+): Value[] {
   const { b } = v;
   const tracked = bits & VertexBits[`tracks${side}`] ? get(bits, VertexBits.tracked) : 0;
   const varying = side === "Front" ? materials : materials >> materialParts.length;

@@ -5,6 +5,7 @@ import { rasterFeature } from "./feedback/raster-position.ts";
 import { renderModeFeature } from "./feedback/render-mode.ts";
 import { Window } from "./framebuffers/window.ts";
 import { listFeature } from "./lists/lists.ts";
+import { shaderFeatures } from "./shaders/features.ts";
 import { stackFeature } from "./state/attribute-stacks.ts";
 import { queryFeature } from "./state/get.ts";
 import { lightingFeature } from "./state/lighting.ts";
@@ -36,6 +37,7 @@ const parts: readonly Feature[] = [
   rasterFeature,
   renderModeFeature,
   occlusionFeature,
+  ...shaderFeatures,
 ];
 
 const stacks = stackFeature(parts);

@@ -55,23 +55,47 @@ test("the fixed stages", () =>
   expectValid(
     Array.from({ length: 30 }, () => {
       const units = Array.from({ length: UNITS }, () => ({
-        bits: put(UnitBits.environment, pick([0, 1, 2, 3, 4])) | put(UnitBits.format, pick([0, 1, 2, 5])) | put(UnitBits.projects, chance()),
+        bits:
+          put(UnitBits.environment, pick([0, 1, 2, 3, 4])) |
+          put(UnitBits.format, pick([0, 1, 2, 5])) |
+          put(UnitBits.projects, chance()),
         sampling: randomSampling(),
         rgb: 0,
         alpha: 0,
       }));
-      const fragment = fixedFragmentStage({ bits: (bitsOf(8) & bitsOf(8)) | put(FragmentBits.colorSum, chance()), units });
-      const coordinates = units.map(() => put(CoordinateBits.s, pick([0, 1, 2, 3, 4, 5])) | put(CoordinateBits.matrix, chance()));
-      const key = { bits: bitsOf(17) & ~VertexBits.pointAttenuation, lights: bitsOf(24), materials: bitsOf(4), coordinates };
+      const fragment = fixedFragmentStage({
+        bits: (bitsOf(8) & bitsOf(8)) | put(FragmentBits.colorSum, chance()),
+        units,
+      });
+      const coordinates = units.map(
+        () => put(CoordinateBits.s, pick([0, 1, 2, 3, 4, 5])) | put(CoordinateBits.matrix, chance()),
+      );
+      const key = {
+        bits: bitsOf(17) & ~VertexBits.pointAttenuation,
+        lights: bitsOf(24),
+        materials: bitsOf(4),
+        coordinates,
+      };
       return [fixedVertexStage(key, wantedBy(fragment)), fragment];
     }),
   ));
 
 test("every form of GLSL's lookups, whatever the textures turn out to be", () => {
-  const declarations = "uniform sampler1D a; uniform sampler2D b[2]; uniform sampler3D c; uniform samplerCube d; uniform sampler2DRect e; uniform sampler2DShadow f;";
+  const declarations =
+    "uniform sampler1D a; uniform sampler2D b[2]; uniform sampler3D c; uniform samplerCube d; uniform sampler2DRect e; uniform sampler2DShadow f;";
   const read = (stage: "vertex" | "fragment", main: string) =>
-    glslReader.read(stage, [{ source: { name: stage, text: `#extension GL_ARB_shader_texture_lod : enable\n${declarations} varying vec4 v; ${main}` } }]);
-  const vertex = read("vertex", "void main() { v = texture2D(b[0], gl_Vertex.xy) + shadow2D(f, gl_Vertex.xyz); gl_Position = textureCubeLod(d, v.xyz, v.w); }");
+    glslReader.read(stage, [
+      {
+        source: {
+          name: stage,
+          text: `#extension GL_ARB_shader_texture_lod : enable\n${declarations} varying vec4 v; ${main}`,
+        },
+      },
+    ]);
+  const vertex = read(
+    "vertex",
+    "void main() { v = texture2D(b[0], gl_Vertex.xy) + shadow2D(f, gl_Vertex.xyz); gl_Position = textureCubeLod(d, v.xyz, v.w); }",
+  );
   const fragment = read(
     "fragment",
     `vec4 inner(sampler2D s) { return texture2DProj(s, v, 1.0); }
@@ -96,5 +120,8 @@ test("a stage has no code for what its key leaves out", () => {
   const vertex = fixedVertexStage({ bits: 0, lights: 0, materials: 0, coordinates: [0] }, wantedBy(fragment));
   expect(vertex.resources.map(({ name }) => name)).toEqual(["gl_ModelViewProjectionMatrix"]);
   expect(vertex.inputs.map(({ name }) => name)).toEqual(["gl_Vertex", "gl_Color", "gl_MultiTexCoord0"]);
-  expect([...wantedBy(fragment)]).toEqual([["gl_Color", 4], ["gl_TexCoord[0]", 2]]);
+  expect([...wantedBy(fragment)]).toEqual([
+    ["gl_Color", 4],
+    ["gl_TexCoord[0]", 2],
+  ]);
 });

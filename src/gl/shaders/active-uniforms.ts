@@ -69,7 +69,8 @@ function newUniform(name: string, type: PlainType | MatrixType, length: number, 
 
 function leavesOf(name: string, type: Type, initial: Value | undefined): ActiveUniform[] {
   const part = (i: number): Value | undefined => (initial === undefined ? undefined : partsOf(initial)[i]);
-  if (type.kind === "struct") return type.members.flatMap((one, i) => leavesOf(`${name}.${one.name}`, one.type, part(i)));
+  if (type.kind === "struct")
+    return type.members.flatMap((one, i) => leavesOf(`${name}.${one.name}`, one.type, part(i)));
   if (type.kind === "array" && !type.element.scalar) {
     return Array.from({ length: type.length }, (_, i) => leavesOf(`${name}[${i}]`, type.element, part(i))).flat();
   }

@@ -50,7 +50,9 @@ export class AssemblyPrograms {
 
 function targetOf(gl: Context, target: number): AssemblyTarget {
   if (target === GL.VERTEX_PROGRAM_ARB) return gl.part(AssemblyPrograms).vertex;
-  return target === GL.FRAGMENT_PROGRAM_ARB ? gl.part(AssemblyPrograms).fragment : invalidEnum(target, "a program target");
+  return target === GL.FRAGMENT_PROGRAM_ARB
+    ? gl.part(AssemblyPrograms).fragment
+    : invalidEnum(target, "a program target");
 }
 
 function bind(gl: Context, target: AssemblyTarget, program: AssemblyProgram): void {
@@ -140,7 +142,9 @@ for (const [first, what] of [
 ] as const) {
   for (const at of [first, first + 2]) {
     answers.set(at, ({ counts }) => counts?.[what] ?? 0);
-    answers.set(at + 1, ({ target }) => (what === "addressRegisters" && target === "fragment" ? 0 : assemblyLimits[what]));
+    answers.set(at + 1, ({ target }) =>
+      what === "addressRegisters" && target === "fragment" ? 0 : assemblyLimits[what],
+    );
   }
 }
 
@@ -170,6 +174,7 @@ const names = nameCommands(
 
 export const assemblyFeature: Feature = {
   queries: { [GL.PROGRAM_ERROR_POSITION_ARB]: (gl) => gl.part(AssemblyPrograms).errorPosition },
+  strings: { [GL.PROGRAM_ERROR_STRING_ARB]: (gl) => gl.part(AssemblyPrograms).errorString },
   commands: {
     ...names,
     ...parameterCommands("Env", ({ env }) => env),
@@ -186,7 +191,8 @@ export const assemblyFeature: Feature = {
       const target = targetOf(gl, which);
       oneOf(format, [GL.PROGRAM_FORMAT_ASCII_ARB], "a program format");
       notNegative(length, "len");
-      const bytes = typeof text.value === "string" ? new TextEncoder().encode(text.text(length)) : text.bytes(length).slice();
+      const bytes =
+        typeof text.value === "string" ? new TextEncoder().encode(text.text(length)) : text.bytes(length).slice();
       return () => load(gl, target, bytes);
     }),
     getProgramivARB: unlisted((gl, target: number, pname: number, out: Pointer) =>

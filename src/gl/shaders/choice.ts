@@ -21,7 +21,9 @@ export function stageInUse(gl: Context, stage: "vertex" | "fragment"): UserStage
   const glsl = gl.part(GlslObjects).executable?.[stage];
   const { programs } = gl.state;
   if (glsl || !(stage === "vertex" ? programs.vertexProgram : programs.fragmentProgram)) return glsl;
-  return gl.part(AssemblyPrograms)[stage].bound.stage ?? invalidOperation(`The ${stage} program is enabled, but empty.`);
+  return (
+    gl.part(AssemblyPrograms)[stage].bound.stage ?? invalidOperation(`The ${stage} program is enabled, but empty.`)
+  );
 }
 
 const isEnabled = (plane: { enabled: boolean }): boolean => plane.enabled;
@@ -174,7 +176,9 @@ export class Choice {
       const projects = !!this.vertex || kind.isProjective || changesQ(gl, unit);
       const own = key.units[unit];
       own.bits =
-        put(UnitBits.environment, mode) | put(UnitBits.format, baseFormats.indexOf(format)) | put(UnitBits.projects, projects);
+        put(UnitBits.environment, mode) |
+        put(UnitBits.format, baseFormats.indexOf(format)) |
+        put(UnitBits.projects, projects);
       this.#add(own.bits);
       this.#add((own.sampling = withoutFormat(sampling)));
       if (environment.mode !== GL.COMBINE) continue;

@@ -4,8 +4,10 @@ import type { Recorder, UniformBlock } from "../../draw/api.ts";
 import { unitTexture } from "../../fixed/fragment.ts";
 import { UNITS } from "../../fixed/keys.ts";
 import { borderUniform, detailUniform } from "../../fixed/sampling.ts";
-import { programOf } from "../../internal.ts";
+import { builtInPasses } from "../../passes/index.ts";
 import type { Program } from "../../program/api.ts";
+import { passSetOf } from "../../program/pass-set.ts";
+import { LinkedProgram } from "../../program/program.ts";
 import type { Context } from "../context.ts";
 import { glPasses } from "../draw/passes.ts";
 import type { ActiveProgram } from "../draw/stages.ts";
@@ -17,6 +19,8 @@ import { pixelModules, pixelUniform, type PixelStages } from "./pixel-stages.ts"
 import { stateUniform, type Source } from "./state-uniforms.ts";
 import { UniformCopy } from "./uniform-copy.ts";
 import { fogModeOf } from "./user-stage.ts";
+
+const passes = passSetOf(builtInPasses, glPasses);
 
 /** Lights change far less often than matrices and materials, so they have a block that most draws need not send. */
 const blockOf = (name: string): string | undefined => (/^gl_Light(Source|Model\b)/.test(name) ? "lights" : undefined);
@@ -53,7 +57,10 @@ export class ChosenProgram implements ActiveProgram {
   constructor(gl: Context, choice: Choice, pixels?: PixelStages) {
     const fragment = fragmentModule(gl, choice);
     const modules = pixels ? pixelModules(pixels, fragment) : { vertex: vertexModule(gl, choice, fragment), fragment };
-    const program = programOf(modules, gl.setup.writer, { blockOf, lenient: true, passes: glPasses });
+    const program = new LinkedProgram({ readers: [], writers: [gl.setup.writer], passes }, modules, {
+      blockOf,
+      lenient: true,
+    });
     this.program = program;
     this.inputs = program.attributes.map(({ name, location }) => ({ slot: slotOf(name, choice.vertex)!, location }));
     this.hasFixedVertexStage = !choice.vertex;
@@ -69,7 +76,10 @@ export class ChosenProgram implements ActiveProgram {
       const values = pixels && pixelUniform(pixels, name);
       if (values) return new UniformCopy({ dirty: Dirty.all, values }, uniform, bufferAt(uniform.binding));
       const source =
-        choice.vertex?.uniform(name) ?? choice.fragment?.uniform(name) ?? ofTextures.get(name) ?? stateUniform(gl, name)!;
+        choice.vertex?.uniform(name) ??
+        choice.fragment?.uniform(name) ??
+        ofTextures.get(name) ??
+        stateUniform(gl, name)!;
       return new UniformCopy(source, uniform, bufferAt(uniform.binding));
     });
     this.#bindings = program.bindings.map(({ kind, name, samplerOf, binding }) => {

@@ -40,7 +40,8 @@ function placeAttributes(inputs: readonly Port[], bound: ReadonlyMap<string, num
   let taken = Number(inputs.some(({ name }) => name === "gl_Vertex"));
   const runAt = (port: Port, location: number): number => ((1 << columnsOf(port)) - 1) << location;
   const place = (port: Port, location: number): void => {
-    if (location + columnsOf(port) > MAX_VERTEX_ATTRIBS) fail(port.at, `There is no room for the attribute "${port.name}".`);
+    if (location + columnsOf(port) > MAX_VERTEX_ATTRIBS)
+      fail(port.at, `There is no room for the attribute "${port.name}".`);
     locations.set(port, location);
     taken |= runAt(port, location);
   };
@@ -125,12 +126,16 @@ export function linkExecutable(given: Modules, bound: ReadonlyMap<string, number
     module &&
     userStage({
       module,
-      textures: module.resources.flatMap((one) => (one.type.kind === "texture" ? stageTexture(one, units.get(one.name)!) : [])),
+      textures: module.resources.flatMap((one) =>
+        one.type.kind === "texture" ? stageTexture(one, units.get(one.name)!) : [],
+      ),
       slots: slotsOf(inputs, attributes),
       uniform: (name) => byName.get(name),
     });
   const locations = uniforms.flatMap((uniform) =>
-    uniform.name.startsWith("gl_") ? [] : Array.from({ length: uniform.length }, (_, element) => ({ uniform, element })),
+    uniform.name.startsWith("gl_")
+      ? []
+      : Array.from({ length: uniform.length }, (_, element) => ({ uniform, element })),
   );
   const named = new Map<string, number>();
   locations.forEach(({ uniform, element }, location) => {

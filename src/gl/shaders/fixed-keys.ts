@@ -79,7 +79,16 @@ export function changesQ({ state, matrices }: Context, unit: number): boolean {
 
 /** In the order of `environments` and of `combineFunctions`. */
 export const environmentModes = [GL.MODULATE, GL.REPLACE, GL.DECAL, GL.BLEND, GL.ADD, GL.COMBINE];
-const functions = [GL.REPLACE, GL.MODULATE, GL.ADD, GL.ADD_SIGNED, GL.INTERPOLATE, GL.SUBTRACT, GL.DOT3_RGB, GL.DOT3_RGBA];
+const functions = [
+  GL.REPLACE,
+  GL.MODULATE,
+  GL.ADD,
+  GL.ADD_SIGNED,
+  GL.INTERPOLATE,
+  GL.SUBTRACT,
+  GL.DOT3_RGB,
+  GL.DOT3_RGBA,
+];
 
 const sources = new Map<number, number>([
   [GL.PREVIOUS, Source.previous],

@@ -39,7 +39,10 @@ export function withClipVertex(module: Module, { options }: UserStage): Module {
 export function vertexModule(gl: Context, choice: Choice, fragment: Module): Module {
   const { vertex, vertexKey } = choice;
   if (!vertex) {
-    return fixedVertexStage(vertexKey, new Map(fragment.inputs.map(({ name, place }) => [name, place.type.scalarCount])));
+    return fixedVertexStage(
+      vertexKey,
+      new Map(fragment.inputs.map(({ name, place }) => [name, place.type.scalarCount])),
+    );
   }
   let module = sampling(gl, choice, vertex);
   if (vertexKey.bits & VertexBits.clipVertex) module = withClipVertex(module, vertex);

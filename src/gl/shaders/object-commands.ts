@@ -60,7 +60,10 @@ function link(gl: Context, program: ProgramObject): void {
     for (const stage of ["vertex", "fragment"] as const) {
       const shaders = [...program.shaders].filter((shader) => shader.stage === stage);
       const sources = shaders.map((shader) =>
-        sourceOf(shader, shader.compiled?.text ?? fail(undefined, `The ${stage} shader ${shader.name} is not compiled.`)),
+        sourceOf(
+          shader,
+          shader.compiled?.text ?? fail(undefined, `The ${stage} shader ${shader.name} is not compiled.`),
+        ),
       );
       if (shaders.length === 1) modules[stage] = shaders[0].compiled!.alone();
       if (shaders.length > 1) modules[stage] = compileObjects(stage, sources)();

@@ -52,7 +52,9 @@ const programParameters: Parameters<ProgramObject> = {
 
 function parameterOf(object: GlslObject, pname: number): number {
   const answer =
-    object instanceof ShaderObject ? shaderParameters[pname]?.(object) : programParameters[pname]?.(object as ProgramObject);
+    object instanceof ShaderObject
+      ? shaderParameters[pname]?.(object)
+      : programParameters[pname]?.(object as ProgramObject);
   return Number(answer ?? invalidEnum(pname, "a parameter of this object"));
 }
 
@@ -78,14 +80,16 @@ function writeUnlessNull(out: Pointer, value: number): void {
 }
 
 const getActive = (listOf: (executable: Executable) => readonly Listed[]): Command =>
-  unlisted((gl, name: number, index: number, room: number, length: Pointer, size: Pointer, type: Pointer, out: Pointer) => {
-    const { executable } = programNamed(gl, name);
-    const list = executable ? listOf(executable) : [];
-    const one = list[below(index, list.length, "index")];
-    if (notNegative(room, "bufSize") === 0 || !out.isNull) out.writeText(listedName(one), room, length);
-    writeUnlessNull(size, one.length);
-    writeUnlessNull(type, one.type);
-  });
+  unlisted(
+    (gl, name: number, index: number, room: number, length: Pointer, size: Pointer, type: Pointer, out: Pointer) => {
+      const { executable } = programNamed(gl, name);
+      const list = executable ? listOf(executable) : [];
+      const one = list[below(index, list.length, "index")];
+      if (notNegative(room, "bufSize") === 0 || !out.isNull) out.writeText(listedName(one), room, length);
+      writeUnlessNull(size, one.length);
+      writeUnlessNull(type, one.type);
+    },
+  );
 
 const getAttachedShaders = unlisted((gl, name: number, room: number, count: Pointer, out: Pointer) => {
   const shaders = [...programNamed(gl, name).shaders].slice(0, notNegative(room, "maxCount"));

@@ -32,7 +32,9 @@ const outputs: [at: number, ...names: string[]][] = [
   ...units.map((unit): [number, string] => [Shaded.texCoord + 4 * unit, `gl_TexCoord[${unit}]`]),
 ];
 
-const everything = new Map(["gl_Color", "gl_SecondaryColor", ...units.map((unit) => `gl_TexCoord[${unit}]`)].map((name) => [name, 4]));
+const everything = new Map(
+  ["gl_Color", "gl_SecondaryColor", ...units.map((unit) => `gl_TexCoord[${unit}]`)].map((name) => [name, 4]),
+);
 
 /** The value that starts at `at`. */
 function valueAt(numbers: ArrayLike<number>, at: number, type: Type): Value {
@@ -52,7 +54,11 @@ function uniformReader(name: string, type: Type, sourceOf: (name: string) => Sou
     return () => (refresh?.(values), valueAt(numbers, 0, type));
   }
   const parts = Array.from({ length: partCount(type) }, (_, i) =>
-    uniformReader(type.kind === "struct" ? `${name}.${type.members[i].name}` : `${name}[${i}]`, partType(type, i), sourceOf),
+    uniformReader(
+      type.kind === "struct" ? `${name}.${type.members[i].name}` : `${name}[${i}]`,
+      partType(type, i),
+      sourceOf,
+    ),
   );
   return () => parts.map((read) => read());
 }
@@ -79,7 +85,11 @@ function prepare(gl: Context, module: Module, stage?: UserStage): () => Runner {
   const uniforms = loose.map(({ name, type }) => uniformReader(name, type, sourceOf));
   const inputs = module.inputs.map(({ name, place }) => inputReader(name, place.type, stage));
   const has = (name: string): boolean => module.outputs.some((output) => output.name === name);
-  const sent = outputs.map(([at, ...names]) => ({ at, name: names.find(has) ?? "", isColor: names[0].endsWith("Color") }));
+  const sent = outputs.map(([at, ...names]) => ({
+    at,
+    name: names.find(has) ?? "",
+    isColor: names[0].endsWith("Color"),
+  }));
 
   const run: Runner = (attributes, shaded) => {
     interpreter.run(inputs.map((read) => read(attributes)));
@@ -105,7 +115,12 @@ function fixedKey(gl: Context): VertexKey & { coordinates: number[] } {
     (fog.source === GL.FOG_COORD ? VertexBits.fogFromCoordinate : VertexBits.fogFromDepth) |
     (lighting.enabled ? lightingBits(gl) | VertexBits.specular : 0);
   const lights = lighting.enabled ? lightsKey(gl) : 0;
-  return { bits, lights, materials: 2 ** (2 * PARTS_PER_FACE) - 1, coordinates: units.map((unit) => coordinatesKey(gl, unit)) };
+  return {
+    bits,
+    lights,
+    materials: 2 ** (2 * PARTS_PER_FACE) - 1,
+    coordinates: units.map((unit) => coordinatesKey(gl, unit)),
+  };
 }
 
 export class CpuStages {

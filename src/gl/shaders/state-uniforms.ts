@@ -143,7 +143,12 @@ for (const name of [...attenuations, "spotExponent", "spotCutoff"] as const) {
 const NOTHING = new Float32Array(3);
 
 /** As in Mesa, a product has the alpha of a material colour. */
-const product = (light: Float32Array, surface: Float32Array, alphaOf = surface, added = NOTHING as Float32Array): Source =>
+const product = (
+  light: Float32Array,
+  surface: Float32Array,
+  alphaOf = surface,
+  added = NOTHING as Float32Array,
+): Source =>
   computed(lights | material, 4, (out) => {
     for (let i = 0; i < 3; i++) out[i] = light[i] * surface[i] + added[i];
     out[3] = alphaOf[3];

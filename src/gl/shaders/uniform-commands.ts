@@ -16,7 +16,13 @@ const locationIn = ({ locations }: Executable, location: number): Location =>
   locations[location] ?? invalidOperation(`${location} is not the location of a uniform in this program.`);
 
 /** What a call sets, having checked that it has the call's type and shape. Nothing for the location -1. */
-function destination(gl: Context, location: number, isFloat: boolean, columns: number, rows: number): Location | undefined {
+function destination(
+  gl: Context,
+  location: number,
+  isFloat: boolean,
+  columns: number,
+  rows: number,
+): Location | undefined {
   const executable = gl.part(GlslObjects).executable ?? invalidOperation("No program is in use.");
   if (location === -1) return undefined;
   const found = locationIn(executable, location);
@@ -113,6 +119,8 @@ export const uniformFeature: Feature = {
     ...commands,
     getUniformfv: getUniform(Number),
     getUniformiv: getUniform(Math.round),
-    getUniformLocation: unlisted((gl, name: number, uniform: Pointer) => linkedProgram(gl, name).locationOf(uniform.text())),
+    getUniformLocation: unlisted((gl, name: number, uniform: Pointer) =>
+      linkedProgram(gl, name).locationOf(uniform.text()),
+    ),
   },
 };

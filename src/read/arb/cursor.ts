@@ -40,7 +40,7 @@ export class Cursor {
   take(): string {
     const taken = this.text;
     this.position += taken.length;
-    for (blank.lastIndex = this.position; blank.test(this.#source); ) this.position = blank.lastIndex;
+    for (blank.lastIndex = this.position; blank.test(this.#source);) this.position = blank.lastIndex;
     token.lastIndex = this.position;
     this.text = token.exec(this.#source)![0];
     return taken;

@@ -129,7 +129,9 @@ class Parser {
     while (c.accept("OPTION")) this.#option();
     if (io.options.has("ARB_position_invariant")) {
       const transform = io.uniform("gl_ModelViewProjectionMatrix", matrixType("f32", 4, 4));
-      body.push(assign(io.output("gl_Position", { builtin: "position" }), binary("*", transform, io.input("gl_Vertex"))));
+      body.push(
+        assign(io.output("gl_Position", { builtin: "position" }), binary("*", transform, io.input("gl_Vertex"))),
+      );
     }
     while (c.text !== "END") {
       this.#statement();

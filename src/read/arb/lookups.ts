@@ -23,7 +23,10 @@ export function readLookup(c: Cursor, io: Interface, opcode: string, operand: Ex
   const name = `gl_Unit${c.optionalIndex(assemblyLimits.textureImages)}`;
   c.expect(",");
   const { position } = c;
-  const word = c.oneOf([...Object.keys(targets), ...(io.options.has("ARB_fragment_program_shadow") ? shadowTargets : [])]);
+  const word = c.oneOf([
+    ...Object.keys(targets),
+    ...(io.options.has("ARB_fragment_program_shadow") ? shadowTargets : []),
+  ]);
   const compares = word.startsWith("SHADOW");
   const target = word.replace("SHADOW", "") as keyof typeof targets;
   const [glslType, dimension, axes] = targets[target];

@@ -48,7 +48,8 @@ const stateVectors: Record<string, (c: Cursor) => Parts> = {
     const light = c.index(units);
     return [`${face(c)}LightProduct[${light}].${c.member(colors)}`];
   },
-  fog: (c) => (c.member(["color", "params"]) === "color" ? ["gl_Fog.color"] : floats("gl_Fog", "density start end scale")),
+  fog: (c) =>
+    c.member(["color", "params"]) === "color" ? ["gl_Fog.color"] : floats("gl_Fog", "density start end scale"),
   texgen(c) {
     const unit = c.optionalIndex(units);
     const space = c.member(["eye", "object"]) === "eye" ? "Eye" : "Object";
@@ -126,6 +127,7 @@ export function readParameters(c: Cursor, io: Interface, mayBeMany: boolean): Pa
   const group = c.member(stateOf[c.stage]);
   if (group === "matrix") return matrixRows(c, io, mayBeMany);
   const parts = stateVectors[group](c);
-  const read = (): Expression => vector(...parts.map((one) => (Array.isArray(one) ? io.uniform(...one) : io.uniform(one))));
+  const read = (): Expression =>
+    vector(...parts.map((one) => (Array.isArray(one) ? io.uniform(...one) : io.uniform(one))));
   return [{ name: parts.flat()[0] as string, read }];
 }

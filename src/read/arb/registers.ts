@@ -113,7 +113,8 @@ export class Registers {
   /** A run of one bank is a uniform array. Any other array is put together when the program runs. */
   #whole({ elements }: ParameterArray): Expression {
     for (const { name } of elements) {
-      if (this.#addressed.has(name)) this.#c.fail("Arrays that an address register picks from cannot repeat a binding.");
+      if (this.#addressed.has(name))
+        this.#c.fail("Arrays that an address register picks from cannot repeat a binding.");
       if (name) this.#addressed.add(name);
     }
     const type = arrayType(vec4f, elements.length);
@@ -206,7 +207,9 @@ export class Registers {
 
   destination(): [register: Expression, lanes: number[]] {
     const c = this.#c;
-    const register = c.accept("result") ? this.#io.readResult() : this.#read("something to write", "temporary", "output");
+    const register = c.accept("result")
+      ? this.#io.readResult()
+      : this.#read("something to write", "temporary", "output");
     const isInOrder = (lanes: number[]): boolean => lanes.every((lane, i) => i === 0 || lane > lanes[i - 1]);
     return [register, c.accept(".") ? this.#takeLanes("components in their order", isInOrder) : [0, 1, 2, 3]];
   }

@@ -4,22 +4,64 @@ import { matchesMesa, playOnBackends, type Gl } from "../support/oracle.ts";
 import { dice, fill, inCells, load, noisyTexture, variedState } from "./kit.ts";
 
 const shared = [
-  ...["ABS r, a", "ADD r, a, -b.yzwx", "DP3 r, a, b", "DP4 r, a, b", "DPH r, a, b", "DST r, a, b", "EX2 r, a.y", "FLR r, a"],
-  ...["FRC r, a", "LG2 r, b.x", "LIT r, b", "LIT r, a", "MAD r, a, b, a.x", "MAX r, a, b", "MIN r.xw, a, {0.1, 2}", "MUL r, a, 0.5"],
-  ...["POW r, b.x, a.y", "RCP r, b.w", "RSQ r, -b.w", "SGE r, a, b", "SLT r, a, b", "SUB r.y, a, b", "SWZ r, a, -1, 0, -w, y"],
+  ...[
+    "ABS r, a",
+    "ADD r, a, -b.yzwx",
+    "DP3 r, a, b",
+    "DP4 r, a, b",
+    "DPH r, a, b",
+    "DST r, a, b",
+    "EX2 r, a.y",
+    "FLR r, a",
+  ],
+  ...[
+    "FRC r, a",
+    "LG2 r, b.x",
+    "LIT r, b",
+    "LIT r, a",
+    "MAD r, a, b, a.x",
+    "MAX r, a, b",
+    "MIN r.xw, a, {0.1, 2}",
+    "MUL r, a, 0.5",
+  ],
+  ...[
+    "POW r, b.x, a.y",
+    "RCP r, b.w",
+    "RSQ r, -b.w",
+    "SGE r, a, b",
+    "SLT r, a, b",
+    "SUB r.y, a, b",
+    "SWZ r, a, -1, 0, -w, y",
+  ],
   "XPD r.xyz, a, b",
 ];
 const instructions = {
   vertex: [...shared, "EXP r, a.x", "LOG r, a.z"],
-  fragment: [...shared, "CMP r, a, b, 0.3", "COS r, a.r", "SIN r, a.g", "SCS r.xy, a.b", "LRP r, b, a, 1", "ADD_SAT r.rgb, a, b"],
+  fragment: [
+    ...shared,
+    "CMP r, a, b, 0.3",
+    "COS r, a.r",
+    "SIN r, a.g",
+    "SCS r.xy, a.b",
+    "LRP r, b, a, 1",
+    "ADD_SAT r.rgb, a, b",
+  ],
 };
 
 const faces = (rest: string) => ["", ".back"].map((face) => rest.replace("*", face));
 const sharedState = [
   ...["ambient", "specular", "emission", "shininess"].flatMap((name) => faces(`material*.${name}`)),
   ...["diffuse", "position", "attenuation", "spot.direction", "half"].map((name) => `light[3].${name}`),
-  ...[...faces("lightmodel*.scenecolor"), ...faces("lightprod[0]*.diffuse"), "lightmodel.ambient", "fog.color", "fog.params"],
-  ...["modelview", "projection.inverse", "mvp.invtrans", "texture[1].transpose", "program[2]"].map((name) => `matrix.${name}.row[1]`),
+  ...[
+    ...faces("lightmodel*.scenecolor"),
+    ...faces("lightprod[0]*.diffuse"),
+    "lightmodel.ambient",
+    "fog.color",
+    "fog.params",
+  ],
+  ...["modelview", "projection.inverse", "mvp.invtrans", "texture[1].transpose", "program[2]"].map(
+    (name) => `matrix.${name}.row[1]`,
+  ),
 ];
 const state = {
   vertex: [...sharedState, "texgen[1].eye.r", "texgen[1].object.r", "clip[2].plane", "point.size", "point.attenuation"],
@@ -92,7 +134,9 @@ test("addresses, generic attributes, invariance, clipping, lookups, fog, depth a
       () => (gl.enable(gl.CLIP_PLANE0), indexing("program.env[0..3]")()),
       run("!!ARBfp1.0 TEMP t; MUL t, fragment.texcoord, {1, 1, 1, 2}; TXP result.color, t, texture[0], 2D; END"),
       run("!!ARBfp1.0 OPTION ARB_fog_exp; MOV result.color, fragment.texcoord; END"),
-      run("!!ARBfp1.0 TEMP t; SUB t, fragment.texcoord, {0.5, 0, 0, 0}; KIL t; MUL result.color, fragment.position, 0.05; END"),
+      run(
+        "!!ARBfp1.0 TEMP t; SUB t, fragment.texcoord, {0.5, 0, 0, 0}; KIL t; MUL result.color, fragment.position, 0.05; END",
+      ),
       () => {
         gl.clear(gl.DEPTH_BUFFER_BIT);
         gl.enable(gl.DEPTH_TEST);
@@ -105,20 +149,57 @@ test("addresses, generic attributes, invariance, clipping, lookups, fog, depth a
 test("programs that must not load do not, and leave the object as it was", () =>
   matchesMesa((gl) => {
     const vertex = [
-      ...["", "MOV result.color, 1;", "TEMP a, a; END", "TEMP MOV; END", "MOV vertex.color, 1; END", "TEMP a; MOV a, result.color; END"],
+      ...[
+        "",
+        "MOV result.color, 1;",
+        "TEMP a, a; END",
+        "TEMP MOV; END",
+        "MOV vertex.color, 1; END",
+        "TEMP a; MOV a, result.color; END",
+      ],
       ...["TEMP a; MOV a.yx, a; END", "TEMP a; MOV a, a.xy; END", "TEMP a; MOV a, a.r; END", "TEMP a; RCP a, a; END"],
-      ...["TEMP a; MOV_SAT a, a; END", "TEMP a; SIN a, a.x; END", "PARAM p[3] = { 1, 2 }; END", "PARAM p = state.matrix.mvp; END"],
-      ...["PARAM p[] = { 1 }; TEMP a; MOV a, p[1]; END", "PARAM p[] = { program.env[3..1] }; END", "PARAM p = state.light[99].half; END"],
-      ...["OPTION ARB_position_invariant; MOV result.position, 1; END", "OPTION none; END", "ADDRESS A; ARL A.y, 1; END"],
+      ...[
+        "TEMP a; MOV_SAT a, a; END",
+        "TEMP a; SIN a, a.x; END",
+        "PARAM p[3] = { 1, 2 }; END",
+        "PARAM p = state.matrix.mvp; END",
+      ],
+      ...[
+        "PARAM p[] = { 1 }; TEMP a; MOV a, p[1]; END",
+        "PARAM p[] = { program.env[3..1] }; END",
+        "PARAM p = state.light[99].half; END",
+      ],
+      ...[
+        "OPTION ARB_position_invariant; MOV result.position, 1; END",
+        "OPTION none; END",
+        "ADDRESS A; ARL A.y, 1; END",
+      ],
       ...["TEMP a; ADD a, vertex.color, vertex.attrib[3]; END", "TEMP a; MOV a, 1 END", "TEMP a; MOV a, @; END"],
-      ...["END", "TEMP SIN, $_a; # a comment \xe9\r\n MOV SIN, - 1.e-1; END #", "PARAM p[2] = { state.matrix.mvp.row[0..1] }; END"],
+      ...[
+        "END",
+        "TEMP SIN, $_a; # a comment \xe9\r\n MOV SIN, - 1.e-1; END #",
+        "PARAM p[2] = { state.matrix.mvp.row[0..1] }; END",
+      ],
     ];
     const fragment = [
-      ...["ADDRESS A; END", "TEMP a; MOV a, a.xyba; END", "OPTION ARB_fog_exp; OPTION ARB_fog_linear; END", "TEMP a; LOG a, a.x; END"],
+      ...[
+        "ADDRESS A; END",
+        "TEMP a; MOV a, a.xyba; END",
+        "OPTION ARB_fog_exp; OPTION ARB_fog_linear; END",
+        "TEMP a; LOG a, a.x; END",
+      ],
       ...["TEMP a; TEX a, a, texture, 2D; TEX a, a, texture[0], 3D; END", "TEMP a; TEX a, a, texture, SHADOW2D; END"],
-      ...["TEMP a; SWZ a, a, x, g, 0, 1; END", "MOV result.color, vertex.color; END", "OPTION ARB_draw_buffers; MOV result.color[1], 1; END"],
+      ...[
+        "TEMP a; SWZ a, a, x, g, 0, 1; END",
+        "MOV result.color, vertex.color; END",
+        "OPTION ARB_draw_buffers; MOV result.color[1], 1; END",
+      ],
     ];
-    const texts = [...vertex.map((text) => `!!ARBvp1.0\n${text}`), ...fragment.map((text) => `!!ARBfp1.0\n${text}`), " !!ARBfp1.0 END"];
+    const texts = [
+      ...vertex.map((text) => `!!ARBvp1.0\n${text}`),
+      ...fragment.map((text) => `!!ARBfp1.0\n${text}`),
+      " !!ARBfp1.0 END",
+    ];
     return texts.map((text) => {
       const loads = load(gl, text) === -1;
       return [text, loads, gl.getError()];
@@ -148,7 +229,11 @@ test("objects, parameters and errors", () =>
       ]),
     ];
     gl.deleteProgramsARB(1, Uint32Array.of(name));
-    return [seen, ask(gl, "getProgramivARB", [vertex, gl.PROGRAM_BINDING_ARB]), ask(gl, "getProgramLocalParameterfvARB", [vertex, 2], 4)];
+    return [
+      seen,
+      ask(gl, "getProgramivARB", [vertex, gl.PROGRAM_BINDING_ARB]),
+      ask(gl, "getProgramLocalParameterfvARB", [vertex, 2], 4),
+    ];
   }));
 
 test("a fault has a position and words, and a program past a limit is refused", async () => {

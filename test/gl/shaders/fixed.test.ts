@@ -15,7 +15,12 @@ function randomLighting(gl: Gl, { chance, pick, between, numbers }: ReturnType<t
     gl.lightfv(light, gl.AMBIENT, numbers(4, 0, 0.2));
     for (const name of [gl.DIFFUSE, gl.SPECULAR]) gl.lightfv(light, name, numbers(4, 0, 0.7));
     gl.lightfv(light, gl.POSITION, Float32Array.of(...numbers(2, -2, 2), between(-1, 3), pick([0, 1, 1, 2])));
-    if (chance()) gl.lightf(light, pick([gl.CONSTANT_ATTENUATION, gl.LINEAR_ATTENUATION, gl.QUADRATIC_ATTENUATION]), between(0.3, 1));
+    if (chance())
+      gl.lightf(
+        light,
+        pick([gl.CONSTANT_ATTENUATION, gl.LINEAR_ATTENUATION, gl.QUADRATIC_ATTENUATION]),
+        between(0.3, 1),
+      );
     if (chance(0.6)) continue;
     gl.lightf(light, gl.SPOT_CUTOFF, between(30, 90));
     gl.lightf(light, gl.SPOT_EXPONENT, pick([0, 0.5, 4]));
@@ -111,7 +116,7 @@ describe("texture coordinates", () => {
         const { chance, pick, numbers, between } = dice(seed);
         obliqueView(gl);
         // Each texel holds its own place, so a pixel shows the coordinates.
-        const texels = Uint8Array.from({ length: 24 }, (_, i) => 255 * ((Math.floor(i / 3) >> i % 3) & 1));
+        const texels = Uint8Array.from({ length: 24 }, (_, i) => 255 * ((Math.floor(i / 3) >> (i % 3)) & 1));
         gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
         gl.texImage3D(gl.TEXTURE_3D, 0, gl.RGB8, 2, 2, 2, 0, gl.RGB, gl.UNSIGNED_BYTE, texels);
         gl.texParameteri(gl.TEXTURE_3D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
@@ -123,7 +128,8 @@ describe("texture coordinates", () => {
             if (chance(0.4)) return;
             gl.enable(gl.TEXTURE_GEN_S + i);
             gl.texGeni(gl.S + i, gl.TEXTURE_GEN_MODE, pick(modes.slice(0, count)));
-            for (const plane of [gl.OBJECT_PLANE, gl.EYE_PLANE]) gl.texGenfv(gl.S + i, plane, Float32Array.of(...numbers(3, -0.3, 0.3), 1.5));
+            for (const plane of [gl.OBJECT_PLANE, gl.EYE_PLANE])
+              gl.texGenfv(gl.S + i, plane, Float32Array.of(...numbers(3, -0.3, 0.3), 1.5));
           });
           gl.matrixMode(gl.TEXTURE);
           gl.loadIdentity();

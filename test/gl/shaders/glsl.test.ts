@@ -11,7 +11,10 @@ const each = (prefixes: string, suffixes: string) =>
 
 /** An expression of four numbers for each built-in uniform. */
 const builtIns = [
-  ...each("ModelViewMatrix ProjectionMatrix ModelViewProjectionMatrix", "[1] Inverse[1] Transpose[1] InverseTranspose[1]"),
+  ...each(
+    "ModelViewMatrix ProjectionMatrix ModelViewProjectionMatrix",
+    "[1] Inverse[1] Transpose[1] InverseTranspose[1]",
+  ),
   ...each("TextureMatrix", "[1][2] Inverse[1][2] Transpose[1][2] InverseTranspose[1][2]"),
   ...each("FrontMaterial BackMaterial", ".emission .ambient .diffuse .specular"),
   ...each("LightSource[3] LightSource[n]", ".ambient .diffuse .specular .position"),
@@ -63,7 +66,16 @@ describe("drawing", () => {
         const declarations = `struct S { float f; vec3 v[2]; sampler2D t; }; uniform S s[2];
           uniform float a[3]; uniform ivec2 i; uniform bvec3 b; uniform mat3 m[2]; uniform mat2x3 n; uniform mat4 big;
           uniform vec2 preset = vec2(0.25, 0.75); uniform sampler2D ts[2];`;
-        const values = ["s[1].f, s[1].v[1]", "a[0], a[1], a[2], 1", "i, preset", "b, 1", "m[1][2], 1", "m[0][1], 1", "n[1], 1", "big[2]"];
+        const values = [
+          "s[1].f, s[1].v[1]",
+          "a[0], a[1], a[2], 1",
+          "i, preset",
+          "b, 1",
+          "m[1][2], 1",
+          "m[0][1], 1",
+          "n[1], 1",
+          "big[2]",
+        ];
         const lookups = ["texture2D(ts[1], vec2(0.1))", "texture2D(s[1].t, vec2(0.1))"];
         const program = use(gl, plainVertex, showing([...values, ...lookups], declarations));
         const at = (name: string) => gl.getUniformLocation(program, name);
@@ -87,7 +99,13 @@ describe("drawing", () => {
           fill(gl);
         }
         const read = (name: string, count: number) => ask(gl, "getUniformfv", [program, at(name)], count);
-        return [read("n", 6), read("a[2]", 1), read("b", 3), read("preset", 2), ask(gl, "getUniformiv", [program, at("ts[1]")])];
+        return [
+          read("n", 6),
+          read("a[2]", 1),
+          read("b", 3),
+          read("preset", 2),
+          ask(gl, "getUniformiv", [program, at("ts[1]")]),
+        ];
       },
       { width: 16, height: 2, tolerance: 1 },
     ));
@@ -133,8 +151,13 @@ describe("drawing", () => {
   test("several objects link into a stage, and a shader sizes and clips points", () =>
     matchesMesa((gl) => {
       pixelSpace(gl);
-      const main = "float size(); void main() { gl_Position = ftransform(); gl_ClipVertex = gl_Vertex; gl_PointSize = size(); }";
-      use(gl, [main, "float size() { return 6.0; }"], "#version 120\nvoid main() { gl_FragColor = vec4(gl_PointCoord, 1, 1); }");
+      const main =
+        "float size(); void main() { gl_Position = ftransform(); gl_ClipVertex = gl_Vertex; gl_PointSize = size(); }";
+      use(
+        gl,
+        [main, "float size() { return 6.0; }"],
+        "#version 120\nvoid main() { gl_FragColor = vec4(gl_PointCoord, 1, 1); }",
+      );
       gl.enable(gl.POINT_SPRITE);
       gl.clipPlane(gl.CLIP_PLANE1, Float64Array.of(-1, 0, 0, 16));
       gl.enable(gl.CLIP_PLANE1);
@@ -185,7 +208,11 @@ describe("objects", () => {
       const vertex = `attribute mat3 m; attribute float unused; uniform vec2 list[3]; uniform bool idle;
         struct L { vec4 color; int n; }; uniform L lights[2]; uniform int i;
         void main() { gl_Position = vec4(m[i], list[i].x) + gl_Vertex + lights[i].color * float(lights[i].n); }`;
-      const program = use(gl, vertex, "uniform sampler2DShadow s; void main() { gl_FragColor = shadow2D(s, vec3(0.0)); }");
+      const program = use(
+        gl,
+        vertex,
+        "uniform sampler2DShadow s; void main() { gl_FragColor = shadow2D(s, vec3(0.0)); }",
+      );
       const found = ["list", "list[0]", "list[2]", "list[3]", "idle", "lights[1].n", "lights", "i[1]", "gl_Fog.color"];
       return [
         listActive(gl, program, "getActiveUniform", gl.ACTIVE_UNIFORMS),
@@ -197,7 +224,14 @@ describe("objects", () => {
 
   test("what compiles, and what links", () =>
     matchesMesa((gl) => {
-      const compiles = ["", "void f();", "void main() { x; }", "in vec4 a;", "float a[] = float[](1.0);", "#version 120\nfloat a = 1;"];
+      const compiles = [
+        "",
+        "void f();",
+        "void main() { x; }",
+        "in vec4 a;",
+        "float a[] = float[](1.0);",
+        "#version 120\nfloat a = 1;",
+      ];
       const links: (string | undefined)[][] = [
         [plainVertex, white],
         [undefined, undefined],

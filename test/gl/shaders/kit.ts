@@ -37,14 +37,24 @@ export function fill(gl: Gl, corner = (x: number, y: number) => gl.texCoord2f(x,
 }
 
 /** Binds a new texture of noise, with every level down from `size`. */
-export function noisyTexture(gl: Gl, target: number, { format = gl.RGBA8, size = 4, seed = 1, filter = gl.LINEAR } = {}) {
+export function noisyTexture(
+  gl: Gl,
+  target: number,
+  { format = gl.RGBA8, size = 4, seed = 1, filter = gl.LINEAR } = {},
+) {
   gl.bindTexture(target, generate(gl, "genTextures"));
   const isDepth = format === gl.DEPTH_COMPONENT24;
-  const faces = target === gl.TEXTURE_CUBE_MAP ? [0, 1, 2, 3, 4, 5].map((i) => gl.TEXTURE_CUBE_MAP_POSITIVE_X + i) : [target];
+  const faces =
+    target === gl.TEXTURE_CUBE_MAP ? [0, 1, 2, 3, 4, 5].map((i) => gl.TEXTURE_CUBE_MAP_POSITIVE_X + i) : [target];
   for (let level = 0; size >> level && (level === 0 || target !== gl.TEXTURE_RECTANGLE_ARB); level++) {
     const n = size >> level;
     for (const face of faces) {
-      const rest = [0, isDepth ? gl.DEPTH_COMPONENT : gl.RGBA, gl.UNSIGNED_BYTE, noise(4 * n ** 3, seed + level + face)];
+      const rest = [
+        0,
+        isDepth ? gl.DEPTH_COMPONENT : gl.RGBA,
+        gl.UNSIGNED_BYTE,
+        noise(4 * n ** 3, seed + level + face),
+      ];
       if (target === gl.TEXTURE_1D) gl.texImage1D(face, level, format, n, ...rest);
       else if (target === gl.TEXTURE_3D) gl.texImage3D(face, level, format, n, n, n, ...rest);
       else gl.texImage2D(face, level, format, n, n, ...rest);
@@ -79,13 +89,18 @@ export function link(gl: Gl, vertex?: string | string[], fragment?: string | str
 
 export function use(gl: Gl, vertex?: string | string[], fragment?: string | string[], locations = {}) {
   const program = link(gl, vertex, fragment, locations);
-  if (!ask(gl, "getProgramiv", [program, gl.LINK_STATUS])[0]) throw new Error(readText(gl, "getProgramInfoLog", program));
+  if (!ask(gl, "getProgramiv", [program, gl.LINK_STATUS])[0])
+    throw new Error(readText(gl, "getProgramInfoLog", program));
   gl.useProgram(program);
   return program;
 }
 
 /** Loads an assembly program into a new object, and gives the position of its error, or -1. */
-export function load(gl: Gl, text: string, target = text.includes("ARBvp") ? gl.VERTEX_PROGRAM_ARB : gl.FRAGMENT_PROGRAM_ARB) {
+export function load(
+  gl: Gl,
+  text: string,
+  target = text.includes("ARBvp") ? gl.VERTEX_PROGRAM_ARB : gl.FRAGMENT_PROGRAM_ARB,
+) {
   gl.bindProgramARB(target, generate(gl, "genProgramsARB"));
   const bytes = Uint8Array.from(text, (character) => character.charCodeAt(0));
   gl.programStringARB(target, gl.PROGRAM_FORMAT_ASCII_ARB, bytes.length, bytes);
@@ -98,14 +113,16 @@ export function variedState(gl: Gl, seed: number) {
   gl.matrixMode(gl.MODELVIEW);
   gl.loadMatrixf(numbers(16, -0.2, 0.2).map((value, i) => (i % 4 === 3 ? 0 : value) + Number(i % 5 === 0)));
   for (const light of [gl.LIGHT0, gl.LIGHT3]) {
-    for (const name of [gl.AMBIENT, gl.DIFFUSE, gl.SPECULAR, gl.POSITION, gl.SPOT_DIRECTION]) gl.lightfv(light, name, numbers(4));
+    for (const name of [gl.AMBIENT, gl.DIFFUSE, gl.SPECULAR, gl.POSITION, gl.SPOT_DIRECTION])
+      gl.lightfv(light, name, numbers(4));
     for (const name of [gl.SPOT_EXPONENT, gl.CONSTANT_ATTENUATION, gl.LINEAR_ATTENUATION, gl.QUADRATIC_ATTENUATION]) {
       gl.lightf(light, name, between(0, 1));
     }
     gl.lightf(light, gl.SPOT_CUTOFF, between(10, 80));
   }
   for (const face of [gl.FRONT, gl.BACK]) {
-    for (const name of [gl.AMBIENT, gl.DIFFUSE, gl.SPECULAR, gl.EMISSION, gl.SHININESS]) gl.materialfv(face, name, numbers(4));
+    for (const name of [gl.AMBIENT, gl.DIFFUSE, gl.SPECULAR, gl.EMISSION, gl.SHININESS])
+      gl.materialfv(face, name, numbers(4));
   }
   gl.lightModelfv(gl.LIGHT_MODEL_AMBIENT, numbers(4));
   gl.clipPlane(gl.CLIP_PLANE2, Float64Array.from(numbers(4)));

@@ -4,7 +4,8 @@ import { matchesMesa, type Gl } from "../support/oracle.ts";
 import { fill, inCells, load, noisyTexture, use } from "./kit.ts";
 
 /** Coordinates that reach past each edge, and that put no pixel on the boundary between two texels. */
-const beyond = (gl: Gl, scale = 1) => fill(gl, (x, y) => gl.texCoord3f((1.7 * x - 0.33) * scale, (1.7 * y - 0.36) * scale, 0.8 * x + 0.5 * y - 0.12));
+const beyond = (gl: Gl, scale = 1) =>
+  fill(gl, (x, y) => gl.texCoord3f((1.7 * x - 0.33) * scale, (1.7 * y - 0.36) * scale, 0.8 * x + 0.5 * y - 0.12));
 
 function wrap(gl: Gl, target: number, mode: number) {
   for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R]) gl.texParameteri(target, axis, mode);
@@ -18,11 +19,18 @@ const ways = {
     const type = `sampler${kind}${compares ? "Shadow" : ""}`;
     const lanes = compares ? "xyz" : "xyz".slice(0, Number(kind[0]));
     const lookup = `${compares ? "shadow" : "texture"}${kind}(s, gl_TexCoord[0].${lanes})`;
-    use(gl, undefined, `uniform ${type} t; vec4 look(${type} s) { return ${lookup}; } void main() { gl_FragColor = look(t); }`);
+    use(
+      gl,
+      undefined,
+      `uniform ${type} t; vec4 look(${type} s) { return ${lookup}; } void main() { gl_FragColor = look(t); }`,
+    );
   },
   assembly(gl: Gl, _: number, kind: string, compares = false) {
     const target = (compares ? "SHADOW" : "") + (kind === "2DRect" ? "RECT" : kind);
-    load(gl, `!!ARBfp1.0 OPTION ARB_fragment_program_shadow; TEX result.color, fragment.texcoord, texture, ${target}; END`);
+    load(
+      gl,
+      `!!ARBfp1.0 OPTION ARB_fragment_program_shadow; TEX result.color, fragment.texcoord, texture, ${target}; END`,
+    );
     gl.enable(gl.FRAGMENT_PROGRAM_ARB);
   },
 };
@@ -31,8 +39,16 @@ describe.each(Object.keys(ways))("through %s", (way) => {
   test("GL_CLAMP and border colours, for each target", () =>
     matchesMesa(
       (gl) => {
-        const targets = { "1D": gl.TEXTURE_1D, "2D": gl.TEXTURE_2D, "3D": gl.TEXTURE_3D, "2DRect": gl.TEXTURE_RECTANGLE_ARB };
-        const wraps = [[gl.CLAMP, gl.LINEAR], way === "fixed" ? [gl.CLAMP_TO_BORDER, gl.LINEAR] : [gl.CLAMP_TO_BORDER, gl.NEAREST]];
+        const targets = {
+          "1D": gl.TEXTURE_1D,
+          "2D": gl.TEXTURE_2D,
+          "3D": gl.TEXTURE_3D,
+          "2DRect": gl.TEXTURE_RECTANGLE_ARB,
+        };
+        const wraps = [
+          [gl.CLAMP, gl.LINEAR],
+          way === "fixed" ? [gl.CLAMP_TO_BORDER, gl.LINEAR] : [gl.CLAMP_TO_BORDER, gl.NEAREST],
+        ];
         const cases = Object.entries(targets).flatMap(([kind, target]) =>
           wraps.map(([mode, filter]) => () => {
             noisyTexture(gl, target, { filter });
