@@ -18,7 +18,7 @@ const groups = [
   },
   {
     name: "compiler",
-    test: /src[\\/](core|pass|(base|builder|entry|ir|legalize|link|passes|program|read|reflect|state|write)[\\/](?!gl)[\w-]+)\.ts$/,
+    test: /src[\\/](core|pass|(base|builder|entry|ir|legalize|link|passes|program|read|reflect|state|write)[\\/](expansion[\\/])?(?!gl)[\w-]+)\.ts$/,
   },
 ];
 

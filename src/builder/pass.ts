@@ -1,6 +1,7 @@
 import type { BuiltinName } from "../ir/builtins.ts";
 import type { Language, TargetLanguage } from "../ir/module.ts";
 import type { Plan } from "../state/plan.ts";
+import type { Raster } from "../state/raster.ts";
 import type { State } from "../state/state.ts";
 import type { ScalarName } from "../reflect/reflection.ts";
 
@@ -102,7 +103,10 @@ export interface FragmentBuilder extends StageBuilder<FragmentOutput> {
   setInput(name: string, value: Value): void;
   /** The pixel's centre, from the lower left of the picture. */
   pixel(): Value;
+  /** The polygon's facing, even where it is drawn as lines or points. */
   frontFacing(): Value;
+  /** Where the fragment lies in a point, from (0, 0) at its upper left to (1, 1). */
+  pointCoordinate(): Value;
   /** What target `index` holds for this sample. Only in the phase "blend", where the plan reads the destination. */
   destination(index: number): Value;
   /** Calls a function in WGSL or GLSL text, which returns its first argument's type. `field` names the text. */
@@ -118,6 +122,8 @@ export interface PassContext {
   readonly target: TargetLanguage;
   /** What the user draws. A bitmap counts as none of the three. */
   readonly primitive: "point" | "line" | "triangle" | "bitmap";
+  /** What that is drawn as, and how. */
+  readonly raster: Raster;
   readonly pointsAsQuads: boolean;
   readonly sampleCount: number;
   /** Whether the device clips by distances. */

@@ -1,6 +1,6 @@
-import { reference } from "../ir/expressions.ts";
+import { reference, unary } from "../ir/expressions.ts";
 import type { Block, Expression, Statement, Variable } from "../ir/nodes.ts";
-import { assign, declare, discard, ifElse, returnValue, variable } from "../ir/statements.ts";
+import { assign, breakOut, declare, discard, ifElse, loop, returnValue, variable } from "../ir/statements.ts";
 import { mapOperands } from "../ir/walk.ts";
 
 /** A value gets a name once it is this deep, so that lines stay readable. */
@@ -11,6 +11,11 @@ interface Step {
   readonly value: Expression;
   readonly statement: (value: Expression) => Statement;
 }
+
+/** Where variables change under values that already have names, so that those are computed again. */
+const FORGET = Symbol();
+
+type Steps = (Step | Block | typeof FORGET | { readonly loop: Steps })[];
 
 const costsNothing = (node: Expression): boolean =>
   node.value !== undefined ||
@@ -24,7 +29,7 @@ const costsNothing = (node: Expression): boolean =>
 export class StatementList {
   /** The variables that the steps read. */
   readonly reads = new Set<Variable>();
-  readonly #steps: (Step | Block)[] = [];
+  #steps: Steps = [];
   readonly #uses = new Map<Expression, number>();
 
   /** WebGL refuses to draw with an output that is assigned only after a `discard`, so a certain one comes last. */
@@ -39,8 +44,32 @@ export class StatementList {
     else if (condition.value) this.#alwaysDiscards = true;
   }
 
-  run(block: Block): void {
+  /** `again` says that the block has run before, and now changes what earlier values were made of. */
+  run(block: Block, again = false): void {
     this.#steps.push(block);
+    if (again) this.#steps.push(FORGET);
+  }
+
+  /** The value as it is now, whatever runs later. */
+  keep(value: Expression): Expression {
+    if (value.value !== undefined) return value;
+    return this.declare("kept", value, "let");
+  }
+
+  declare(name: string, value: Expression, space: "let" | "function" = "function"): Expression {
+    const local = variable(name, value.type, space);
+    this.#add(value, (shared) => declare(local, shared));
+    return reference(local);
+  }
+
+  /** What `build` adds becomes the body of a loop. */
+  repeatWhile(condition: Expression, build: () => void): void {
+    const outer = this.#steps;
+    this.#steps = [FORGET];
+    this.#add(unary("!", condition), (shared) => ifElse(shared, [breakOut]));
+    build();
+    outer.push({ loop: this.#steps }, FORGET);
+    this.#steps = outer;
   }
 
   return(value: Expression): void {
@@ -68,7 +97,8 @@ export class StatementList {
   }
 
   finish(): Block {
-    const block: Statement[] = [];
+    let block: Statement[] = [];
+    let count = 0;
     const named = new Map<Expression, Expression>();
 
     const share = (original: Expression): Expression => {
@@ -79,17 +109,27 @@ export class StatementList {
       const node = mapOperands(original, share);
       if (costsNothing(node) || (uses === 1 && node.depth < DEEPEST)) return node;
 
-      const name = variable(`t${named.size}`, node.type, "let");
+      const name = variable(`t${count++}`, node.type, "let");
       block.push(declare(name, node));
       const use = reference(name);
       named.set(original, use);
       return use;
     };
 
-    for (const step of this.#steps) {
-      if ("value" in step) block.push(step.statement(share(step.value)));
-      else block.push(...step);
-    }
+    const print = (steps: Steps): void => {
+      for (const step of steps) {
+        if (step === FORGET) named.clear();
+        else if ("value" in step) block.push(step.statement(share(step.value)));
+        else if ("loop" in step) {
+          const outer = block;
+          block = [];
+          print(step.loop);
+          outer.push(loop({ body: block }));
+          block = outer;
+        } else block.push(...step);
+      }
+    };
+    print(this.#steps);
     if (this.#alwaysDiscards) block.push(discard);
     return block;
   }

@@ -54,7 +54,7 @@ export class AddedResources {
   resource(name: string, type: Type, role: BindingRole, index?: number): Expression {
     let added = this.resources.find((other) => other.name === name);
     if (!added) {
-      const space: Space = role === "uniforms" ? "uniform" : role.endsWith("buffer") ? "storage" : "handle";
+      const space: Space = role === "uniforms" ? "uniform" : type.kind === "texture" ? "handle" : "storage";
       const rules = space === "uniform" ? "std140" : "wgsl";
       const resource = resourceAt(this.#slotFor(name), { rules, attachment: index });
       // In GLSL a name means one thing across both stages.

@@ -24,9 +24,14 @@ export interface LowerOptions<Target extends TargetLanguage = TargetLanguage> {
   readonly sampleCount?: number;
   /** "resolved" blends against a resolved copy of a multisampled target, which is inexact on edge pixels. */
   readonly multisample?: "exact" | "resolved";
-  /** Matters for sized points in WGSL. By default each attribute has a packed 32-bit buffer of its own. */
+  /** The pipeline's. They matter under a polygon mode and for smooth polygons, where the shader culls. */
+  readonly cullMode?: GPUCullMode;
+  readonly frontFace?: GPUFrontFace;
+  /** Draws points as quads on every target, so that they can be larger than the device's own. */
+  readonly pointsAsQuads?: boolean;
+  /** Matters where vertices are pulled. By default each attribute has a packed 32-bit buffer of its own. */
   readonly buffers?: readonly (GPUVertexBufferLayout | null | undefined)[];
-  /** Says that the draw is indexed. Matters for sized points in WGSL. */
+  /** Says that the draw is indexed. Matters where vertices are pulled. */
   readonly indexFormat?: GPUIndexFormat;
   /** Writes the state's numbers into the code, so that each set of them is a variant of its own. */
   readonly bake?: boolean;
@@ -48,6 +53,12 @@ export interface DrawInfo {
   readonly baseVertex?: number;
   /** For pulled vertices: by vertex buffer slot, the byte in its storage binding at which the buffer starts. */
   readonly bufferOffsets?: readonly number[];
+  /** For expanded lines and polygons: the first vertex, or index, that the draw would have had. */
+  readonly first?: number;
+  /** For expanded polygons: the slope scale and the constant of the pipeline's depth bias, which filled faces get. */
+  readonly depthBias?: readonly [number, number];
+  /** For expanded polygons: one unit of offset, as a share of the viewport's depth range. The default is 2⁻²³. */
+  readonly depthUnit?: number;
 }
 
 /** What a caller without our runtime must change about the draw. */
@@ -55,10 +66,15 @@ export interface DrawChanges {
   /** The topology to draw with. */
   readonly topology: GPUPrimitiveTopology;
   /**
-   * 6 where points become quads, and otherwise 1. Multiply the vertex (or index) count and first by it. A draw of
-   * quads is never indexed: the shader pulls indices and vertices from the storage buffers in `bindings`.
+   * How many vertices are drawn for each of the caller's: 6 where points become quads. For points, multiply the vertex
+   * (or index) count and first by it. Such a draw is never indexed: the shader pulls indices and vertices from `bindings`.
    */
   readonly verticesPerVertex: number;
+  /**
+   * Set where lines or polygons are expanded. Draw this many vertices for each line or triangle, from vertex 0 and with
+   * no indices, and give the real first vertex or index to `writeUniforms`. The pipeline must have no depth bias.
+   */
+  readonly verticesPerPrimitive?: number;
   /** The vertex buffer layouts that are left for the pipeline, where vertices are pulled. Others are `null`. */
   readonly buffers?: readonly (GPUVertexBufferLayout | null)[];
   /**
@@ -80,7 +96,7 @@ export interface DrawChanges {
   readonly overlapNeedsCare: boolean;
 }
 
-type Defaulted = "native" | "destination" | "topology" | "sampleCount" | "multisample" | "bake" | "flipY";
+type Defaulted = "native" | "destination" | "topology" | "sampleCount" | "multisample" | "bake" | "flipY" | "cullMode" | "frontFace" | "pointsAsQuads";
 
 /** The options of `lower`, with their defaults, in one form and order. */
 export interface Settings extends Omit<LowerOptions, Defaulted>, Required<Pick<LowerOptions, Defaulted>> {

@@ -2,6 +2,7 @@ import { failField } from "../base/error.ts";
 import type { Expression, FunctionDeclaration } from "../ir/nodes.ts";
 import type { Language } from "../ir/module.ts";
 import { vec2f } from "../ir/types.ts";
+import type { State } from "../state/state.ts";
 import type { AddedResources } from "./added-resources.ts";
 import type { DrawInfo } from "./api.ts";
 import type { Linked } from "../link/link.ts";
@@ -45,6 +46,8 @@ export interface Draft {
   readonly settings: Settings;
   readonly purpose: Purpose;
   readonly context: PassContext;
+  /** The state without the fields that the caller's own passes have taken over. */
+  readonly builtInState: State;
   /** In the order of their phases. */
   readonly passes: readonly ActivePass[];
   readonly orientation: Orientation;

@@ -2,7 +2,8 @@ import { deviceConventions } from "../ir/conventions.ts";
 import type { Decision } from "../state/plan.ts";
 import type { DrawChanges } from "./api.ts";
 import type { Draft } from "./draft.ts";
-import { VERTICES_PER_QUAD, type VertexEntry } from "./vertex-entry.ts";
+import { VERTICES_PER_QUAD, verticesPerPrimitive, verticesPerStep } from "./expansion/expander.ts";
+import type { VertexEntry } from "./vertex-entry.ts";
 
 /** Rotations that keep the winding, by where the target looks for the provoking vertex. */
 const indexOrders = {
@@ -12,8 +13,8 @@ const indexOrders = {
 
 /** OpenGL takes flat values from a primitive's last vertex, and WebGPU and Vulkan from its first. */
 function indexOrderOf({ linked, settings, context, varyings }: Draft): readonly number[] | undefined {
-  const { primitive } = context;
-  if (primitive !== "triangle" && primitive !== "line") return undefined;
+  const { primitive, raster } = context;
+  if (raster.expands || (primitive !== "triangle" && primitive !== "line")) return undefined;
   const { provokingVertex } = deviceConventions[settings.target];
   if (linked.conventions.provokingVertex === provokingVertex) return undefined;
   let hasFlat = false;
@@ -23,19 +24,22 @@ function indexOrderOf({ linked, settings, context, varyings }: Draft): readonly 
 
 export function drawChangesOf(draft: Draft, vertex: VertexEntry | undefined): DrawChanges {
   const { settings, context, orientation, added } = draft;
-  const { pointsAsQuads, primitive, plan } = context;
+  const { pointsAsQuads, primitive, plan, raster } = context;
+  const perPrimitive = raster.expands ? verticesPerPrimitive(raster, primitive) : undefined;
+  const makesTriangles = pointsAsQuads || raster.expands;
   const indexOrder = indexOrderOf(draft);
   return {
-    topology: pointsAsQuads
+    topology: makesTriangles
       ? "triangle-list"
       : indexOrder
         ? (`${primitive}-list` as GPUPrimitiveTopology)
         : settings.topology,
-    verticesPerVertex: pointsAsQuads ? VERTICES_PER_QUAD : 1,
+    verticesPerVertex: perPrimitive ? perPrimitive / verticesPerStep(settings.topology) : pointsAsQuads ? VERTICES_PER_QUAD : 1,
+    verticesPerPrimitive: perPrimitive,
     buffers: vertex?.puller?.remaining,
     indexOrder,
     swapFrontFace: orientation.mirrored,
-    cullMode: pointsAsQuads || primitive === "bitmap" ? "none" : undefined,
+    cullMode: makesTriangles || primitive === "bitmap" ? "none" : undefined,
     firstRowIsTop: orientation.firstRowIsTop,
     alphaToCoverage: plan.alphaToCoverage === "hardware",
     clipDistances: vertex?.hardwareClipDistances.length ?? 0,
@@ -50,7 +54,9 @@ const attachment = "The shader reads an input attachment, so primitives that ove
 export function addCallerDecisions(decisions: Decision[], draw: DrawChanges, { settings, linked }: Draft): void {
   const add = (field: string, reason: string): number => decisions.push({ field, where: "caller", reason });
   if (draw.overlapNeedsCare) add("targets", settings.destination === "texture" ? copies : attachment);
-  if (draw.verticesPerVertex > 1) {
+  if (draw.verticesPerPrimitive) {
+    add("topology", `The shader makes triangles: draw ${draw.verticesPerPrimitive} vertices for each primitive, and bind the vertices for it to pull.`);
+  } else if (draw.verticesPerVertex > 1) {
     add("topology", "Points are quads: draw six vertices for each, and bind the vertices as storage.");
   }
   if (draw.indexOrder)

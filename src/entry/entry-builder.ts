@@ -33,7 +33,7 @@ export class EntryBuilder<OutputName extends string> extends ValueBuilder {
   readonly statements = new StatementList();
   /** The names of the passes that made a difference. */
   readonly changedBy = new Set<string>();
-  protected readonly draft: Draft;
+  readonly draft: Draft;
   /** The values so far of the outputs that passes may see. */
   protected readonly values = new Map<OutputName, Expression>();
   protected readonly inputs: Variable[] = [];

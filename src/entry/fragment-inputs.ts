@@ -7,6 +7,8 @@ import { toNode, toType, toValue } from "../builder/values.ts";
 import { isUsed, type LinkedStage } from "../link/link.ts";
 import { targetSize, WEIGHTS_VARYING, type Draft } from "./draft.ts";
 import type { FragmentOutput, Value, ValueType } from "../builder/pass.ts";
+import { rasterVaryings } from "../state/raster.ts";
+import { verticesPerPrimitive } from "./expansion/expander.ts";
 import { PixelCentre } from "./pixel-centre.ts";
 import { EntryBuilder } from "./entry-builder.ts";
 import { setsMember } from "../link/usage.ts";
@@ -78,8 +80,9 @@ export class FragmentInputs extends EntryBuilder<FragmentOutput> {
     return this.vector(this.swizzle(position, "x"), y, this.swizzle(position, "zw"));
   }
 
-  /** WebGPU has none: where points are quads, their pass sets it. */
-  #pointCoordinate(): Value {
+  /** WebGPU has none of its own. */
+  pointCoordinate(): Value {
+    if (this.draft.context.pointsAsQuads) return this.varying(rasterVaryings.pointCoordinate, vec2f);
     if (this.draft.settings.target === "wgsl") return toValue(zero(vec2f));
     const coordinate = toValue(this.builtin("point-coord", vec2f));
     if (!this.draft.orientation.mirrored) return coordinate;
@@ -88,13 +91,16 @@ export class FragmentInputs extends EntryBuilder<FragmentOutput> {
 
   #builtinValue(builtin: BuiltinIo, port: Port): Value {
     if (builtin === "front-facing") return this.frontFacing();
-    if (builtin === "point-coord") return this.#pointCoordinate();
+    if (builtin === "point-coord") return this.pointCoordinate();
     if (builtin === "frag-coord") {
       const position = this.#position(this.stage.module.conventions.rowsFromTop || !!port.originUpperLeft);
       return port.pixelCenterInteger ? this.subtract(position, this.vector(0.5, 0.5, 0, 0)) : position;
     }
     const value = toValue(this.builtin(builtin, u32));
-    return builtin === "primitive-index" && this.draft.context.pointsAsQuads ? this.shiftRight(value, 1) : value;
+    if (builtin !== "primitive-index") return value;
+    const { raster, primitive, pointsAsQuads } = this.draft.context;
+    if (raster.expands) return this.divide(value, verticesPerPrimitive(raster, primitive) / 3);
+    return pointsAsQuads ? this.shiftRight(value, 1) : value;
   }
 
   #receive(carried: Carried): Value {
@@ -154,6 +160,8 @@ export class FragmentInputs extends EntryBuilder<FragmentOutput> {
   }
 
   frontFacing(): Value {
-    return toValue(this.draft.context.primitive === "triangle" ? this.builtin("front-facing", bool) : literal(bool, 1));
+    const { primitive, raster } = this.draft.context;
+    if (primitive !== "triangle") return toValue(literal(bool, 1));
+    return raster.expands ? this.compare("equal", this.varying(rasterVaryings.facing, u32), 1) : toValue(this.builtin("front-facing", bool));
   }
 }

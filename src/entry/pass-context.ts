@@ -2,6 +2,7 @@ import { failField } from "../base/error.ts";
 import { didYouMean } from "../base/nearest.ts";
 import { isFloatScalar, partCount } from "../ir/types.ts";
 import type { Plan } from "../state/plan.ts";
+import { drawsAs, planRaster } from "../state/raster.ts";
 import type { State } from "../state/state.ts";
 import type { Linked } from "../link/link.ts";
 import type { Settings } from "./api.ts";
@@ -26,16 +27,19 @@ function checkPointSizeOutput({ vertex }: Linked, name: string | undefined): voi
 
 const fail: PassContext["fail"] = (field, message) => failField("state", field, message);
 
-export function passContextOf(linked: Linked, state: State, settings: Settings, plan: Plan): PassContext {
+export function passContextOf(linked: Linked, state: State, builtInState: State, settings: Settings, plan: Plan): PassContext {
   const { vertex, fragment, drawsBitmaps } = linked;
   const { target, topology, sampleCount, features } = settings;
   const primitive = drawsBitmaps ? "bitmap" : (topology.slice(0, topology.indexOf("-")) as PassContext["primitive"]);
   const pointSizeOutput = drawsBitmaps ? undefined : settings.pointSizeOutput;
   checkPointSizeOutput(linked, pointSizeOutput);
 
+  const raster = planRaster(drawsBitmaps ? { targets: [] } : builtInState, primitive === "bitmap" ? "triangle" : primitive, settings.cullMode, sampleCount);
+
   // WebGPU's own points serve as long as they are one pixel and need no coordinate.
   const sized =
     state.pointSize ??
+    (raster.pointShape === "smooth" || undefined) ??
     pointSizeOutput ??
     vertex?.builtinOutputs.get("point-size") ??
     fragment?.builtinInputs.get("point-coord");
@@ -46,7 +50,8 @@ export function passContextOf(linked: Linked, state: State, settings: Settings, 
     plan,
     target,
     primitive,
-    pointsAsQuads: target === "wgsl" && primitive === "point" && sized !== undefined,
+    raster,
+    pointsAsQuads: drawsAs(raster, "point") && (raster.expands || settings.pointsAsQuads || (target === "wgsl" && sized !== undefined)),
     sampleCount,
     hasClipDistances: features.includes(clipDistanceFeatures[target]),
     ownClipDistances: distances ? partCount(distances.place.type) : 0,

@@ -1,12 +1,13 @@
+// Vertex pulling: the shader reads indices and attributes itself, where one drawn vertex is not one stored.
 import { failField } from "../base/error.ts";
-import { index } from "../ir/expressions.ts";
-import { arrayType, i32, u32 } from "../ir/types.ts";
-import { toNode, toValue } from "../builder/values.ts";
-import type { Draft } from "./draft.ts";
 import type { Arithmetic, Operand, Value } from "../builder/pass.ts";
-import type { Attribute } from "../reflect/reflection.ts";
-
-// Vertex pulling: the shader reads indices and attributes from storage, where one drawn vertex is not one stored.
+import { toNode, toValue } from "../builder/values.ts";
+import { index, literal, texture } from "../ir/expressions.ts";
+import { arrayType, i32, textureType, u32 } from "../ir/types.ts";
+import type { Attribute, BindingRole } from "../reflect/reflection.ts";
+import { indexMarks, PULLED_ROW_WORDS } from "../state/raster.ts";
+import type { UniformSource } from "./added-uniforms.ts";
+import type { Draft } from "./draft.ts";
 
 interface VertexFormat {
   readonly kind: string;
@@ -56,23 +57,35 @@ const packedBuffer = ({ scalar, components, location }: Attribute): GPUVertexBuf
 const stepsWithVertex = (layout: GPUVertexBufferLayout): boolean =>
   layout.stepMode !== "instance" && layout.arrayStride > 0;
 
-const words = arrayType(u32, 0);
 const plus = (b: Arithmetic, value: Value, offset: number): Value => (offset ? b.add(value, offset) : value);
 
+const words = arrayType(u32, 0);
+const wordTexture = textureType({ dimension: "2d", sampled: "u32" });
+
+const baseVertexOf: UniformSource = (_, draw) => draw.baseVertex ?? 0;
+const firstWordOf =
+  (slot: number): UniformSource =>
+  (_, draw) =>
+    (draw.bufferOffsets?.[slot] ?? 0) / 4;
+
+/** One of the vertices in the caller's buffers. */
+export interface StoredVertex {
+  readonly number: Value;
+  /** Its index with the bits of `indexMarks`, where those are used. */
+  readonly marks: Value | undefined;
+  /** By slot, the word at which it starts. */
+  readonly starts: Value[];
+}
+
 export class VertexPuller {
-  /** The number of the stored vertex. */
-  readonly vertex: Value;
   readonly #b: Arithmetic;
   readonly #draft: Draft;
   readonly #layouts: (GPUVertexBufferLayout | null | undefined)[];
-  readonly #starts: Value[] = [];
 
-  /** `element` counts the vertices, or the indices, of the draw that the user asked for. */
-  constructor(b: Arithmetic, draft: Draft, element: Value) {
+  constructor(b: Arithmetic, draft: Draft) {
     this.#b = b;
     this.#draft = draft;
     this.#layouts = [...(draft.settings.buffers ?? [])];
-    this.vertex = draft.settings.indexFormat ? this.#index(element) : element;
   }
 
   /** The layouts that are left for the pipeline. */
@@ -80,36 +93,49 @@ export class VertexPuller {
     return this.#layouts.map((layout) => (layout && !stepsWithVertex(layout) ? layout : null));
   }
 
-  #index(element: Value): Value {
+  /** WebGL2 has no storage buffers, so there the words lie along the rows of a texture. */
+  #read(name: string, role: BindingRole, slot: number | undefined, at: Value): Value {
     const [b, { added, settings }] = [this.#b, this.#draft];
-    const word = (at: Value): Value => toValue(index(added.resource("indices", words, "index-buffer"), toNode(at)));
+    if (settings.target !== "glsl") return toValue(index(added.resource(name, words, role, slot), toNode(at)));
+    const place = b.vector(b.and(at, PULLED_ROW_WORDS - 1), b.shiftRight(at, Math.log2(PULLED_ROW_WORDS)));
+    const image = added.resource(name, wordTexture, role, slot);
+    const coordinates = toNode(b.convert(place, "i32"));
+    return b.swizzle(toValue(texture("load", { texture: image, coordinates, level: literal(i32, 0) })), "x");
+  }
+
+  /** `element` counts the vertices, or the indices, of the draw that the user asked for. */
+  vertexAt(element: Value): StoredVertex {
+    const [b, { added, settings, context }] = [this.#b, this.#draft];
+    if (!settings.indexFormat) return { number: element, marks: undefined, starts: [] };
+
+    const word = (at: Value): Value => this.#read("indices", "index-buffer", undefined, at);
     const stored =
       settings.indexFormat === "uint32"
         ? word(element)
         : b.math("extractBits", word(b.shiftRight(element, 1)), b.multiply(b.and(element, 1), 16), 16);
-    const base = added.uniform("baseVertex", "baseVertex", i32, (_, draw) => draw.baseVertex ?? 0);
-    return b.add(stored, b.bitcast(toValue(base), "u32"));
+    const hasMarks = context.raster.expands && settings.indexFormat === "uint32";
+    const base = b.bitcast(toValue(added.uniform("baseVertex", "baseVertex", i32, baseVertexOf)), "u32");
+    const number = b.add(hasMarks ? b.and(stored, indexMarks.runsOn - 1) : stored, base);
+    return { number, marks: hasMarks ? stored : undefined, starts: [] };
   }
 
-  #word(slot: number, offset: number): Value {
-    const [b, { added }] = [this.#b, this.#draft];
-    const first = added.uniform(
-      "bufferOffsets",
-      `firstWord${slot}`,
-      u32,
-      (_, draw) => (draw.bufferOffsets?.[slot] ?? 0) / 4,
-    );
-    this.#starts[slot] ??= b.add(toValue(first), b.multiply(this.vertex, this.#layouts[slot]!.arrayStride / 4));
-    const buffer = added.resource(`vertices${slot}`, words, "vertex-buffer", slot);
-    return toValue(index(buffer, toNode(plus(b, this.#starts[slot], offset))));
+  #word(slot: number, offset: number, { number, starts }: StoredVertex): Value {
+    const b = this.#b;
+    const first = this.#draft.added.uniform("bufferOffsets", `firstWord${slot}`, u32, firstWordOf(slot));
+    starts[slot] ??= b.add(toValue(first), b.multiply(number, this.#layouts[slot]!.arrayStride / 4));
+    return this.#read(`vertices${slot}`, "vertex-buffer", slot, plus(b, starts[slot], offset));
+  }
+
+  /** Comes once for each attribute, before it is fetched. */
+  expect(attribute: Attribute): void {
+    if (!this.#draft.settings.buffers) this.#layouts.push(packedBuffer(attribute));
   }
 
   /** Nothing if hardware feeds the attribute. */
-  fetch(attribute: Attribute): Value | undefined {
-    if (!this.#draft.settings.buffers) this.#layouts.push(packedBuffer(attribute));
+  fetch(attribute: Attribute, vertex: StoredVertex): Value | undefined {
     for (const [slot, layout] of this.#layouts.entries()) {
       const entry = [...(layout?.attributes ?? [])].find(({ shaderLocation }) => shaderLocation === attribute.location);
-      if (entry) return stepsWithVertex(layout!) ? this.#load(slot, entry, attribute) : undefined;
+      if (entry) return stepsWithVertex(layout!) ? this.#load(slot, entry, attribute, vertex) : undefined;
     }
     return failField(
       "options",
@@ -118,17 +144,20 @@ export class VertexPuller {
     );
   }
 
-  #load(slot: number, { format, offset }: GPUVertexAttribute, { name, scalar, components }: Attribute): Value {
-    const b = this.#b;
+  #load(slot: number, { format, offset }: GPUVertexAttribute, attribute: Attribute, vertex: StoredVertex): Value {
+    const [b, { name, scalar, components }] = [this.#b, attribute];
     const field = `buffers[${slot}]`;
     const { kind, fields } = vertexFormat(format, field);
     if (this.#layouts[slot]!.arrayStride % 4 !== 0) failField("options", field, "The stride is not a multiple of 4.");
 
+    const words: Value[] = [];
     const stored = fields.slice(0, components).map(([first, width]) => {
       const bit = 8 * offset + first;
-      return decode(b, kind, this.#word(slot, bit >> 5), bit & 31, width);
+      return decode(b, kind, (words[bit >> 5] ??= this.#word(slot, bit >> 5, vertex)), bit & 31, width);
     });
-    if (stored[0].type.scalar !== (scalar === "f16" ? "f32" : scalar)) {
+    // In OpenGL, integers may feed a float.
+    const widens = scalar === "f32" && this.#draft.settings.target === "glsl";
+    if (!widens && stored[0].type.scalar !== (scalar === "f16" ? "f32" : scalar)) {
       failField("options", field, `The format "${format}" cannot feed the ${scalar} attribute "${name}".`);
     }
     const parts: Operand[] = [0, 0, 0, 1].slice(0, components).map((absent, i) => stored[i] ?? absent);

@@ -1,177 +1,220 @@
-import { deviceConventions } from "../ir/conventions.ts";
-import { construct, convert, part, reference, scalarOf, zero } from "../ir/expressions.ts";
-import type { Expression } from "../ir/nodes.ts";
-import { variable } from "../ir/statements.ts";
-import { arrayType, f32, partCount, u32, vec4f } from "../ir/types.ts";
-import { toNode, toType, toValue } from "../builder/values.ts";
-import { attributesOf, describeAttribute } from "../reflect/attributes.ts";
-import type { LinkedStage } from "../link/link.ts";
-import { ORDER_VARYING, viewportSize, WEIGHTS_VARYING, type Draft } from "./draft.ts";
+// Builds a vertex entry point: runs the user's shader and the passes, expands the primitive, and emits the outputs.
 import type { Value, ValueType, VertexBuilder } from "../builder/pass.ts";
-import type { UniformSource } from "./added-uniforms.ts";
-import { pixelOfVertex, POSITION_BITS } from "./positions.ts";
-import { VertexPuller } from "./pull.ts";
-import type { Attribute } from "../reflect/reflection.ts";
-import { EntryBuilder } from "./entry-builder.ts";
+import { toNode, toType, toValue } from "../builder/values.ts";
+import { deviceConventions } from "../ir/conventions.ts";
+import { construct, convert, part, zero } from "../ir/expressions.ts";
+import type { Expression } from "../ir/nodes.ts";
+import { arrayType, f32, partCount, u32, vec4f } from "../ir/types.ts";
 import { isLegacyColor, send, type Carried } from "../link/varyings.ts";
-
-export const VERTICES_PER_QUAD = 6;
+import { indexMarks, LONGEST_STIPPLE_RUN, rasterVaryings } from "../state/raster.ts";
+import type { UniformSource } from "./added-uniforms.ts";
+import { ORDER_VARYING, viewportSize, WEIGHTS_VARYING } from "./draft.ts";
+import { expandPoint, expandPrimitive } from "./expansion/expand.ts";
+import {
+  remainder,
+  VERTICES_PER_QUAD,
+  verticesPerStep,
+  yes,
+  type Expander,
+  type ShadedPrimitive,
+  type ShadedVertex,
+} from "./expansion/expander.ts";
+import { pixelOfVertex, POSITION_BITS } from "./positions.ts";
+import type { StoredVertex } from "./pull.ts";
+import { VertexInputs } from "./vertex-inputs.ts";
 
 /** Bit n is set where corner n of a quad's two triangles is on the right, and at the top. */
 const [RIGHT_CORNERS, TOP_CORNERS] = [0b110010, 0b101100];
 
-const firstInstanceOf: UniformSource = (_, draw) => draw.firstInstance ?? 0;
-
 const outputTypes = { position: vec4f, pointSize: f32, clipVertex: vec4f };
 type OutputName = keyof typeof outputTypes;
 
-/** Builds a vertex entry point: fetches the inputs, runs the user's shader and the passes, and emits the outputs. */
-export class VertexEntry extends EntryBuilder<OutputName> implements VertexBuilder {
-  readonly attributes: Attribute[] = [];
-  readonly clipDistances: Value[] = [];
-  readonly puller: VertexPuller | undefined;
+/** These come from the drawn vertex, and not from the user's. */
+const lateVaryings: readonly string[] = [WEIGHTS_VARYING, ...Object.values(rasterVaryings)];
+
+const firstOf: UniformSource = (_, draw) => draw.first ?? 0;
+
+export class VertexEntry extends VertexInputs<OutputName> implements VertexBuilder, Expander {
+  clipDistances: Value[] = [];
   /** Those that go to the hardware. */
-  readonly hardwareClipDistances: Value[] = [];
-  readonly #stage: LinkedStage;
+  hardwareClipDistances: Value[] = [];
   readonly #passVaryings = new Map<string, Expression>();
 
-  constructor(draft: Draft, stage: LinkedStage) {
-    super(draft);
-    this.#stage = stage;
-    const pulls = draft.context.pointsAsQuads || (draft.capture && draft.settings.indexFormat);
-    this.puller = pulls ? new VertexPuller(this, draft, this.#element()) : undefined;
+  get depthFromZero(): boolean {
+    return this.stage.module.conventions.depthFromZero;
   }
 
   build(): void {
-    this.#fetchInputs();
-    this.statements.run(this.#stage.module.run);
+    const vertex = this.#drawn();
+    if (this.draft.purpose === "positions") return this.#emitPositionToPixel(vertex);
+    if (this.draft.capture === "positions") return this.#emitPositionAsData(vertex);
+    this.#emitBuiltins(vertex);
+    this.#emitVaryings(vertex);
+  }
+
+  #drawn(): ShadedVertex {
+    const { raster, primitive, pointsAsQuads } = this.draft.context;
+    if (raster.expands) {
+      if (raster.front !== primitive || raster.back !== primitive) this.changedBy.add("polygonMode");
+      return expandPrimitive(this, this.drawnVertex());
+    }
+    const element = pointsAsQuads ? this.divide(this.drawnVertex(), VERTICES_PER_QUAD) : this.drawnVertex();
+    const vertex = this.#shade(this.puller?.vertexAt(element));
+    if (raster.pointShape) this.changedBy.add("point");
+    return pointsAsQuads || raster.pointShape ? expandPoint(this, vertex) : vertex;
+  }
+
+  /** Its values hold until the shader runs again. */
+  #shade(stored: StoredVertex | undefined): ShadedVertex {
+    this.runShader(stored);
     this.#takeOutputs();
     for (const active of this.draft.passes) {
       this.enter(active);
       active.pass.vertex?.(this, active.config, this.draft.context);
     }
-    if (this.draft.purpose === "positions") return this.#emitPositionToPixel();
-    if (this.draft.capture === "positions") return this.#emitPositionAsData();
-    this.#emitBuiltins();
-    this.#emitVaryings();
-  }
-
-  #emitPositionAsData(): void {
-    const bits = this.bitcast(this.#targetPosition(this.output("position")!), "u32");
-    this.emit("position", { builtin: "position" }, toNode(this.vector(0, 0, 0, 1)));
-    this.emit("position_bits", { location: 0, interpolation: "flat" }, toNode(bits));
-    this.emit("order", { location: 1, interpolation: "flat" }, this.#passVaryings.get(ORDER_VARYING)!);
-  }
-
-  #emitPositionToPixel(): void {
-    const bits = this.bitcast(this.#targetPosition(this.output("position")!), "u32");
-    const pixel = pixelOfVertex(this, this.draft.added, this.#drawnVertex(), this.#instance());
-    this.emit("position", { builtin: "position" }, pixel);
-    this.emit("position_bits", POSITION_BITS, toNode(bits));
-  }
-
-  /** WebGL2 has no first instance, so its runtime moves the instanced attributes and gives the number here. */
-  #instance(): Value {
-    const { purpose, settings, added } = this.draft;
-    const index = toValue(this.builtin("instance-index", u32));
-    if (purpose === "caller" || settings.target !== "glsl") return index;
-    return this.add(index, toValue(added.uniform("firstInstance", "firstInstance", u32, firstInstanceOf)));
-  }
-
-  #drawnVertex(): Value {
-    return toValue(this.builtin("vertex-index", u32));
-  }
-
-  #element(): Value {
-    return this.draft.context.pointsAsQuads ? this.divide(this.#drawnVertex(), VERTICES_PER_QUAD) : this.#drawnVertex();
-  }
-
-  #fetch(attribute: Attribute): Expression {
-    const { name, scalar, components, location } = attribute;
-    this.attributes.push(attribute);
-    const pulled = this.puller?.fetch(attribute);
-    if (pulled) return toNode(pulled);
-    const input = variable(name, toType({ scalar, size: components }), "input", { io: { location } });
-    this.inputs.push(input);
-    return reference(input);
-  }
-
-  #fetchInputs(): void {
-    for (const [part, attribute] of attributesOf(this.#stage))
-      this.statements.assign(part.place, this.#fetch(attribute));
-    for (const [name, { place }] of this.#stage.builtinInputs) {
-      const value = name === "instance-index" ? this.#instance() : (this.puller?.vertex ?? this.#drawnVertex());
-      this.statements.assign(place, convert(toNode(value), scalarOf(place)));
+    const varyings = new Map<string, Value>();
+    for (const carried of this.draft.varyings.carried.values()) {
+      if (lateVaryings.includes(carried.name)) continue;
+      const value = this.varying(carried.name) ?? this.#unwritten(carried);
+      varyings.set(carried.name, toValue(this.expectType(value, carried.type, carried.name)));
     }
+    const [position, pointSize] = [this.output("position")!, this.output("pointSize")];
+    return { position, pointSize, clipDistances: this.hardwareClipDistances, varyings };
   }
 
   #takeOutputs(): void {
-    const { builtinOutputs, outputs } = this.#stage;
+    const { builtinOutputs, outputs } = this.stage;
     const { settings, context, capture } = this.draft;
-    const named = (name: string | undefined): Expression | undefined =>
-      outputs.find((part) => part.name === name)?.place;
+    const named = (name: string | undefined): Expression | undefined => outputs.find((one) => one.name === name)?.place;
     const found: Record<OutputName, Expression | undefined> = {
       position: builtinOutputs.get("position")?.place ?? zero(vec4f),
       pointSize: named(settings.pointSizeOutput) ?? builtinOutputs.get("point-size")?.place,
       clipVertex: named("gl_ClipVertex"),
     };
+    this.values.clear();
+    this.#passVaryings.clear();
     for (const [name, node] of Object.entries(found))
       if (node) this.values.set(name as OutputName, convert(node, "f32"));
 
     const distances = builtinOutputs.get("clip-distances")?.place;
+    this.clipDistances = [];
     for (let i = 0; distances && i < partCount(distances.type); i++)
       this.clipDistances.push(toValue(part(distances, i)));
-    if (context.hasClipDistances) this.hardwareClipDistances.push(...this.clipDistances);
+    this.hardwareClipDistances = context.hasClipDistances ? [...this.clipDistances] : [];
     if (capture)
-      this.setVarying(ORDER_VARYING, this.vector(toValue(this.builtin("instance-index", u32)), this.#drawnVertex()));
+      this.setVarying(ORDER_VARYING, this.vector(toValue(this.builtin("instance-index", u32)), this.drawnVertex()));
+  }
+
+  /** The vertex or the index, among those that the caller draws, of one corner of a primitive. */
+  #cornerOf(number: Value, corner: number): StoredVertex {
+    const { settings, purpose, added, linked } = this.draft;
+    let element = this.add(this.multiply(number, verticesPerStep(settings.topology)), corner);
+    // Every other triangle of a strip has two corners swapped, which keeps its winding and its provoking vertex.
+    const swaps = linked.conventions.provokingVertex === "last" ? [1, -1, 0] : [0, 1, -1];
+    if (settings.topology === "triangle-strip" && swaps[corner]) {
+      element = swaps[corner] > 0 ? this.add(element, this.and(number, 1)) : this.subtract(element, this.and(number, 1));
+    }
+    if (purpose === "caller") element = this.add(element, toValue(added.uniform("first", "first", u32, firstOf)));
+    return this.puller!.vertexAt(element);
+  }
+
+  #hasMark({ marks }: StoredVertex, mark: number): Value {
+    return marks ? this.compare("not-equal", this.and(marks, mark), 0) : this.not(yes(this));
+  }
+
+  shadePrimitive(number: Value): ShadedPrimitive {
+    const { context, builtInState, settings } = this.draft;
+    const keep = (value: Value): Value => toValue(this.statements.keep(toNode(value)));
+    const [corners, isOutline]: [ShadedVertex[], Value[]] = [[], []];
+    for (let corner = 0; corner < (context.primitive === "line" ? 2 : 3); corner++) {
+      const stored = this.#cornerOf(number, corner);
+      const { position, pointSize, clipDistances, varyings } = this.#shade(stored);
+      corners.push({
+        position: keep(position),
+        pointSize: pointSize && context.pointsAsQuads ? keep(pointSize) : undefined,
+        clipDistances: clipDistances.map(keep),
+        varyings: new Map([...varyings].map(([name, value]) => [name, keep(value)])),
+      });
+      isOutline.push(this.not(this.#hasMark(stored, indexMarks.innerEdge)));
+      if (!builtInState.edgeFlags || settings.topology !== "triangle-list") continue;
+      this.changedBy.add("edgeFlags");
+      isOutline[corner] = this.and(isOutline[corner], this.compare("not-equal", this.attribute("edgeFlag", f32), 0));
+    }
+    return { corners, isOutline };
+  }
+
+  #runsOn(number: Value): Value {
+    if (this.draft.settings.topology === "line-strip") return this.compare("not-equal", remainder(this, number, LONGEST_STIPPLE_RUN), 0);
+    return this.and(this.compare("greater", number, 0), this.#hasMark(this.#cornerOf(number, 0), indexMarks.runsOn));
+  }
+
+  sumOverRun(number: Value, term: (earlier: Value) => Value): Value {
+    const { topology, indexFormat } = this.draft.settings;
+    if (topology !== "line-strip" && indexFormat !== "uint32") return this.constant(f32, 0);
+
+    const at = toValue(this.statements.declare("earlier", toNode(number)));
+    const sum = toValue(this.statements.declare("stipple_counter", zero(f32)));
+    const isNear = this.compare("less", this.subtract(number, at), LONGEST_STIPPLE_RUN);
+    this.statements.repeatWhile(toNode(this.and(this.#runsOn(at), isNear)), () => {
+      this.statements.assign(toNode(at), toNode(this.subtract(at, 1)));
+      this.statements.assign(toNode(sum), toNode(this.add(sum, term(at))));
+    });
+    return sum;
+  }
+
+  uniformOf(pass: string, name: string, type: ValueType): Value {
+    this.enter(this.draft.passes.find((active) => active.pass.name === pass)!);
+    this.changedBy.add(pass);
+    return this.uniform(name, type);
+  }
+
+  #emitPositionAsData({ position }: ShadedVertex): void {
+    const bits = this.bitcast(this.#targetPosition(position), "u32");
+    this.emit("position", { builtin: "position" }, toNode(this.vector(0, 0, 0, 1)));
+    this.emit("position_bits", { location: 0, interpolation: "flat" }, toNode(bits));
+    this.emit("order", { location: 1, interpolation: "flat" }, this.#passVaryings.get(ORDER_VARYING)!);
+  }
+
+  #emitPositionToPixel({ position }: ShadedVertex): void {
+    const pixel = pixelOfVertex(this, this.draft.added, this.drawnVertex(), this.instance());
+    this.emit("position", { builtin: "position" }, pixel);
+    this.emit("position_bits", POSITION_BITS, toNode(this.bitcast(this.#targetPosition(position), "u32")));
   }
 
   /** OpenGL's depth runs from -w to w, and the others' from 0 to w. */
   #targetPosition(position: Value): Value {
     const { settings, orientation } = this.draft;
-    const { depthFromZero } = this.#stage.module.conventions;
-    const keepsDepth = depthFromZero === deviceConventions[settings.target].depthFromZero;
+    const keepsDepth = this.depthFromZero === deviceConventions[settings.target].depthFromZero;
     if (keepsDepth && !orientation.negatesY) return position;
 
     const [x, y, z, w] = [..."xyzw"].map((lane) => this.swizzle(position, lane));
     const depth = keepsDepth
       ? z
-      : depthFromZero
+      : this.depthFromZero
         ? this.subtract(this.multiply(z, 2), w)
         : this.multiply(this.add(z, w), 0.5);
     return this.vector(x, orientation.negatesY ? this.multiply(y, -1) : y, depth, w);
   }
 
-  #emitBuiltins(): void {
+  #emitBuiltins({ position, pointSize, clipDistances }: ShadedVertex): void {
     // A capturing stage runs in several pipelines, which must cover the same pixels.
-    const invariant = !!this.draft.capture || this.#stage.builtinOutputs.get("position")?.invariant;
-    this.emit("position", { builtin: "position", invariant }, toNode(this.#targetPosition(this.output("position")!)));
-
-    const size = this.values.get("pointSize");
-    if (size && this.draft.settings.target !== "wgsl") this.emit("point_size", { builtin: "point-size" }, size);
-    const distances = this.hardwareClipDistances.map(toNode);
-    if (distances.length > 0) {
-      this.emit(
-        "clip_distances",
-        { builtin: "clip-distances" },
-        construct(arrayType(f32, distances.length), distances),
-      );
+    const invariant = !!this.draft.capture || this.stage.builtinOutputs.get("position")?.invariant;
+    this.emit("position", { builtin: "position", invariant }, toNode(this.#targetPosition(position)));
+    if (pointSize && this.draft.settings.target !== "wgsl") this.emit("point_size", { builtin: "point-size" }, toNode(pointSize));
+    if (clipDistances.length > 0) {
+      const all = construct(arrayType(f32, clipDistances.length), clipDistances.map(toNode));
+      this.emit("clip_distances", { builtin: "clip-distances" }, all);
     }
   }
 
-  #emitVaryings(): void {
+  #emitVaryings({ position, varyings: values }: ShadedVertex): void {
     const { varyings } = this.draft;
-    if (varyings.carried.has(WEIGHTS_VARYING)) {
-      this.#passVaryings.set(WEIGHTS_VARYING, toNode(this.vector(this.swizzle(this.output("position")!, "w"), 1)));
-    }
+    const w = (): Value => this.swizzle(position, "w");
     for (const { output } of varyings.wires) this.outputs.push(output);
     for (const carried of varyings.carried.values()) {
-      const value = this.varying(carried.name) ?? this.#unwritten(carried);
-      this.expectType(value, carried.type, carried.name);
-      const sent = varyings.emulatesLinear(carried)
-        ? this.multiply(value, this.convert(this.swizzle(this.output("position")!, "w"), value.type.scalar))
-        : value;
-      for (const [place, part] of send(carried, toNode(sent))) this.statements.assign(place, part);
+      const value = carried.name === WEIGHTS_VARYING ? this.vector(w(), 1) : values.get(carried.name)!;
+      const sent = varyings.emulatesLinear(carried) ? this.multiply(value, this.convert(w(), value.type.scalar)) : value;
+      for (const [place, piece] of send(carried, toNode(sent))) this.statements.assign(place, piece);
     }
   }
 
@@ -187,17 +230,11 @@ export class VertexEntry extends EntryBuilder<OutputName> implements VertexBuild
     );
   }
 
-  attribute(name: string, type: ValueType): Value {
-    let location = 0;
-    while (this.attributes.some((other) => other.location === location)) location++;
-    return toValue(this.#fetch(describeAttribute(name, toType(type), location, true)));
-  }
-
   /** OpenGL clamps the legacy colours at the vertex. */
   varying(name: string): Value | undefined {
     const fromPass = this.#passVaryings.get(name);
     if (fromPass) return toValue(fromPass);
-    const place = this.#stage.outputs.find((part) => part.name === name)?.place;
+    const place = this.stage.outputs.find((one) => one.name === name)?.place;
     return place && (isLegacyColor(name) ? this.math("clamp", toValue(place), 0, 1) : toValue(place));
   }
 
@@ -213,7 +250,7 @@ export class VertexEntry extends EntryBuilder<OutputName> implements VertexBuild
   }
 
   pointCorner(): Value {
-    const corner = this.subtract(this.#drawnVertex(), this.multiply(this.#element(), VERTICES_PER_QUAD));
+    const corner = remainder(this, this.drawnVertex(), VERTICES_PER_QUAD);
     const masks = this.constant({ scalar: "u32", size: 2 }, [RIGHT_CORNERS, TOP_CORNERS]);
     return this.subtract(this.multiply(this.convert(this.and(this.shiftRight(masks, corner), 1), "f32"), 2), 1);
   }

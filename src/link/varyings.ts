@@ -70,6 +70,8 @@ export interface Interpolation {
   readonly lacksLinear?: boolean;
   /** Takes the varyings that belong at the pixel's centre at the sample, where every device agrees. */
   readonly perSample?: boolean;
+  /** Says that every corner of a drawn triangle has the same flat values. */
+  readonly cornersAgree?: boolean;
 }
 
 /** Gives out the locations between the stages of one variant. */
@@ -118,7 +120,8 @@ export class Varyings {
   }
 
   #wireIo({ interpolation, sampling, anyVertex, invariant }: Io, location?: number): Io {
-    const { lacksLinear, perSample } = this.#interpolation;
+    const { lacksLinear, perSample, cornersAgree } = this.#interpolation;
+    if (cornersAgree && interpolation === "flat") anyVertex = true;
     if (lacksLinear && interpolation === "linear") interpolation = undefined;
     if (perSample && interpolation !== "flat") sampling ??= "sample";
     return { location, interpolation, sampling, anyVertex, invariant };

@@ -6,6 +6,9 @@ import { bitmap } from "./bitmap.ts";
 import { blend } from "./blend.ts";
 import { clipPlanes } from "./clip-planes.ts";
 import { fog } from "./fog.ts";
+import { lineSmooth, lineStipple, lineWidth } from "./lines.ts";
+import { point, pointCoverage } from "./point.ts";
+import { edgeFlags, polygonMode, polygonOffset, polygonSmooth } from "./polygons.ts";
 import { pointSize } from "./point-size.ts";
 import { polygonStipple } from "./polygon-stipple.ts";
 import { twoSidedColor } from "./two-sided-color.ts";
@@ -16,7 +19,16 @@ export const builtInPasses: readonly Pass[] = [
   clipPlanes,
   twoSidedColor,
   pointSize,
+  point,
+  lineWidth,
+  polygonMode,
+  polygonOffset,
+  edgeFlags,
   fog,
+  pointCoverage,
+  lineStipple,
+  lineSmooth,
+  polygonSmooth,
   alphaToCoverage,
   alphaToOne,
   alphaTest,

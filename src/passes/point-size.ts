@@ -1,4 +1,5 @@
 import { definePass, f32, vectorOf, type VertexBuilder, type Value } from "../pass.ts";
+import { drawsAs } from "../state/raster.ts";
 import type { PointSize } from "../state/state.ts";
 
 const vec2 = vectorOf(f32, 2);
@@ -18,34 +19,17 @@ function clampedSize(b: VertexBuilder, limits: PointSize): Value {
   return b.math("min", b.math("max", size, b.swizzle(bounds, "x")), b.swizzle(bounds, "y"));
 }
 
-/** Moves this corner of the quad out from the centre. Depth stays, so the near and far planes drop a point whole. */
-function spreadQuad(b: VertexBuilder, size: Value): void {
-  const position = b.output("position")!;
-  const corner = b.pointCorner();
-  const reach = b.multiply(b.divide(size, b.viewportSize()), b.swizzle(position, "w"));
-  b.setOutput(
-    "position",
-    b.vector(b.add(b.swizzle(position, "xy"), b.multiply(corner, reach)), b.swizzle(position, "zw")),
-  );
-  b.setVarying("unfixed_point_coord", b.add(b.multiply(corner, b.vector(0.5, -0.5)), 0.5));
-}
-
-/** Clamps a point's size (OpenGL 2.1, section 3.3), and draws the point as a quad where the target has no sizes. */
+/** Clamps a point's size (OpenGL 2.1, section 3.3). */
 export const pointSize = definePass<PointSize>({
   name: "pointSize",
-  // After the clip planes, which test a point's centre.
   phase: "inputs",
   reason: "No device has limits on point size that a draw can set.",
   fallback: NO_LIMITS,
   dynamic: true,
   uniforms: { pointSizeLimits: limitsOf },
   check: ({ min = 0, max = 0 }) => (max > 0 && min > max ? `min (${min}) is greater than max (${max}).` : undefined),
-  vertex(b, limits, { target, primitive, pointsAsQuads }) {
-    if (pointsAsQuads) return spreadQuad(b, clampedSize(b, limits));
-    const asked = primitive === "point" || limits !== NO_LIMITS || b.output("pointSize");
-    if (target !== "wgsl" && asked) b.setOutput("pointSize", clampedSize(b, limits));
-  },
-  fragment(b, _, { pointsAsQuads }) {
-    if (pointsAsQuads && b.input("gl_PointCoord")) b.setInput("gl_PointCoord", b.varying("unfixed_point_coord", vec2));
+  vertex(b, limits, { target, raster, pointsAsQuads }) {
+    const asked = drawsAs(raster, "point") || limits !== NO_LIMITS || b.output("pointSize");
+    if (pointsAsQuads || (target !== "wgsl" && asked)) b.setOutput("pointSize", clampedSize(b, limits));
   },
 });

@@ -1,7 +1,11 @@
 import { failField } from "../base/error.ts";
 
-/** For each key of the state, the parts whose numbers select no variant: all of it, or some of its fields. */
-export type DynamicParts = ReadonlyMap<string, true | readonly string[]>;
+/**
+ * For each key of the state, the parts whose numbers select no variant: all of it, or some of its fields. A number
+ * says that the key is a number too, and that only this one value has a variant of its own.
+ */
+export type DynamicParts = ReadonlyMap<string, Dynamic>;
+export type Dynamic = true | readonly string[] | number;
 
 /** A node of a trie. Most have one child, which is kept inline. */
 export interface Entry<Item> {
@@ -35,11 +39,12 @@ const CAPACITY = 4096;
 function follow<Item>(
   entry: Entry<Item>,
   value: unknown,
-  dynamic: DynamicParts | readonly string[] | true | undefined,
+  dynamic: DynamicParts | Dynamic | undefined,
   depth: number,
 ): Entry<Item> {
   if (typeof value !== "object" || value === null) {
-    return step(entry, dynamic === true && Number.isFinite(value) ? NUMBER : value);
+    const isDynamic = dynamic === true || (typeof dynamic === "number" && value !== dynamic);
+    return step(entry, isDynamic && Number.isFinite(value) ? NUMBER : value);
   }
   if (depth > DEEPEST) failField("state", "", `Objects nest more than ${DEEPEST} deep, or refer to themselves.`);
   if (Array.isArray(value) || ArrayBuffer.isView(value)) {
@@ -57,10 +62,10 @@ function follow<Item>(
 }
 
 function dynamicIn(
-  dynamic: DynamicParts | readonly string[] | true,
+  dynamic: DynamicParts | Dynamic,
   key: string,
-): readonly string[] | true | undefined {
-  if (dynamic === true) return true;
+): Dynamic | undefined {
+  if (typeof dynamic !== "object") return dynamic;
   return "get" in dynamic ? dynamic.get(key) : dynamic.includes(key) || undefined;
 }
 

@@ -1,3 +1,4 @@
+import { failField } from "../base/error.ts";
 import { mapped } from "../base/lists.ts";
 import type { EntryPoint, Module, Stage, StageCode } from "../ir/module.ts";
 import { planTargets, type Decision, type Plan } from "../state/plan.ts";
@@ -20,6 +21,8 @@ import { configOf, type EntryBuilder } from "../entry/entry-builder.ts";
 import { describeAddedUniforms } from "../reflect/uniform-blocks.ts";
 import { describeVaryings } from "../reflect/varyings.ts";
 import { Varyings } from "../link/varyings.ts";
+import { expansionVaryings } from "../entry/expansion/expander.ts";
+import { drawsAs } from "../state/raster.ts";
 import { storingStage } from "../entry/positions.ts";
 import { factsOf } from "../reflect/facts.ts";
 import type { DrawableVariant } from "./drawable.ts";
@@ -31,6 +34,8 @@ export interface VariantHost extends Reflection {
   readonly colors: ColorOutputs;
   /** In the order of their phases. */
   readonly passes: readonly Pass[];
+  /** The keys of the state that the caller's own passes have. */
+  readonly ownKeys: readonly string[];
   checkNumbers(this: void, state: State): void;
   textReader(settings: Settings): TextReader;
   write(module: Module, entry: EntryPoint, settings: Settings): StageCode;
@@ -80,14 +85,21 @@ function prepare(
   const perSample =
     readsSamples && !capture && plan.targets.some((target) => target?.readsDestination) && !runsPerSample(linked);
   const lacksLinear = settings.target === "glsl" && !settings.features.includes(LINEAR_EXTENSION);
+  const builtInState = { ...state };
+  for (const key of host.ownKeys) delete builtInState[key as keyof State];
+  const context = passContextOf(linked, state, builtInState, settings, plan);
+  const cornersAgree = context.raster.expands || context.pointsAsQuads;
+  const varyings = new Varyings(linked, { flatShading: state.flatShading, lacksLinear, perSample, cornersAgree });
+  if (!linked.vertex || !linked.fragment) for (const [name, type] of expansionVaryings(context)) varyings.add(name, type, {});
   return {
     linked,
     settings,
     purpose,
-    context: passContextOf(linked, state, settings, plan),
+    context,
+    builtInState,
     passes,
     orientation: orientationOf(linked.conventions, settings.target, settings.flipY),
-    varyings: new Varyings(linked, { flatShading: state.flatShading, lacksLinear, perSample }),
+    varyings,
     added: new AddedResources(linked.resources, settings.bindings),
     readText: host.textReader(settings),
     capture,
@@ -117,7 +129,7 @@ const flatShading: Decision = {
 };
 
 function passDecisions({ passes }: Draft, builders: readonly (EntryBuilder<string> | undefined)[]): Decision[] {
-  const named = passes.filter(({ pass, config }) => config !== pass.fallback && !plannedKeys.includes(pass.name));
+  const named = passes.filter(({ pass, config }, i) => config !== pass.fallback && !plannedKeys.includes(pass.name) && passes.findIndex((other) => other.pass.name === pass.name) === i);
   return mapped(named, ({ pass: { name, reason = "No device has it." } }) =>
     builders.some((builder) => builder?.changedBy.has(name))
       ? { field: name, where: "shader", reason }
@@ -166,6 +178,7 @@ export function makeVariant(
   addCallerDecisions(decisions, draw, draft);
   const allUniforms = (): Reflection["uniforms"] =>
     uniforms ? [...host.uniforms, ...describeAddedUniforms(block, uniforms.layout)] : host.uniforms;
+  const hasThinLines = drawsAs(context.raster, "line") && (state.lineWidth ?? 1) === 1 && !host.ownKeys.includes("lineWidth");
   const vertexEntry = vertex?.entryPoint();
   const [fragmentModule, fragmentEntry] =
     purpose === "positions"
@@ -184,6 +197,7 @@ export function makeVariant(
     uniformSize: block?.size ?? 0,
     writeUniforms(buffer: ArrayBuffer, numbers: State, info: DrawInfo = {}): void {
       if (uniforms) host.checkNumbers(numbers);
+      if (hasThinLines && (numbers?.lineWidth ?? 1) !== 1) failField("state", "lineWidth", "This variant is for lines 1 pixel wide. Lower the state again.");
       uniforms?.write(buffer, numbers, info);
     },
     [describeUniforms]: allUniforms,

@@ -14,6 +14,7 @@ import {
   type Check,
 } from "../state/fields.ts";
 import { defaultFeatures } from "../state/plan.ts";
+import type { State } from "../state/state.ts";
 import type { BindingPlacement, LowerOptions, Settings } from "../entry/api.ts";
 
 /** More features or buffers than any device has. */
@@ -41,6 +42,9 @@ const lowerOptions = record<LowerOptions>(
       names: ["point-list", "line-list", "line-strip", "triangle-list", "triangle-strip"],
     }),
     sampleCount,
+    cullMode: oneOf({ noun: "face to cull", names: ["none", "front", "back"] }),
+    frontFace: oneOf({ noun: "winding", names: ["ccw", "cw"] }),
+    pointsAsQuads: boolean,
     multisample: oneOf({ noun: "way to read samples", names: ["exact", "resolved"] }),
     buffers: list<GPUVertexBufferLayout>(untouched, LONGEST_LIST),
     indexFormat: oneOf({ noun: "format for indices", names: ["uint16", "uint32"] }),
@@ -63,8 +67,10 @@ export function withFeatureList(options: LowerOptions): LowerOptions {
 
 const usualFeatures = [...defaultFeatures];
 
-export function settingsOf(given: LowerOptions): Settings {
+export function settingsOf(given: LowerOptions, state: State): Settings {
   const options = checkOptions(lowerOptions, given);
+  // Where the shader cannot be the one that culls, pipelines that cull differently share a variant.
+  const culling: Partial<LowerOptions> = state?.polygonMode || state?.polygonSmooth ? options : {};
   const settings: Settings = {
     target: options.target,
     native: options.native ?? true,
@@ -72,6 +78,9 @@ export function settingsOf(given: LowerOptions): Settings {
     destination: options.destination ?? "texture",
     topology: options.topology ?? "triangle-list",
     sampleCount: options.sampleCount ?? 1,
+    cullMode: culling.cullMode ?? "none",
+    frontFace: culling.frontFace ?? "ccw",
+    pointsAsQuads: options.pointsAsQuads ?? false,
     multisample: options.multisample ?? "exact",
     buffers: options.buffers,
     indexFormat: options.indexFormat,

@@ -1,7 +1,7 @@
 import { failField } from "../base/error.ts";
 import { isReplaceable } from "../state/check.ts";
 import type { State } from "../state/state.ts";
-import type { DynamicParts } from "./cache.ts";
+import type { Dynamic, DynamicParts } from "./cache.ts";
 import { phases, type Pass } from "../builder/pass.ts";
 import { configOf } from "../entry/entry-builder.ts";
 
@@ -36,7 +36,9 @@ export function passSetOf(builtIn: readonly Pass[], own: readonly Pass[] = []): 
   const ownKeys = own.map(({ name }) => name);
   const kept = builtIn.filter(({ name }) => !ownKeys.includes(name));
   const ordered = [...kept, ...own].sort((a, b) => phases.indexOf(a.phase) - phases.indexOf(b.phase));
-  const dynamic = new Map<string, true | readonly string[]>([["blendConstant", true]]);
+  const dynamic = new Map<string, Dynamic>([["blendConstant", true]]);
+  // The device draws lines of width 1 itself.
+  if (!ownKeys.includes("lineWidth")) dynamic.set("lineWidth", 1);
   for (const pass of ordered) if (pass.dynamic) dynamic.set(pass.name, pass.dynamic);
 
   const checked = ordered.filter((pass) => "check" in pass);

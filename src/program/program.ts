@@ -91,6 +91,10 @@ export class LinkedProgram implements DrawableProgram, VariantHost {
     return this.#tools.passes.dynamic;
   }
 
+  get ownKeys(): readonly string[] {
+    return this.#tools.passes.ownKeys;
+  }
+
   get checkNumbers(): (state: State) => void {
     return this.#tools.passes.check;
   }
@@ -162,7 +166,7 @@ export class LinkedProgram implements DrawableProgram, VariantHost {
       return entry.item;
     }
     // Other spellings of this state and these options, in any order, lead to the same variant.
-    const settings = settingsOf(options);
+    const settings = settingsOf(options, state);
     const checked = this.#check(state);
     const canonical = cache.entryFor(checked, settings, settings.bake ? undefined : passes.dynamic);
     return (entry.item = canonical.item ??= makeVariant(this, checked, settings, purpose));
@@ -174,7 +178,7 @@ export class LinkedProgram implements DrawableProgram, VariantHost {
     const merges = (pass: Pass): boolean => pass.phase === "blend" && configOf(pass, state) !== undefined;
     const needsMerge = ordered.some((pass) => ownKeys.includes(pass.name) && merges(pass));
     if (needsMerge && capture !== "positions") return undefined;
-    const settings = settingsOf(withFeatureList(options));
+    const settings = settingsOf(withFeatureList(options), state);
     return makeVariant(this, this.#check(state), settings, "caller", capture) as Variant<"wgsl">;
   }
 

@@ -16,7 +16,7 @@ export const describeAttribute = (name: string, type: PlainType, location: numbe
   components: type.size,
   location,
   added,
-  initial: initialValues.get(name) ?? [0, 0, 0, 1],
+  initial: (added && name === "edgeFlag" ? [1, 0, 0, 1] : initialValues.get(name)) ?? [0, 0, 0, 1],
 });
 
 /** The attributes that the shader reads. Those without a location count up in the order of declaration. */

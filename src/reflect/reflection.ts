@@ -58,7 +58,7 @@ export type BindingRole =
   | "uniforms"
   /** A copy of target `index`, of its whole size. */
   | "destination"
-  /** Vertex buffer `index`, and the index buffer, as storage. */
+  /** Vertex buffer `index`, and the index buffer: as storage, or for GLSL as an `r32uint` texture 2048 wide. */
   | "vertex-buffer"
   | "index-buffer"
   /** A texture that a pass asked for by this name, such as `bitmap`. */
