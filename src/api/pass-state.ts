@@ -2,20 +2,22 @@
 
 import type { Recorder } from "../draw/api.ts";
 import { deepCopy } from "../draw/copy.ts";
+import type { Dynamic } from "../program/cache.ts";
 import type { DrawableProgram } from "../program/drawable.ts";
 import type { State } from "../state/state.ts";
 
 type Fields = Record<string, unknown>;
 
-/** `numbers` says where a number may differ: anywhere, or within some fields. */
-function isAlike(old: unknown, value: unknown, numbers: true | readonly string[] | undefined): boolean {
+/** `numbers` says where a number may differ: anywhere, within some fields, or unless it is one value. */
+function isAlike(old: unknown, value: unknown, numbers: Dynamic | undefined): boolean {
   if (typeof value !== "object" || typeof old !== "object" || value === null || old === null) {
-    return old === value || (numbers === true && typeof old === "number" && Number.isFinite(value));
+    const mayDiffer = numbers === true || (typeof numbers === "number" && old !== numbers && value !== numbers);
+    return old === value || (mayDiffer && typeof old === "number" && Number.isFinite(value));
   }
   if (value.constructor !== old.constructor) return false;
   for (const key in old) if (!(key in value)) return false;
   for (const key in value) {
-    const within = numbers === true || numbers?.includes(key) || undefined;
+    const within = numbers === true || (typeof numbers === "object" && numbers.includes(key)) || undefined;
     if (!isAlike((old as Fields)[key], (value as Fields)[key], within)) return false;
   }
   return true;

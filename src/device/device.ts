@@ -47,6 +47,8 @@ export interface Capabilities {
   /** Whether `readTextureNow` exists. */
   readonly readsNow: boolean;
   readonly maxAnisotropy: number;
+  /** The size of the largest point that the device draws itself. */
+  readonly maxPointSize: number;
   canRender(format: GPUTextureFormat): boolean;
   /** Whether a sampler that does not compare may be linear. */
   canFilter(format: GPUTextureFormat): boolean;
@@ -60,7 +62,7 @@ interface Tracked {
 export interface BufferDescriptor {
   /** A multiple of 4. */
   readonly size: number;
-  /** WebGL2 keeps indices apart from everything else. Pulled vertices and indices need no usage of their own. */
+  /** WebGL2 keeps indices apart from everything else. A shader may pull words from a vertex buffer. */
   readonly usage: "vertex" | "index" | "uniform";
   /** Says that a write at offset 0 follows a `flush` and makes the earlier contents unwanted, and that other writes append. */
   readonly streamed?: boolean;

@@ -8,7 +8,7 @@ import type { DrawPipeline, UniformBlock } from "./api.ts";
 import type { Batch } from "./batch.ts";
 import type { FormSource, PipelineForm, StatePipeline } from "./pipeline.ts";
 import type { BindingList, DrawRecord } from "./records.ts";
-import { DrawFacts, PULL_ALIGNMENT, writeNumbers, type StreamedBlock } from "./uniforms.ts";
+import { DrawFacts, writeNumbers, type StreamedBlock } from "./uniforms.ts";
 import { CONSTANT_BYTES } from "./vertex-layout.ts";
 
 const BINDINGS = 1;
@@ -116,7 +116,7 @@ export class DrawState {
 
   setViewport(x: number, y: number, width: number, height: number, near: number, far: number): void {
     const now = this.viewport;
-    if (now[2] !== width || now[3] !== height) this.#numbersStamp = ++lastStamp;
+    if (now[2] !== width || now[3] !== height || now[5] - now[4] !== far - near) this.#numbersStamp = ++lastStamp;
     else if (now[0] === x && now[1] === y && now[4] === near && now[5] === far) return;
     now[0] = x;
     now[1] = y;
@@ -151,7 +151,7 @@ export class DrawState {
       const block = this.resources[blocks[i]];
       if (block !== undefined && block.kind === "block" && block.update(this.batch)) this.#dirty |= BINDINGS;
     }
-    if (form.expansion > 1) this.#notePulling(form, baseVertex);
+    if (form.pulls) this.#notePulling(form, baseVertex);
     if (this.#dirty !== 0) this.#refresh(form);
     draw.form = form;
     draw.pipeline = form.pipeline;
@@ -168,12 +168,12 @@ export class DrawState {
   }
 
   /** A shader that pulls its vertices finds where they start among the numbers. */
-  #notePulling({ pulledVertices }: PipelineForm, baseVertex: number): void {
+  #notePulling({ pulledVertices, pullAlignment }: PipelineForm, baseVertex: number): void {
     const facts = this.#facts;
     let hasMoved = facts.baseVertex !== baseVertex;
     facts.baseVertex = baseVertex;
     for (const { index } of pulledVertices) {
-      const offset = this.vertexOffsets[index] % PULL_ALIGNMENT;
+      const offset = this.vertexOffsets[index] % pullAlignment;
       hasMoved ||= facts.bufferOffsets[index] !== offset;
       facts.bufferOffsets[index] = offset;
     }
@@ -200,6 +200,7 @@ export class DrawState {
     if (form.numbersAt < 0 || (form.numbersStamp === this.#numbersStamp && form.numbersState === state)) return;
     this.#facts.target = this.target!;
     this.#facts.viewportRect = this.viewport;
+    this.#facts.depthStencil = form.owner?.descriptor.depthStencil;
     form.numbersOffset = writeNumbers(this.batch, form.variant, state, this.#facts);
     form.numbersBuffer = this.batch.uniforms.buffer;
     form.numbersStamp = this.#numbersStamp;
@@ -271,7 +272,7 @@ export class DrawState {
       resources[form.numbersAt] = form.numbersBuffer;
       offsets[form.numbersAt] = form.numbersOffset;
     }
-    if (form.expansion === 1) return;
+    if (!form.pulls) return;
     for (const { position, index } of form.pulledVertices) {
       resources[position] =
         this.vertexBuffers[index] ??

@@ -3,6 +3,7 @@
 import { failField } from "../base/error.ts";
 import type { Buffer } from "../device/device.ts";
 import type { Batch } from "./batch.ts";
+import { assembleMarked } from "./outlines.ts";
 import { assemble, type IndexArray } from "./primitives.ts";
 import { changed, type DrawRecord } from "./records.ts";
 import { alignUp } from "./stream.ts";
@@ -53,16 +54,14 @@ export function* readIndices(batch: Batch, draw: DrawRecord): Waiting<IndexArray
   return bytes && indicesIn(bytes, skipped, draw);
 }
 
-/** The same draw with other indices, which go to the batch's stream. */
-export function withIndices(
-  { indices: stream }: Batch,
-  draw: DrawRecord,
-  indices: Uint16Array | Uint32Array,
-): DrawRecord {
-  const first = stream.reserve(indices.byteLength, 4) / indices.BYTES_PER_ELEMENT;
+/** The same draw with other indices, which go to one of the batch's streams. A shader pulls whole primitives from there. */
+export function withIndices(batch: Batch, draw: DrawRecord, indices: Uint16Array | Uint32Array): DrawRecord {
+  const { pulls, corners, pieces } = draw.form;
+  const stream = pulls ? batch.ownVertices : batch.indices;
+  const first = stream.reserve(indices.byteLength, pulls ? 4 * corners : 4) / indices.BYTES_PER_ELEMENT;
   const indexFormat = indices instanceof Uint16Array ? "uint16" : "uint32";
   (indexFormat === "uint16" ? stream.u16 : stream.u32).set(indices, first);
-  return changed(draw, { indexBuffer: stream.buffer, indexFormat, first, count: indices.length });
+  return changed(draw, { indexBuffer: stream.buffer, indexFormat, first: first * pieces, count: indices.length * pieces });
 }
 
 function* readCounts(batch: Batch, draw: DrawRecord): Waiting<DrawRecord> {
@@ -87,10 +86,10 @@ const needsList = ({ device }: Batch, draw: DrawRecord): boolean =>
   draw.form.assembles || (device.capabilities.openGlPrimitives && draw.indexBuffer !== undefined && mayBeCutUp(draw));
 
 const needsRebase = ({ device }: Batch, draw: DrawRecord): boolean =>
-  draw.baseVertex !== 0 && !device.capabilities.baseVertex;
+  draw.baseVertex !== 0 && !draw.form.pulls && !device.capabilities.baseVertex;
 
 export function needsRewrite(batch: Batch, draw: DrawRecord): boolean {
-  if (draw.native) return draw.form.assembles || draw.form.expansion > 1 || mayBeCutUp(draw);
+  if (draw.native) return draw.form.assembles || draw.form.pulls || mayBeCutUp(draw);
   return needsList(batch, draw) || needsRebase(batch, draw);
 }
 
@@ -103,7 +102,8 @@ function listPrimitives(
   const { topology, variant, owner } = form;
   const restart = (openGlPrimitives && topology !== "quad-list") || undefined;
   const order = owner?.descriptor.ordersCorners ? undefined : variant.draw.indexOrder;
-  return assemble({ topology, first: indices ? 0 : first, count, indices, restart }, language, order);
+  const range = { topology, first: indices ? 0 : first, count, indices, restart };
+  return form.expands ? assembleMarked(range, variant.facts.provokingVertex) : assemble(range, language, order);
 }
 
 /** Gives the draw with its counts known, and with indices that suit its pipeline. */

@@ -23,6 +23,21 @@ export interface Supplied {
 export const suppliedAs = ({ bindings }: DrawVariant, role: BindingRole): Supplied[] =>
   bindings.flatMap((binding, position) => (binding.role === role ? [{ position, index: binding.index ?? 0 }] : []));
 
+const QUAD_VERTICES = 6;
+
+/** Draws near each other then share one binding, which starts at a whole line or triangle. WebGL2 binds buffers whole. */
+const PULL_ALIGNMENT = 3 * 2 ** 20;
+
+/** The largest point that Mesa draws, and so the largest that OpenGL's programs count on. */
+const LARGEST_OPENGL_POINT = 255;
+
+const pullsVertices = ({ draw }: DrawVariant): boolean => draw.buffers !== undefined;
+
+const withoutBias = (given: GPUDepthStencilState | undefined): GPUDepthStencilState | undefined =>
+  given && { ...given, depthBias: 0, depthBiasSlopeScale: 0 };
+
+const largestPoint = ({ pointSize, point }: State): number => pointSize?.max || (point ? LARGEST_OPENGL_POINT : 0);
+
 /** A pipeline for one kind of indices, with what recording and playing need to know about it. */
 export class PipelineForm {
   readonly owner: StatePipeline | undefined;
@@ -42,8 +57,18 @@ export class PipelineForm {
   readonly destinations: readonly Supplied[];
   readonly pulledVertices: readonly Supplied[];
   readonly pulledIndices: Supplied | undefined;
-  /** How many vertices are drawn for each of the caller's. Above 1, the shader pulls them from storage. */
+  /** Whether the shader pulls its own vertices, and whether it makes triangles out of lines or polygons. */
+  readonly pulls: boolean;
+  readonly expands: boolean;
+  /**
+   * The edges or corners of one polygon may overlap each other. So once its indices are listed, such a draw counts each
+   * triangle as three primitives, and its `first` and `count` are three times those of the indices.
+   */
+  readonly pieces: 1 | 3;
+  /** How many vertices are drawn for each that the draw counts. */
   readonly expansion: number;
+  /** A pulled buffer is bound from a multiple of this. */
+  readonly pullAlignment: number;
   /** Whether the added block holds the draw's first instance, which GLSL's instance index leaves out. */
   readonly addsFirstInstance: boolean;
   readonly isPlain: boolean;
@@ -81,9 +106,13 @@ export class PipelineForm {
     this.destinations = suppliedAs(variant, "destination");
     this.pulledVertices = suppliedAs(variant, "vertex-buffer");
     this.pulledIndices = suppliedAs(variant, "index-buffer").at(0);
-    this.expansion = variant.draw.verticesPerVertex;
+    this.pulls = pullsVertices(variant);
+    this.expands = variant.draw.verticesPerPrimitive !== undefined;
+    this.pieces = (variant.draw.verticesPerPrimitive ?? 0) > QUAD_VERTICES ? 3 : 1;
+    this.expansion = variant.draw.verticesPerVertex / this.pieces;
+    this.pullAlignment = owner?.options.target === "glsl" ? Infinity : PULL_ALIGNMENT;
     this.addsFirstInstance = owner?.options.target === "glsl" && variant.facts.readsInstanceIndex;
-    this.isPlain = !assembles && this.expansion === 1 && this.destinations.length === 0;
+    this.isPlain = !assembles && !this.pulls && this.destinations.length === 0;
   }
 }
 
@@ -142,19 +171,22 @@ export class StatePipeline implements DrawPipeline, FormSource {
   #forBitmaps?: StatePipeline;
 
   constructor(shared: SharedParts, descriptor: DrawPipelineDescriptor, relative?: StatePipeline) {
-    const { language, features } = shared.device.capabilities;
+    const { language, features, maxPointSize } = shared.device.capabilities;
     const { program, state, primitive, multisample } = descriptor;
     this.#shared = shared;
     this.descriptor = descriptor;
     this.program = program as DrawableProgram;
     this.state = state;
     this.topology = checkTopology(primitive?.topology ?? "triangle-list");
-    this.options = relative?.options ?? {
+    this.options = {
       ...descriptor.lower,
       target: language,
       features,
       topology: listTopology(this.topology),
       sampleCount: multisample?.count,
+      cullMode: primitive?.cullMode,
+      frontFace: primitive?.frontFace,
+      pointsAsQuads: language === "glsl" && largestPoint(state) > maxPointSize,
     };
     this.#unpulled = this.program.lowerToDraw(state, this.options);
     checkSampleRate(this.#unpulled);
@@ -198,7 +230,7 @@ export class StatePipeline implements DrawPipeline, FormSource {
       state: { ...state, bitmap: { channel: "r" }, twoSidedColor: undefined, clipPlanes: undefined },
       buffers: [glyphLayout],
       primitive: {},
-      depthStencil: depthStencil && { ...depthStencil, depthBias: 0, depthBiasSlopeScale: 0 },
+      depthStencil: withoutBias(depthStencil),
       lower: { ...lower, pointSizeOutput: undefined },
       ordersCorners: true,
     }));
@@ -212,9 +244,11 @@ export class StatePipeline implements DrawPipeline, FormSource {
   /** Whether the device cannot take the caller's primitives as they are. What may be cut up is drawn as a list. */
   #mustAssemble(indexFormat: IndexFormat | undefined): boolean {
     const { openGlPrimitives } = this.#shared.device.capabilities;
-    const { indexOrder, overlapNeedsCare, verticesPerVertex } = this.#unpulled.draw;
+    const { indexOrder, overlapNeedsCare, verticesPerPrimitive } = this.#unpulled.draw;
     const { topology } = this;
-    const pulls = verticesPerVertex > 1;
+    const pulls = pullsVertices(this.#unpulled);
+    // Expansion needs marks in its indices, and WebGL2 lets no shader read a buffer that was made for indices.
+    if (verticesPerPrimitive || (pulls && this.options.target === "glsl")) return true;
     if (indexOrder && !this.descriptor.ordersCorners) return true;
     if (indexFormat === "uint8" && (pulls || !openGlPrimitives)) return true;
     // Overlap gives a draw indices, and a shader that pulls must have been lowered for them.
@@ -230,7 +264,7 @@ export class StatePipeline implements DrawPipeline, FormSource {
     const assembles = this.#mustAssemble(given);
     const indexFormat = assembles ? "uint32" : (given as GPUIndexFormat | undefined);
     const inputs = vertexInputs(buffers, this.#unpulled.attributes, limits.maxVertexBuffers);
-    const pulls = this.#unpulled.draw.verticesPerVertex > 1;
+    const pulls = pullsVertices(this.#unpulled);
     const variant = pulls
       ? this.program.lowerToDraw(state, { ...this.options, buffers: inputs.buffers, indexFormat })
       : this.#unpulled;
@@ -247,7 +281,7 @@ export class StatePipeline implements DrawPipeline, FormSource {
         frontFace: (primitive.frontFace === "cw") !== draw.swapFrontFace ? "cw" : "ccw",
         cullMode: draw.cullMode ?? primitive.cullMode,
       },
-      depthStencil,
+      depthStencil: draw.verticesPerPrimitive ? withoutBias(depthStencil) : depthStencil,
       multisample: { ...multisample, alphaToCoverageEnabled: draw.alphaToCoverage },
       native,
     });

@@ -92,7 +92,7 @@ export function* playPass(batch: Batch, pass: RecordedPass): Waiting<void> {
   for (const { commands } of parts) {
     commands.forEach((draw, i) => {
       if (typeof draw !== "function")
-        commands[i] = draw.form.expansion > 1 ? expand(draw) : withFirstInstance(batch, draw, target);
+        commands[i] = withFirstInstance(batch, draw.form.pulls ? expand(draw) : draw, target);
     });
   }
   batch.upload();

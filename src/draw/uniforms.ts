@@ -37,9 +37,6 @@ export class StreamedBlock implements UniformBlock {
   }
 }
 
-/** A pulled buffer is bound from a multiple of this, so that draws near each other share one binding. */
-export const PULL_ALIGNMENT = 2 ** 20;
-
 export function sizedTarget(target: Target): Target {
   if (target.width < Infinity) return target;
   const remedy =
@@ -48,17 +45,32 @@ export function sizedTarget(target: Target): Target {
   return failField("pass", "colorAttachments", `${problem} ${remedy}`);
 }
 
+const depthBiasOf = (given?: GPUDepthStencilState): [number, number] => [given?.depthBiasSlopeScale ?? 0, given?.depthBias ?? 0];
+
+/** Two steps of the depth buffer, so that rounding cannot undo it, as a share of the viewport's range. */
+const depthUnitOf = (given: GPUDepthStencilState | undefined, viewport: readonly number[]): number =>
+  2 ** (given?.format === "depth16unorm" ? -15 : -23) / (viewport[5] - viewport[4] || 1);
+
 /** Only a variant that needs a size asks for one. */
 export class DrawFacts implements DrawInfo {
   target!: Target;
-  /** x, y, width and height. */
+  /** x, y, width, height, near and far. */
   viewportRect: readonly number[] = [];
+  depthStencil: GPUDepthStencilState | undefined = undefined;
   baseVertex = 0;
   readonly bufferOffsets: number[] = [];
   readonly #viewport = { width: 0.5, height: 0.5 };
 
   get targetSize(): Target {
     return sizedTarget(this.target);
+  }
+
+  get depthBias(): readonly [number, number] {
+    return depthBiasOf(this.depthStencil);
+  }
+
+  get depthUnit(): number {
+    return depthUnitOf(this.depthStencil, this.viewportRect);
   }
 
   get viewport(): { width: number; height: number } {
@@ -83,11 +95,13 @@ export function writeNumbers(
 
 /** What a recorded draw's added block was written for. */
 export function factsOf(
-  { dynamic, vertices, baseVertex, firstInstance }: DrawRecord,
+  { form, dynamic, vertices, baseVertex, firstInstance }: DrawRecord,
   targetSize: Target,
 ): RuntimeDrawInfo {
-  const bufferOffsets = vertices.offsets.map((offset) => offset % PULL_ALIGNMENT);
-  return { targetSize, viewport: [dynamic.viewport[2], dynamic.viewport[3]], baseVertex, firstInstance, bufferOffsets };
+  const bufferOffsets = vertices.offsets.map((offset) => offset % form.pullAlignment);
+  const depthStencil = form.owner?.descriptor.depthStencil;
+  const depth = { depthBias: depthBiasOf(depthStencil), depthUnit: depthUnitOf(depthStencil, dynamic.viewport) };
+  return { ...depth, targetSize, viewport: [dynamic.viewport[2], dynamic.viewport[3]], baseVertex, firstInstance, bufferOffsets };
 }
 
 /** Gives a draw an added block of its own, if the shared one, which says that instances start at 0, does not fit it. */

@@ -1,10 +1,10 @@
 // Builds a vertex entry point: runs the user's shader and the passes, expands the primitive, and emits the outputs.
 import type { Value, ValueType, VertexBuilder } from "../builder/pass.ts";
-import { toNode, toType, toValue } from "../builder/values.ts";
+import { f32, toNode, toType, toValue, u32, vec4f } from "../builder/values.ts";
 import { deviceConventions } from "../ir/conventions.ts";
 import { construct, convert, part, zero } from "../ir/expressions.ts";
 import type { Expression } from "../ir/nodes.ts";
-import { arrayType, f32, partCount, u32, vec4f } from "../ir/types.ts";
+import { arrayType, partCount } from "../ir/types.ts";
 import { isLegacyColor, send, type Carried } from "../link/varyings.ts";
 import { indexMarks, LONGEST_STIPPLE_RUN, rasterVaryings } from "../state/raster.ts";
 import type { UniformSource } from "./added-uniforms.ts";

@@ -22,6 +22,8 @@ export interface ShaderFacts {
   readonly addsPerSample: boolean;
   /** Whether a flat varying must come from the provoking vertex, where any vertex would not do. */
   readonly needsProvokingVertex: boolean;
+  /** The vertex that the shader's own language takes flat values from. */
+  readonly provokingVertex: "first" | "last";
   readonly hasLinearVarying: boolean;
   /** How many locations the varyings take. */
   readonly varyingCount: number;
@@ -64,6 +66,7 @@ export function factsOf(linked: Linked, vertex = NO_STAGE, fragment = NO_STAGE, 
     runsPerSample: readsSampleIndex || varyings.some(({ sampling }) => sampling === "sample"),
     addsPerSample,
     needsProvokingVertex: varyings.some(({ interpolation, anyVertex }) => interpolation === "flat" && !anyVertex),
+    provokingVertex: linked.conventions.provokingVertex,
     hasLinearVarying: varyings.some(({ interpolation }) => interpolation === "linear"),
     varyingCount: varyings.length,
     samplerPairs: samplerPairsOf(linked),

@@ -53,6 +53,7 @@ export function askCapabilities(gl: WebGL2RenderingContext): Capabilities {
     },
     openGlPrimitives: true,
     baseVertex: false,
+    maxPointSize: (gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE) as Float32Array | null)?.[1] ?? 1,
     readsSamples: false,
     readsNow: true,
     maxAnisotropy: gl.getExtension("EXT_texture_filter_anisotropic") ? ask(EXT.MAX_TEXTURE_MAX_ANISOTROPY) : 1,

@@ -2,6 +2,7 @@
 
 import { EXT } from "./enums.ts";
 import { Setting, type Loan } from "./setting.ts";
+import { WordTextures } from "./word-textures.ts";
 
 type Bound<Handle> = Setting<Handle | null>;
 type Four<Part> = Setting<Part, Part, Part, Part>;
@@ -45,6 +46,8 @@ export class ContextState {
   readonly loan: Loan | undefined;
   /** Without `OES_draw_buffers_indexed`, all draw buffers share the blending of the first. */
   readonly indexed: OES_draw_buffers_indexed | null;
+
+  readonly wordTextures: WordTextures = new WordTextures(this);
 
   readonly program: Bound<WebGLProgram>;
   readonly vertexArray: Bound<WebGLVertexArrayObject>;

@@ -105,6 +105,7 @@ export class WebGl2Device implements api.Device {
     const gl = this.#gl;
     if (resource.kind === "buffer") {
       for (const array of resource.vertexArrays?.values() ?? []) gl.deleteVertexArray(array.handle);
+      this.state.wordTextures.forget(resource);
       gl.deleteBuffer(resource.handle);
     } else if (resource.kind === "target") gl.deleteFramebuffer(resource.handle);
     else if (resource.sampleCount > 1) gl.deleteRenderbuffer(resource.handle);
@@ -113,6 +114,7 @@ export class WebGl2Device implements api.Device {
 
   writeBuffer(buffer: GlBuffer, offset: number, bytes: Uint8Array): void {
     this.#gl.bufferSubData(this.#edit(buffer), offset, bytes);
+    this.state.wordTextures.noteWrite(buffer, offset, bytes.length);
   }
 
   writeTexture(to: Image, region: Rect, bytes: Uint8Array, layerCount = 1): void {
@@ -180,12 +182,13 @@ export class WebGl2Device implements api.Device {
 
   flush(): void {
     this.programs.trim(this.#maxPrograms);
+    this.state.wordTextures.forgetImported();
     if (!this.state.loan) this.#gl.flush();
   }
 
   close(): void {
     this.programs.trim(0);
     for (const { handle } of this.#samplers.values()) this.#gl.deleteSampler(handle);
-    for (const part of [this.#vertexArrays, this.#copier, this.#capturer]) part.close();
+    for (const part of [this.#vertexArrays, this.#copier, this.#capturer, this.state.wordTextures]) part.close();
   }
 }

@@ -16,9 +16,11 @@ export function bindResources(state: ContextState, { blocks, textures }: Resourc
     const { position, size } = blocks[point];
     state.uniformBuffer(point).set((resources[position] as GlBuffer).handle, offsets[position], size);
   }
-  for (let unit = 0; unit < textures.length; unit++) {
+  // Bringing a pulled buffer's texture up to date uses unit 0, so that unit is bound last.
+  for (let unit = textures.length - 1; unit >= 0; unit--) {
     const { position, sampler, target } = textures[unit];
-    const view = resources[position] as GlView;
+    const bound = resources[position] as GlView | GlBuffer;
+    const view = bound.kind === "buffer" ? state.wordTextures.textureOf(bound).view : bound;
     const settings = state.unit(unit);
     settings.texture(target).set(view.texture.handle);
     settings.sampler.set(sampler < 0 ? null : ((resources[sampler] as GlSampler | undefined)?.handle ?? null));

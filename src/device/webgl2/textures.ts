@@ -90,6 +90,16 @@ export function showLevels(state: ContextState, view: GlView, unit: number): voi
 export const faceOf = (gl: WebGL2RenderingContext, { target }: GlTexture, layer: number): GLenum =>
   target === gl.TEXTURE_CUBE_MAP ? gl.TEXTURE_CUBE_MAP_POSITIVE_X + layer : target;
 
+/** Makes uploads take tightly packed pixels from a buffer, or with `null` from the caller's array. */
+export function unpackFrom(state: ContextState, buffer: WebGLBuffer | null): void {
+  const { gl } = state;
+  state.buffer(gl.PIXEL_UNPACK_BUFFER).set(buffer);
+  state.pixelStore(gl.UNPACK_ALIGNMENT).set(1);
+  for (const count of [gl.UNPACK_ROW_LENGTH, gl.UNPACK_SKIP_ROWS, gl.UNPACK_SKIP_PIXELS])
+    state.pixelStore(count).set(0);
+  for (const flag of [gl.UNPACK_FLIP_Y_WEBGL, gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL]) state.pixelStore(flag).set(false);
+}
+
 export function writeTexture(
   state: ContextState,
   to: Image,
@@ -102,11 +112,7 @@ export function writeTexture(
   const texture = to.texture as GlTexture;
   const [x, y, width, height] = region;
   const [, layout, type] = formats[texture.format] as readonly GLenum[];
-  state.buffer(gl.PIXEL_UNPACK_BUFFER).set(null);
-  state.pixelStore(gl.UNPACK_ALIGNMENT).set(1);
-  for (const count of [gl.UNPACK_ROW_LENGTH, gl.UNPACK_SKIP_ROWS, gl.UNPACK_SKIP_PIXELS])
-    state.pixelStore(count).set(0);
-  for (const flag of [gl.UNPACK_FLIP_Y_WEBGL, gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL]) state.pixelStore(flag).set(false);
+  unpackFrom(state, null);
   state.editTexture(texture.target, texture.handle);
 
   if (texture.target === gl.TEXTURE_3D) {

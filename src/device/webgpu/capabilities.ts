@@ -23,6 +23,7 @@ export function capabilitiesOf({ features, limits }: GPUDevice): Capabilities {
     },
     openGlPrimitives: false,
     baseVertex: true,
+    maxPointSize: 1,
     readsSamples: names.has("core-features-and-limits"),
     readsNow: typeof OffscreenCanvas === "function",
     maxAnisotropy: 16,

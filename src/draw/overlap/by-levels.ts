@@ -31,7 +31,9 @@ function addBoxes(batch: Batch, { draw, bounds }: BoxedDraw, boxes: Uint32Array,
   if (4 * boxes.length === bounds.length) return list.add(draw);
   const perBox = (4 * primitiveCount(draw)) / bounds.length;
   const isOneRun = boxes[boxes.length - 1] - boxes[0] < boxes.length;
-  const canGather = draw.instanceCount === 1 && (!draw.indexBuffer || draw.indexBuffer.contents);
+  // Pieces have no indices of their own, and a stipple pattern depends on the primitives before.
+  const keepsPlace = draw.form.pieces > 1 || (draw.form.expands && draw.form.owner!.state.lineStipple);
+  const canGather = !keepsPlace && draw.instanceCount === 1 && (!draw.indexBuffer || draw.indexBuffer.contents);
   if (!isOneRun && canGather)
     return list.add(withIndices(batch, draw, gather(draw, boxes, perBox * draw.form.corners)));
   for (let from = 0, to = 1; from < boxes.length; from = to++) {

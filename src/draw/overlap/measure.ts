@@ -4,6 +4,7 @@ import type { Rect, Target } from "../../device/device.ts";
 import type { Batch } from "../batch.ts";
 import { knownIndices, primitiveCount, primitivesPerInstance, readIndices, withIndices } from "../indices.ts";
 import type { IndexArray } from "../primitives.ts";
+import { expand } from "../pulling.ts";
 import { changed, type DrawRecord } from "../records.ts";
 import type { Waiting } from "../timeline.ts";
 import { withFirstInstance } from "../uniforms.ts";
@@ -36,7 +37,7 @@ interface Measurement {
 
 function* prepare(batch: Batch, given: DrawRecord): Waiting<Measurement | undefined> {
   const whole = changed(given, { count: primitivesPerInstance(given) * given.form.corners });
-  if (!given.indexBuffer || given.form.expansion > 1) return { given, draw: whole, run: whole };
+  if (!given.indexBuffer || given.form.pulls) return { given, draw: whole, run: whole };
   const indices = yield* readIndices(batch, whole);
   if (!indices) return undefined;
   let [lowest, highest] = [Infinity, 0];
@@ -105,7 +106,7 @@ export function* measure(
   batch.upload();
   if (device.captureVertices) batch.shared.counters.draws += runs.length;
   const positions = device.captureVertices
-    ? device.captureVertices(target, runs)
+    ? device.captureVertices(target, runs.map((run) => (run.form.pulls ? expand(run) : run)))
     : yield* drawPositions(batch, target, runs);
   positions?.forEach((floats, i) => boxes.set(measurements[i].given, boxesOf(batch, target, measurements[i], floats)));
   return boxes;

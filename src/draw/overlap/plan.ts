@@ -41,7 +41,9 @@ const cannotOverlap = (draw: DrawRecord): boolean => draw.hint?.none === true ||
 function methodFor(draw: DrawRecord, target: Target): Method {
   const { hint } = draw;
   const isOnePiece = !readsTarget(draw) || cannotOverlap(draw);
-  if (target.width < Infinity && (hint?.bounds || (hint?.region && isOnePiece))) return "levels";
+  // The edges of one polygon overlap each other, which its box does not tell.
+  const hasBoxes = hint?.bounds && (isOnePiece || draw.form.pieces === 1);
+  if (target.width < Infinity && (hasBoxes || (hint?.region && isOnePiece))) return "levels";
   if (!readsTarget(draw)) return "hardware";
   if (isOnePiece) return "one-copy";
   return "sub-draws";

@@ -29,7 +29,7 @@ function createPipeline(
   const options = { ...form.owner!.options, target: "wgsl" } as const;
   const pulled = { buffers: form.inputs.buffers, indexFormat: indexBuffer && (indexFormat as GPUIndexFormat) };
   try {
-    const variant = program.lowerPositions(state, form.expansion > 1 ? { ...options, ...pulled } : options);
+    const variant = program.lowerPositions(state, form.pulls ? { ...options, ...pulled } : options);
     const { buffers, native } = form.pipeline.descriptor;
     const primitive = { topology: "point-list" } as const;
     return { variant, pipeline: devicePipeline(shared, { variant, buffers, primitive, multisample: {}, native }) };
@@ -57,7 +57,7 @@ function pointsFor(batch: Batch, given: DrawRecord, target: Target, pixels: Targ
   const { width, height } = pixels;
   const whole = { ...dynamic, viewport: [0, 0, width, height, 0, 1], scissor: [0, 0, width, height] };
   const moved = changed(given, { pipeline, bindings, dynamic: whole });
-  const draw = form.expansion > 1 ? expand(moved, suppliedAs(variant, "index-buffer").at(0)) : moved;
+  const draw = form.pulls ? expand(moved, suppliedAs(variant, "index-buffer").at(0)) : moved;
 
   const positions = { start, firstVertex: draw.first, firstInstance, perInstance: draw.count, width, height };
   const facts = { ...factsOf(given, target), positions };

@@ -1,6 +1,6 @@
 // Makes the vertex that the device draws out of those that the user's shader gives.
 import type { Value } from "../../builder/pass.ts";
-import { f32 } from "../../ir/types.ts";
+import { f32 } from "../../builder/values.ts";
 import {
   lanesOf,
   remainder,

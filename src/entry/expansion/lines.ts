@@ -1,6 +1,6 @@
 // Turns a line into a quad that covers the pixels that Mesa's llvmpipe gives it (OpenGL 2.1, section 3.4).
 import type { Value } from "../../builder/pass.ts";
-import { f32 } from "../../ir/types.ts";
+import { f32 } from "../../builder/values.ts";
 import { rasterVaryings, type Raster } from "../../state/raster.ts";
 import { fromPixels, lanesOf, offsetDepth, type Expander, type Placement } from "./expander.ts";
 import type { Segment } from "./segment.ts";

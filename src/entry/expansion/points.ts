@@ -1,6 +1,6 @@
 // Places a point by OpenGL's rules (version 2.1, section 3.3), and turns it into a quad where the device cannot size it.
 import type { Value } from "../../builder/pass.ts";
-import { f32 } from "../../ir/types.ts";
+import { f32 } from "../../builder/values.ts";
 import { rasterVaryings } from "../../state/raster.ts";
 import { fromPixels, insideBy, offsetDepth, toPixels, yes, type Expander, type Placement } from "./expander.ts";
 

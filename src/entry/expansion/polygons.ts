@@ -1,8 +1,7 @@
 // Draws each face of a polygon filled, as its outline or as its corners (OpenGL 2.1, sections 3.5.4 and 3.5.5). The
 // device would see only the quads that this makes, so facing, culling and the depth slope are all worked out here.
 import type { Value } from "../../builder/pass.ts";
-import { toValue } from "../../builder/values.ts";
-import { f32, u32, vec2f } from "../../ir/types.ts";
+import { f32, toValue, u32, vec2f } from "../../builder/values.ts";
 import { rasterVaryings, type Primitive } from "../../state/raster.ts";
 import type { UniformSource } from "../added-uniforms.ts";
 import {
