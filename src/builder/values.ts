@@ -13,7 +13,8 @@ export const toValue = (node: Expression): Value => node as Value;
 export const toNode = (value: Value): Expression => value as Expression;
 export const toType = (type: ValueType): PlainType => plainType(type.scalar, type.size);
 
-const valueType = (scalar: ScalarName, size = 1): ValueType & PlainType => plainType(scalar, size) as ValueType & PlainType;
+const valueType = (scalar: ScalarName, size = 1): ValueType & PlainType =>
+  plainType(scalar, size) as ValueType & PlainType;
 
 /** Types that both the builder and the IR take. */
 export const [f32, u32, vec2f, vec4f] = [valueType("f32"), valueType("u32"), valueType("f32", 2), valueType("f32", 4)];

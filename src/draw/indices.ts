@@ -61,7 +61,12 @@ export function withIndices(batch: Batch, draw: DrawRecord, indices: Uint16Array
   const first = stream.reserve(indices.byteLength, pulls ? 4 * corners : 4) / indices.BYTES_PER_ELEMENT;
   const indexFormat = indices instanceof Uint16Array ? "uint16" : "uint32";
   (indexFormat === "uint16" ? stream.u16 : stream.u32).set(indices, first);
-  return changed(draw, { indexBuffer: stream.buffer, indexFormat, first: first * pieces, count: indices.length * pieces });
+  return changed(draw, {
+    indexBuffer: stream.buffer,
+    indexFormat,
+    first: first * pieces,
+    count: indices.length * pieces,
+  });
 }
 
 function* readCounts(batch: Batch, draw: DrawRecord): Waiting<DrawRecord> {

@@ -21,7 +21,8 @@ function markSharedEdge(places: Uint32Array, list: Uint32Array, second: number):
   const first = second - 3;
   for (let a = 0; a < 3; a++) {
     for (let b = 0; b < 3; b++) {
-      if (places[first + a] !== places[second + ((b + 1) % 3)] || places[first + ((a + 1) % 3)] !== places[second + b]) continue;
+      if (places[first + a] !== places[second + ((b + 1) % 3)] || places[first + ((a + 1) % 3)] !== places[second + b])
+        continue;
       list[first + a] |= indexMarks.innerEdge;
       list[second + b] |= indexMarks.innerEdge;
       return true;

@@ -45,7 +45,10 @@ export function sizedTarget(target: Target): Target {
   return failField("pass", "colorAttachments", `${problem} ${remedy}`);
 }
 
-const depthBiasOf = (given?: GPUDepthStencilState): [number, number] => [given?.depthBiasSlopeScale ?? 0, given?.depthBias ?? 0];
+const depthBiasOf = (given?: GPUDepthStencilState): [number, number] => [
+  given?.depthBiasSlopeScale ?? 0,
+  given?.depthBias ?? 0,
+];
 
 /** Two steps of the depth buffer, so that rounding cannot undo it, as a share of the viewport's range. */
 const depthUnitOf = (given: GPUDepthStencilState | undefined, viewport: readonly number[]): number =>
@@ -101,7 +104,14 @@ export function factsOf(
   const bufferOffsets = vertices.offsets.map((offset) => offset % form.pullAlignment);
   const depthStencil = form.owner?.descriptor.depthStencil;
   const depth = { depthBias: depthBiasOf(depthStencil), depthUnit: depthUnitOf(depthStencil, dynamic.viewport) };
-  return { ...depth, targetSize, viewport: [dynamic.viewport[2], dynamic.viewport[3]], baseVertex, firstInstance, bufferOffsets };
+  return {
+    ...depth,
+    targetSize,
+    viewport: [dynamic.viewport[2], dynamic.viewport[3]],
+    baseVertex,
+    firstInstance,
+    bufferOffsets,
+  };
 }
 
 /** Gives a draw an added block of its own, if the shared one, which says that instances start at 0, does not fit it. */

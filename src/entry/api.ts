@@ -96,7 +96,17 @@ export interface DrawChanges {
   readonly overlapNeedsCare: boolean;
 }
 
-type Defaulted = "native" | "destination" | "topology" | "sampleCount" | "multisample" | "bake" | "flipY" | "cullMode" | "frontFace" | "pointsAsQuads";
+type Defaulted =
+  | "native"
+  | "destination"
+  | "topology"
+  | "sampleCount"
+  | "multisample"
+  | "bake"
+  | "flipY"
+  | "cullMode"
+  | "frontFace"
+  | "pointsAsQuads";
 
 /** The options of `lower`, with their defaults, in one form and order. */
 export interface Settings extends Omit<LowerOptions, Defaulted>, Required<Pick<LowerOptions, Defaulted>> {

@@ -34,7 +34,11 @@ export function drawChangesOf(draft: Draft, vertex: VertexEntry | undefined): Dr
       : indexOrder
         ? (`${primitive}-list` as GPUPrimitiveTopology)
         : settings.topology,
-    verticesPerVertex: perPrimitive ? perPrimitive / verticesPerStep(settings.topology) : pointsAsQuads ? VERTICES_PER_QUAD : 1,
+    verticesPerVertex: perPrimitive
+      ? perPrimitive / verticesPerStep(settings.topology)
+      : pointsAsQuads
+        ? VERTICES_PER_QUAD
+        : 1,
     verticesPerPrimitive: perPrimitive,
     buffers: vertex?.puller?.remaining,
     indexOrder,
@@ -55,7 +59,10 @@ export function addCallerDecisions(decisions: Decision[], draw: DrawChanges, { s
   const add = (field: string, reason: string): number => decisions.push({ field, where: "caller", reason });
   if (draw.overlapNeedsCare) add("targets", settings.destination === "texture" ? copies : attachment);
   if (draw.verticesPerPrimitive) {
-    add("topology", `The shader makes triangles: draw ${draw.verticesPerPrimitive} vertices for each primitive, and bind the vertices for it to pull.`);
+    add(
+      "topology",
+      `The shader makes triangles: draw ${draw.verticesPerPrimitive} vertices for each primitive, and bind the vertices for it to pull.`,
+    );
   } else if (draw.verticesPerVertex > 1) {
     add("topology", "Points are quads: draw six vertices for each, and bind the vertices as storage.");
   }

@@ -162,6 +162,8 @@ export class FragmentInputs extends EntryBuilder<FragmentOutput> {
   frontFacing(): Value {
     const { primitive, raster } = this.draft.context;
     if (primitive !== "triangle") return toValue(literal(bool, 1));
-    return raster.expands ? this.compare("equal", this.varying(rasterVaryings.facing, u32), 1) : toValue(this.builtin("front-facing", bool));
+    return raster.expands
+      ? this.compare("equal", this.varying(rasterVaryings.facing, u32), 1)
+      : toValue(this.builtin("front-facing", bool));
   }
 }

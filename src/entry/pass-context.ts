@@ -27,14 +27,25 @@ function checkPointSizeOutput({ vertex }: Linked, name: string | undefined): voi
 
 const fail: PassContext["fail"] = (field, message) => failField("state", field, message);
 
-export function passContextOf(linked: Linked, state: State, builtInState: State, settings: Settings, plan: Plan): PassContext {
+export function passContextOf(
+  linked: Linked,
+  state: State,
+  builtInState: State,
+  settings: Settings,
+  plan: Plan,
+): PassContext {
   const { vertex, fragment, drawsBitmaps } = linked;
   const { target, topology, sampleCount, features } = settings;
   const primitive = drawsBitmaps ? "bitmap" : (topology.slice(0, topology.indexOf("-")) as PassContext["primitive"]);
   const pointSizeOutput = drawsBitmaps ? undefined : settings.pointSizeOutput;
   checkPointSizeOutput(linked, pointSizeOutput);
 
-  const raster = planRaster(drawsBitmaps ? { targets: [] } : builtInState, primitive === "bitmap" ? "triangle" : primitive, settings.cullMode, sampleCount);
+  const raster = planRaster(
+    drawsBitmaps ? { targets: [] } : builtInState,
+    primitive === "bitmap" ? "triangle" : primitive,
+    settings.cullMode,
+    sampleCount,
+  );
 
   // WebGPU's own points serve as long as they are one pixel and need no coordinate.
   const sized =
@@ -51,7 +62,9 @@ export function passContextOf(linked: Linked, state: State, builtInState: State,
     target,
     primitive,
     raster,
-    pointsAsQuads: drawsAs(raster, "point") && (raster.expands || settings.pointsAsQuads || (target === "wgsl" && sized !== undefined)),
+    pointsAsQuads:
+      drawsAs(raster, "point") &&
+      (raster.expands || settings.pointsAsQuads || (target === "wgsl" && sized !== undefined)),
     sampleCount,
     hasClipDistances: features.includes(clipDistanceFeatures[target]),
     ownClipDistances: distances ? partCount(distances.place.type) : 0,

@@ -112,7 +112,8 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
     // Every other triangle of a strip has two corners swapped, which keeps its winding and its provoking vertex.
     const swaps = linked.conventions.provokingVertex === "last" ? [1, -1, 0] : [0, 1, -1];
     if (settings.topology === "triangle-strip" && swaps[corner]) {
-      element = swaps[corner] > 0 ? this.add(element, this.and(number, 1)) : this.subtract(element, this.and(number, 1));
+      element =
+        swaps[corner] > 0 ? this.add(element, this.and(number, 1)) : this.subtract(element, this.and(number, 1));
     }
     if (purpose === "caller") element = this.add(element, toValue(added.uniform("first", "first", u32, firstOf)));
     return this.puller!.vertexAt(element);
@@ -144,7 +145,8 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
   }
 
   #runsOn(number: Value): Value {
-    if (this.draft.settings.topology === "line-strip") return this.compare("not-equal", remainder(this, number, LONGEST_STIPPLE_RUN), 0);
+    if (this.draft.settings.topology === "line-strip")
+      return this.compare("not-equal", remainder(this, number, LONGEST_STIPPLE_RUN), 0);
     return this.and(this.compare("greater", number, 0), this.#hasMark(this.#cornerOf(number, 0), indexMarks.runsOn));
   }
 
@@ -200,7 +202,8 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
     // A capturing stage runs in several pipelines, which must cover the same pixels.
     const invariant = !!this.draft.capture || this.stage.builtinOutputs.get("position")?.invariant;
     this.emit("position", { builtin: "position", invariant }, toNode(this.#targetPosition(position)));
-    if (pointSize && this.draft.settings.target !== "wgsl") this.emit("point_size", { builtin: "point-size" }, toNode(pointSize));
+    if (pointSize && this.draft.settings.target !== "wgsl")
+      this.emit("point_size", { builtin: "point-size" }, toNode(pointSize));
     if (clipDistances.length > 0) {
       const all = construct(arrayType(f32, clipDistances.length), clipDistances.map(toNode));
       this.emit("clip_distances", { builtin: "clip-distances" }, all);
@@ -213,7 +216,9 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
     for (const { output } of varyings.wires) this.outputs.push(output);
     for (const carried of varyings.carried.values()) {
       const value = carried.name === WEIGHTS_VARYING ? this.vector(w(), 1) : values.get(carried.name)!;
-      const sent = varyings.emulatesLinear(carried) ? this.multiply(value, this.convert(w(), value.type.scalar)) : value;
+      const sent = varyings.emulatesLinear(carried)
+        ? this.multiply(value, this.convert(w(), value.type.scalar))
+        : value;
       for (const [place, piece] of send(carried, toNode(sent))) this.statements.assign(place, piece);
     }
   }

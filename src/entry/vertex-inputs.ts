@@ -69,7 +69,8 @@ export class VertexInputs<OutputName extends string> extends EntryBuilder<Output
     const pulled = this.#stored && this.puller!.fetch(attribute, this.#stored);
     if (pulled) return toNode(pulled);
     let input = this.inputs.find(({ io }) => io!.location === location);
-    if (!input) this.inputs.push((input = variable(name, toType({ scalar, size: components }), "input", { io: { location } })));
+    if (!input)
+      this.inputs.push((input = variable(name, toType({ scalar, size: components }), "input", { io: { location } })));
     return reference(input);
   }
 

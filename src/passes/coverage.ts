@@ -3,9 +3,17 @@ import { isFloat, type FragmentBuilder, type PassContext, type Value } from "../
 import type { Primitive } from "../state/raster.ts";
 
 /** Gives `value` where the fragment belongs to this kind of primitive, and `otherwise` elsewhere. */
-export function whereDrawnAs(b: FragmentBuilder, { raster }: PassContext, kind: Primitive, value: Value, otherwise: number): Value {
+export function whereDrawnAs(
+  b: FragmentBuilder,
+  { raster }: PassContext,
+  kind: Primitive,
+  value: Value,
+  otherwise: number,
+): Value {
   if (raster.front === raster.back) return value;
-  return raster.front === kind ? b.select(b.frontFacing(), value, otherwise) : b.select(b.frontFacing(), otherwise, value);
+  return raster.front === kind
+    ? b.select(b.frontFacing(), value, otherwise)
+    : b.select(b.frontFacing(), otherwise, value);
 }
 
 /** Multiplies each colour's alpha by how much of the pixel the primitive covers (OpenGL 2.1, section 3.12). */

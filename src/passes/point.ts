@@ -18,13 +18,8 @@ export const point = definePass<PointStyle>({
   vertex(b, _, { raster: { pointShape } }) {
     const size = b.output("pointSize");
     if (pointShape === "square" && size) b.setOutput("pointSize", b.math("ceil", b.subtract(size, 0.5)));
-    if (pointShape !== "smooth") return;
-
-    // A smaller disc could miss every pixel's centre. Coverage falls over its outermost pixel.
-    const diameter = b.math("max", size ?? b.constant(f32, 1), 2);
-    const solid = b.subtract(1, b.divide(2, diameter));
-    b.setOutput("pointSize", diameter);
-    b.setVarying(SOLID_VARYING, b.multiply(solid, solid));
+    // A smaller disc could miss every pixel's centre.
+    if (pointShape === "smooth") b.setOutput("pointSize", b.math("max", size ?? b.constant(f32, 1), 2));
   },
   fragment(b, { origin }, { raster }) {
     const coordinate = raster.pointShape && origin === "lower-left" && b.input("gl_PointCoord");
@@ -36,6 +31,12 @@ export const point = definePass<PointStyle>({
 export const pointCoverage = definePass<PointStyle>({
   name: "point",
   phase: "alpha-to-coverage",
+  vertex(b, _, { raster }) {
+    if (raster.pointShape !== "smooth") return;
+    // Coverage falls over the outermost pixel.
+    const solid = b.subtract(1, b.divide(2, b.output("pointSize")!));
+    b.setVarying(SOLID_VARYING, b.multiply(solid, solid));
+  },
   fragment(b, _, context) {
     if (context.raster.pointShape !== "smooth") return;
 

@@ -18,7 +18,11 @@ export const polygonOffset = definePass<PolygonOffset>({
   uniforms: { polygonOffset: ({ factor, units }) => [factor, units] },
 });
 
-export const edgeFlags = definePass<true>({ name: "edgeFlags", phase: "coverage", reason: "No device has edge flags." });
+export const edgeFlags = definePass<true>({
+  name: "edgeFlags",
+  phase: "coverage",
+  reason: "No device has edge flags.",
+});
 
 /** Fades a filled polygon over the pixel that straddles each edge of its outline (OpenGL 2.1, section 3.5.6). */
 export const polygonSmooth = definePass<true>({

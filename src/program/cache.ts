@@ -61,10 +61,7 @@ function follow<Item>(
   return step(entry, END);
 }
 
-function dynamicIn(
-  dynamic: DynamicParts | Dynamic,
-  key: string,
-): Dynamic | undefined {
+function dynamicIn(dynamic: DynamicParts | Dynamic, key: string): Dynamic | undefined {
   if (typeof dynamic !== "object") return dynamic;
   return "get" in dynamic ? dynamic.get(key) : dynamic.includes(key) || undefined;
 }

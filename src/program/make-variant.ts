@@ -90,7 +90,8 @@ function prepare(
   const context = passContextOf(linked, state, builtInState, settings, plan);
   const cornersAgree = context.raster.expands || context.pointsAsQuads;
   const varyings = new Varyings(linked, { flatShading: state.flatShading, lacksLinear, perSample, cornersAgree });
-  if (!linked.vertex || !linked.fragment) for (const [name, type] of expansionVaryings(context)) varyings.add(name, type, {});
+  if (!linked.vertex || !linked.fragment)
+    for (const [name, type] of expansionVaryings(context)) varyings.add(name, type, {});
   return {
     linked,
     settings,
@@ -129,7 +130,12 @@ const flatShading: Decision = {
 };
 
 function passDecisions({ passes }: Draft, builders: readonly (EntryBuilder<string> | undefined)[]): Decision[] {
-  const named = passes.filter(({ pass, config }, i) => config !== pass.fallback && !plannedKeys.includes(pass.name) && passes.findIndex((other) => other.pass.name === pass.name) === i);
+  const named = passes.filter(
+    ({ pass, config }, i) =>
+      config !== pass.fallback &&
+      !plannedKeys.includes(pass.name) &&
+      passes.findIndex((other) => other.pass.name === pass.name) === i,
+  );
   return mapped(named, ({ pass: { name, reason = "No device has it." } }) =>
     builders.some((builder) => builder?.changedBy.has(name))
       ? { field: name, where: "shader", reason }
@@ -178,7 +184,8 @@ export function makeVariant(
   addCallerDecisions(decisions, draw, draft);
   const allUniforms = (): Reflection["uniforms"] =>
     uniforms ? [...host.uniforms, ...describeAddedUniforms(block, uniforms.layout)] : host.uniforms;
-  const hasThinLines = drawsAs(context.raster, "line") && (state.lineWidth ?? 1) === 1 && !host.ownKeys.includes("lineWidth");
+  const hasThinLines =
+    drawsAs(context.raster, "line") && (state.lineWidth ?? 1) === 1 && !host.ownKeys.includes("lineWidth");
   const vertexEntry = vertex?.entryPoint();
   const [fragmentModule, fragmentEntry] =
     purpose === "positions"
@@ -197,7 +204,8 @@ export function makeVariant(
     uniformSize: block?.size ?? 0,
     writeUniforms(buffer: ArrayBuffer, numbers: State, info: DrawInfo = {}): void {
       if (uniforms) host.checkNumbers(numbers);
-      if (hasThinLines && (numbers?.lineWidth ?? 1) !== 1) failField("state", "lineWidth", "This variant is for lines 1 pixel wide. Lower the state again.");
+      if (hasThinLines && (numbers?.lineWidth ?? 1) !== 1)
+        failField("state", "lineWidth", "This variant is for lines 1 pixel wide. Lower the state again.");
       uniforms?.write(buffer, numbers, info);
     },
     [describeUniforms]: allUniforms,

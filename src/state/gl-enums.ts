@@ -155,13 +155,41 @@ export const glCapabilities = {
   PROGRAM_POINT_SIZE: 0x8642,
   BLEND_ADVANCED_COHERENT_KHR: 0x9285,
   BLEND_ADVANCED_COHERENT_NV: 0x9285,
+  LINE_SMOOTH: 0x0b20,
+  LINE_STIPPLE: 0x0b24,
+  POINT_SMOOTH: 0x0b10,
+  POINT_SPRITE: 0x8861,
+  POLYGON_SMOOTH: 0x0b41,
+  POLYGON_OFFSET_POINT: 0x2a01,
+  POLYGON_OFFSET_LINE: 0x2a02,
+  FOG: 0x0b60,
 } as const;
 
 export const glShadeModels = { FLAT: 0x1d00, SMOOTH: 0x1d01 } as const;
 
 export const glBlendParameters = { BLEND_PREMULTIPLIED_SRC_NV: 0x9280, BLEND_OVERLAP_NV: 0x9281 } as const;
 
-export const glPointParameters = { POINT_SIZE_MIN: 0x8126, POINT_SIZE_MAX: 0x8127 } as const;
+export const glPointParameters = {
+  POINT_SIZE_MIN: 0x8126,
+  POINT_SIZE_MAX: 0x8127,
+  POINT_SPRITE_COORD_ORIGIN: 0x8ca0,
+} as const;
+
+export const glPointOrigins = { LOWER_LEFT: 0x8ca1, UPPER_LEFT: 0x8ca2 } as const;
+
+export const glFaces = { FRONT: 0x0404, BACK: 0x0405, FRONT_AND_BACK: 0x0408 } as const;
+
+export const glPolygonModes = { POINT: 0x1b00, LINE: 0x1b01, FILL: 0x1b02 } as const;
+
+export const glFogParameters = {
+  FOG_DENSITY: 0x0b62,
+  FOG_START: 0x0b63,
+  FOG_END: 0x0b64,
+  FOG_MODE: 0x0b65,
+  FOG_COLOR: 0x0b66,
+} as const;
+
+export const glFogModes = { EXP: 0x0800, EXP2: 0x0801, LINEAR: 0x2601 } as const;
 
 export const glLightModels = { LIGHT_MODEL_TWO_SIDE: 0x0b52 } as const;
 
@@ -180,4 +208,9 @@ export const glEnums = {
   ...glBlendParameters,
   ...glPointParameters,
   ...glLightModels,
+  ...glPointOrigins,
+  ...glFaces,
+  ...glPolygonModes,
+  ...glFogParameters,
+  ...glFogModes,
 } as const;

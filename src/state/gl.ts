@@ -3,17 +3,21 @@ import { checkState } from "./check.ts";
 import { component, onBoth, replace, type Factors } from "./factors.ts";
 import { formatInfo, isNormalized, RGBA } from "./formats.ts";
 import * as enums from "./gl-enums.ts";
-import { maxTargets, stippleRows } from "./names.ts";
+import { maxStippleFactor, maxTargets, stippleRows } from "./names.ts";
 import { fold, spellingsOf, vocabularies, type Vocabulary } from "./spelling.ts";
 import type {
   AlphaTest,
   Blend,
   Factor,
+  Fog,
   Format,
+  LineStipple,
   LogicOp,
   Mode,
   Overlap,
   PointSize,
+  PointStyle,
+  PolygonMode,
   State,
   Target,
   Vector4,
@@ -53,6 +57,10 @@ const noPasses: readonly string[] = [];
 /** Real drivers compare at least this many bits of alpha, however few the target has. */
 const LEAST_ALPHA_BITS = 8;
 
+const SOLID = 0xffff;
+
+const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
+
 class GlCalls {
   readonly #enabled = new Set<number>();
   readonly #buffers = Array.from({ length: maxTargets }, (): DrawBuffer => ({
@@ -72,6 +80,12 @@ class GlCalls {
   #isFlat = false;
   #lightsTwoSides = false;
   #stipple: number[] | undefined;
+  #lineWidth = 1;
+  #lineStipple: LineStipple = { factor: 1, pattern: SOLID };
+  #polygonMode: PolygonMode = { front: "fill", back: "fill" };
+  #polygonOffset = { factor: 0, units: 0 };
+  #pointOrigin: PointStyle["origin"];
+  #fog: Fog = { mode: "exp", color: [0, 0, 0], density: 1, start: 0, end: 1 };
 
   enable(capability: number): void {
     this.#switch("enable", capability, true);
@@ -144,7 +158,7 @@ class GlCalls {
   alphaFunc(compare: number, reference: number): void {
     this.#alphaTest = {
       compare: ourName("alphaFunc", enums.glCompares, compare, vocabularies.compare),
-      reference: Math.min(Math.max(reference, 0), 1),
+      reference: clamp(reference, 0, 1),
     };
   }
 
@@ -187,7 +201,42 @@ class GlCalls {
 
   pointParameter(parameter: number, value: number): void {
     enumName("pointParameter", enums.glPointParameters, parameter, "point parameter that the state has");
-    this.#pointLimits[parameter === gl.POINT_SIZE_MIN ? "min" : "max"] = value;
+    if (parameter === gl.POINT_SPRITE_COORD_ORIGIN) {
+      this.#pointOrigin = ourName("pointParameter", enums.glPointOrigins, value, vocabularies.pointOrigin);
+    } else this.#pointLimits[parameter === gl.POINT_SIZE_MIN ? "min" : "max"] = value;
+  }
+
+  lineWidth(width: number): void {
+    if (!(width > 0)) failField("state", "lineWidth", `Expected a positive width, but found ${width}.`);
+    this.#lineWidth = width;
+  }
+
+  lineStipple(factor: number, pattern: number): void {
+    this.#lineStipple = { factor: clamp(Math.trunc(factor), 1, maxStippleFactor), pattern: pattern & SOLID };
+  }
+
+  polygonMode(face: number, mode: number): void {
+    enumName("polygonMode", enums.glFaces, face, "face");
+    const name = ourName("polygonMode", enums.glPolygonModes, mode, vocabularies.polygonMode);
+    const { front, back } = this.#polygonMode;
+    this.#polygonMode = { front: face === gl.BACK ? front : name, back: face === gl.FRONT ? back : name };
+  }
+
+  /** For polygons that are drawn as lines or points. Filled ones take the pipeline's depth bias. */
+  polygonOffset(factor: number, units: number): void {
+    this.#polygonOffset = { factor, units };
+  }
+
+  /** `glFogf`, `glFogi` and `glFogfv`. */
+  fog(parameter: number, value: number | ArrayLike<number>): void {
+    const name = enumName("fog", enums.glFogParameters, parameter, "fog parameter that the state has");
+    const numbers = typeof value === "number" ? [value] : Array.from(value);
+    const field = name.slice("FOG_".length).toLowerCase();
+    if (field === "density" && numbers[0] < 0) failField("state", "fog", `The density, ${numbers[0]}, is negative.`);
+    const mode = (): string => ourName("fog", enums.glFogModes, numbers[0], vocabularies.fogMode);
+    const given =
+      field === "mode" ? mode() : field === "color" ? numbers.slice(0, 3).map((part) => clamp(part, 0, 1)) : numbers[0];
+    this.#fog = checkState({ targets: [], fog: { ...this.#fog, [field]: given } }, noPasses).fog as Fog;
   }
 
   /** The state that the calls so far give, for a framebuffer with these attachments. Later calls do not change it. */
@@ -208,6 +257,13 @@ class GlCalls {
       flatShading: this.#isFlat || undefined,
       clipPlanes: planes.length > 0 ? planes.map(([, equation]) => equation) : undefined,
       polygonStipple: when(gl.POLYGON_STIPPLE, this.#stipple),
+      lineWidth: this.#lineWidth === 1 ? undefined : this.#lineWidth,
+      lineStipple: this.#lineStipple.pattern === SOLID ? undefined : when(gl.LINE_STIPPLE, this.#lineStipple),
+      lineSmooth: when(gl.LINE_SMOOTH, true),
+      polygonSmooth: when(gl.POLYGON_SMOOTH, true),
+      ...this.#outlines(),
+      point: this.#pointStyle(),
+      fog: when(gl.FOG, this.#fog),
     };
     return checkState(state, noPasses);
   }
@@ -237,6 +293,20 @@ class GlCalls {
       writeMask: writeMask === RGBA ? undefined : writeMask,
       blend: blends ? blend : undefined,
     };
+  }
+
+  #outlines(): Pick<State, "polygonMode" | "polygonOffset"> {
+    if (Object.values(this.#polygonMode).every((mode) => mode === "fill")) return {};
+    const [line, point] = [gl.POLYGON_OFFSET_LINE, gl.POLYGON_OFFSET_POINT].map((mode) => this.#enabled.has(mode));
+    const polygonOffset = line || point ? { ...this.#polygonOffset, line, point } : undefined;
+    return { polygonMode: this.#polygonMode, polygonOffset };
+  }
+
+  /** Points keep the device's own rules until a call asks for a shape or an origin. */
+  #pointStyle(): PointStyle | undefined {
+    const isSprite = this.#enabled.has(gl.POINT_SPRITE);
+    if (!isSprite && this.#enabled.has(gl.POINT_SMOOTH)) return { shape: "smooth" };
+    return isSprite || this.#pointOrigin ? { shape: "sprite", origin: this.#pointOrigin } : undefined;
   }
 
   #pointRange(): PointSize | undefined {

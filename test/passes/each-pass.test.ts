@@ -67,7 +67,17 @@ const cases: Record<string, Drawing & { expected: number[][] }> = {
   },
   polygonStipple: { state: { polygonStipple: [0x80000000, ...Array(31).fill(0)] }, expected: [red, backdrop] },
   clipPlanes: { state: { clipPlanes: [[1, 0, 0, 0]] }, expected: [backdrop, red] },
+  fog: {
+    state: { fog: { mode: "linear", color: [0, 1, 0.2], start: 0, end: 4 } },
+    expected: [
+      [191, 64, 51, 102],
+      [191, 64, 51, 102],
+    ],
+  },
 };
+
+/** These work with the entry point's expansion, and raster.test.ts draws them. */
+const rasterPasses = /^(line|polygon(?!Stipple)|edgeFlags|point$)/;
 
 const drawCase = async (api, name: string, createProgram) => {
   const program = createProgram({ vertex, fragment });
@@ -75,7 +85,8 @@ const drawCase = async (api, name: string, createProgram) => {
 };
 
 it("has a case for every pass but alpha to coverage, which the runtimes test", () => {
-  expect([...Object.keys(cases), "alphaToCoverage"].sort()).toEqual(builtInPasses.map(({ name }) => name).sort());
+  const names = builtInPasses.map(({ name }) => name).filter((name) => !rasterPasses.test(name));
+  expect([...Object.keys(cases), "alphaToCoverage"].sort()).toEqual(names.sort());
 });
 
 describe.each(Object.keys(cases))("the pass for %s", (name) => {

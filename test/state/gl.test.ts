@@ -185,3 +185,33 @@ describe("the calls", () => {
     expect(gl.toState()).toEqual(before);
   });
 });
+
+it("gives the state for lines, polygons, points and fog, and none of it for OpenGL's defaults", () => {
+  const gl = createGlState();
+  for (const capability of [gl.LINE_STIPPLE, gl.POLYGON_OFFSET_LINE]) gl.enable(capability);
+  gl.lineWidth(1);
+  gl.polygonMode(gl.FRONT_AND_BACK, gl.FILL);
+  expect(gl.toState()).toEqual({ targets: [{ format: "rgba8unorm" }] });
+
+  for (const capability of [gl.LINE_SMOOTH, gl.POINT_SPRITE, gl.FOG]) gl.enable(capability);
+  gl.lineWidth(2.5);
+  gl.lineStipple(300, 0x1f0f0);
+  gl.polygonMode(gl.BACK, gl.LINE);
+  gl.polygonOffset(-1, -2);
+  gl.pointParameter(gl.POINT_SPRITE_COORD_ORIGIN, gl.LOWER_LEFT);
+  gl.fog(gl.FOG_MODE, gl.LINEAR);
+  gl.fog(gl.FOG_END, 9);
+  gl.fog(gl.FOG_COLOR, [2, 0.5, 0, 1]);
+  expect(() => gl.fog(gl.FOG_COLOR, 1)).toThrow(/a list of 3 or 4/);
+  expect(() => gl.polygonMode(gl.BACK, gl.LINEAR)).toThrow(/0x2601 is not a polygon mode/);
+  expect(gl.toState([])).toEqual({
+    targets: [],
+    lineWidth: 2.5,
+    lineStipple: { factor: 256, pattern: 0xf0f0 },
+    lineSmooth: true,
+    polygonMode: { front: "fill", back: "line" },
+    polygonOffset: { factor: -1, units: -2, line: true, point: false },
+    point: { shape: "sprite", origin: "lower-left" },
+    fog: { mode: "linear", color: [1, 0.5, 0], density: 1, start: 0, end: 9 },
+  });
+});

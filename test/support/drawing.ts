@@ -1,7 +1,7 @@
 import { createProgram } from "../../src/index.ts";
 import type { TargetLanguage } from "../../src/ir/module.ts";
 import type { State } from "../../src/state/state.ts";
-import type { LowerOptions } from "../../src/entry/api.ts";
+import type { DrawChanges, LowerOptions } from "../../src/entry/api.ts";
 import type { Program, ProgramOptions } from "../../src/program/api.ts";
 import type { Attribute, Binding, UniformValue } from "../../src/reflect/reflection.ts";
 import { arrayTypes, type HostFormat, type Job, type JobTexture, type Numbers, type Texture } from "./job.ts";
@@ -89,6 +89,7 @@ export function prepare<Target extends TargetLanguage>(drawing: Drawing, target:
     const { name, role, index = 0 } = binding;
     if (role === "uniforms") return { bytes: added };
     if (role === "destination") return { texture: { ...targets[index]!, width, height } };
+    if (role === "vertex-buffer" && target === "glsl") return { texture: wordTexture(attributes[index].data) };
     if (role === "vertex-buffer") return { bytes: bytesOf(attributes[index].data) };
     if (!binding.layout.buffer) return { texture: textureFor(binding, drawing) };
     const data = drawing.buffers?.[name] ?? uniforms.buffers.find((buffer) => buffer.name === name)?.data;
@@ -105,11 +106,27 @@ export function prepare<Target extends TargetLanguage>(drawing: Drawing, target:
     targets,
     blendConstant: state.blendConstant ?? [0, 0, 0, 0],
     draw: variant.draw,
-    vertexCount: order.length,
+    vertexCount: drawnCount(order.length, variant.draw, drawing.options?.topology),
     instanceCount: drawing.instanceCount ?? 1,
     attributes,
     resources: variant.bindings.map((binding) => ({ ...binding, ...contents(binding) })),
   } satisfies Job<unknown>;
+}
+
+function drawnCount(
+  count: number,
+  { verticesPerVertex, verticesPerPrimitive }: DrawChanges,
+  topology = "triangle-list",
+) {
+  if (!verticesPerPrimitive) return count * verticesPerVertex;
+  const corners = topology.startsWith("line") ? 2 : 3;
+  return verticesPerPrimitive * (topology.endsWith("strip") ? count - corners + 1 : Math.floor(count / corners));
+}
+
+/** One row, with a word in the red of each texel. */
+function wordTexture({ buffer }: Numbers): JobTexture {
+  const data = Uint32Array.from([...new Uint32Array(buffer)].flatMap((word) => [word, 0, 0, 0]));
+  return { width: data.length / 4, height: 1, format: "rgba32uint", data };
 }
 
 function bytesOf(data: ArrayBuffer | ArrayBufferView) {

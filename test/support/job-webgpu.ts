@@ -20,7 +20,7 @@ export function runOnWebGpu(device: GPUDevice, job: Job): Promise<(Numbers | nul
     if (!job.draw.buffers) {
       job.attributes.forEach(({ data }, slot) => pass.setVertexBuffer(slot, createBuffer(device, data)));
     }
-    pass.draw(job.vertexCount * job.draw.verticesPerVertex, job.instanceCount);
+    pass.draw(job.vertexCount, job.instanceCount);
     pass.end();
     device.queue.submit([encoder.finish()]);
 

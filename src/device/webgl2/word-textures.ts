@@ -34,11 +34,16 @@ export class WordTextures {
   #create(buffer: GlBuffer): Copy {
     const { gl } = this.#state;
     this.#state.buffer(gl.COPY_READ_BUFFER).set(buffer.handle);
-    const size = buffer.size < Infinity ? buffer.size : (gl.getBufferParameter(gl.COPY_READ_BUFFER, gl.BUFFER_SIZE) as number);
+    const size =
+      buffer.size < Infinity ? buffer.size : (gl.getBufferParameter(gl.COPY_READ_BUFFER, gl.BUFFER_SIZE) as number);
     const height = Math.max(Math.ceil(size / ROW_BYTES), 1);
     const most = height > PULLED_ROW_WORDS ? (gl.getParameter(gl.MAX_TEXTURE_SIZE) as number) : height;
     if (height > most) {
-      failField("pass", "vertexBuffers", `This draw's shader reads a buffer as a texture, which can hold ${most * ROW_BYTES} bytes, not ${size}.`);
+      failField(
+        "pass",
+        "vertexBuffers",
+        `This draw's shader reads a buffer as a texture, which can hold ${most * ROW_BYTES} bytes, not ${size}.`,
+      );
     }
     const texture = createTexture(this.#state, { format: "r32uint", width: PULLED_ROW_WORDS, height });
     const copy = { texture, size, staleFrom: 0, staleTo: size };
@@ -53,7 +58,8 @@ export class WordTextures {
 
     const { gl } = this.#state;
     const copyRows = (row: number, words: number, rows: number): void => {
-      if (words * rows > 0) gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, row, words, rows, gl.RED_INTEGER, gl.UNSIGNED_INT, row * ROW_BYTES);
+      if (words * rows > 0)
+        gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, row, words, rows, gl.RED_INTEGER, gl.UNSIGNED_INT, row * ROW_BYTES);
     };
     const [firstRow, lastRow] = [copy.staleFrom, copy.staleTo].map((byte) => Math.floor(byte / ROW_BYTES));
     unpackFrom(this.#state, buffer.handle);

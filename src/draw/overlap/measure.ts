@@ -106,7 +106,10 @@ export function* measure(
   batch.upload();
   if (device.captureVertices) batch.shared.counters.draws += runs.length;
   const positions = device.captureVertices
-    ? device.captureVertices(target, runs.map((run) => (run.form.pulls ? expand(run) : run)))
+    ? device.captureVertices(
+        target,
+        runs.map((run) => (run.form.pulls ? expand(run) : run)),
+      )
     : yield* drawPositions(batch, target, runs);
   positions?.forEach((floats, i) => boxes.set(measurements[i].given, boxesOf(batch, target, measurements[i], floats)));
   return boxes;

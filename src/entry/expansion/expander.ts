@@ -56,7 +56,8 @@ export function verticesPerPrimitive({ front, back }: Raster, primitive: string)
 }
 
 /** How many of the caller's vertices lie between one primitive and the next. */
-export const verticesPerStep = (topology: GPUPrimitiveTopology): number => (topology === "line-list" ? 2 : topology === "triangle-list" ? 3 : 1);
+export const verticesPerStep = (topology: GPUPrimitiveTopology): number =>
+  topology === "line-list" ? 2 : topology === "triangle-list" ? 3 : 1;
 
 export const lanesOf = (b: Arithmetic, vector: Value): Value[] =>
   [..."xyzw".slice(0, vector.type.size)].map((lane) => b.swizzle(vector, lane));

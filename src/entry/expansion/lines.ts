@@ -100,14 +100,22 @@ export function placeOnLine(b: Expander, segment: Segment, counter?: Value, offs
   const { context, builtInState } = b.draft;
   const { start, end } = segment;
   const width = (builtInState.lineWidth ?? 1) === 1 ? b.constant(f32, 1) : b.uniformOf("lineWidth", "lineWidth", f32);
-  const corner = shapes[context.raster.lineShape](b, segment, width, ...(lanesOf(b, b.pointCorner()) as [Value, Value]));
+  const corner = shapes[context.raster.lineShape](
+    b,
+    segment,
+    width,
+    ...(lanesOf(b, b.pointCorner()) as [Value, Value]),
+  );
 
   // On the screen 1/w is linear. Past the end of a line that points at the eye it would reach 0, so there it stops.
   const inverseW = (share: Value): Value => b.math("mix", b.divide(1, start.w), b.divide(1, end.w), share);
   const staysInFront = b.compare("greater", b.multiply(inverseW(corner.share), b.math("max", start.w, end.w)), 0.25);
   const share = b.select(staysInFront, corner.share, b.math("clamp", corner.share, 0, 1));
   const w = b.divide(1, inverseW(share));
-  const along = b.add(start.along, b.multiply(b.subtract(end.along, start.along), b.divide(b.multiply(share, w), end.w)));
+  const along = b.add(
+    start.along,
+    b.multiply(b.subtract(end.along, start.along), b.divide(b.multiply(share, w), end.w)),
+  );
   const [near, far] = [start, end].map(({ depth }) => offsetDepth(b, depth, offset));
 
   const varyings: Record<string, Value> = {};

@@ -102,7 +102,9 @@ class PolygonVertex {
     const counter = b.draft.context.raster.stipplesLines ? this.#stippleCounter() : undefined;
     const segment = clipSegment(b, this.#ofCorner(this.#positionOf), this.#ofCorner(this.#positionOf, 1));
     const placed = placeOnLine(b, segment, counter, this.#polygonOffset("line"));
-    const [start, end] = lanesOf(b, placed.weights).map((weight, i) => b.multiply(this.#ofCorner(this.#weightsOf, i), weight));
+    const [start, end] = lanesOf(b, placed.weights).map((weight, i) =>
+      b.multiply(this.#ofCorner(this.#weightsOf, i), weight),
+    );
     return { ...placed, weights: b.add(start, end), isShown: b.and(placed.isShown, this.#ofCorner(this.#isOutline)) };
   }
 
