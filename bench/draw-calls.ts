@@ -1,5 +1,5 @@
 import { createProgram, type State } from "../src/index.ts";
-import { wrapDevice, type Device, type RenderPassEncoder } from "../src/runtime/webgpu/index.ts";
+import { wrapDevice, type Device, type RenderPassEncoder } from "../src/api/webgpu/index.ts";
 import { getDevice, throwUncapturedErrors, untilDrawn } from "../test/support/webgpu.ts";
 import { figure, printTable, withSpread } from "./table.ts";
 import { summary } from "./timing.js";

@@ -9,7 +9,7 @@ type Results = Awaited<ReturnType<typeof timeWays>>[number];
 const square: SpriteScene = { count: 10_000, width: 512, height: 512, size: 16, thickness: 16 };
 const fullHd: SpriteScene = { ...square, width: 1920, height: 1080 };
 const tenfold: SpriteScene = { ...square, count: 100_000, width: 1619, height: 1619 };
-/** Large boxes with few fragments, which is what per-pixel lists are for. */
+/** Large boxes with few fragments, which make many levels. */
 const streaks: SpriteScene = { ...square, count: 2000, size: 128, thickness: 2 };
 
 const megabytes = (bytes?: number) => (bytes === undefined ? "" : figure(bytes / 2 ** 20));

@@ -1,5 +1,5 @@
 import { createProgram, type Target } from "../src/index.ts";
-import { wrapDevice, type Device } from "../src/runtime/webgpu/index.ts";
+import { wrapDevice, type Device } from "../src/api/webgpu/index.ts";
 import { readTexture, untilDrawn } from "../test/support/webgpu.ts";
 import { BACKDROP, scatter, spriteLayout, spriteShaders, type Frame, type SpriteScene, type Way } from "./sprites.ts";
 

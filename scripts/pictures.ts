@@ -7,7 +7,7 @@ import { presets } from "../playground/presets.ts";
 import { defaultSettings, stateOf, type Settings } from "../playground/sketch.ts";
 import { logicOps, modes } from "../src/blend/index.ts";
 import { createProgram } from "../src/index.ts";
-import { wrapDevice } from "../src/runtime/webgpu/index.ts";
+import { wrapDevice } from "../src/api/webgpu/index.ts";
 import { closeHosts } from "../test/support/lifetime.ts";
 import { getDevice, readTexture } from "../test/support/webgpu.ts";
 

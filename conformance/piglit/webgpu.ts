@@ -1,4 +1,4 @@
-import { wrapDevice } from "../../src/runtime/webgpu/index.ts";
+import { wrapDevice } from "../../src/api/webgpu/index.ts";
 import { createTexture } from "../../test/support/job-webgpu.ts";
 import { flipRows } from "../../test/support/drawing.ts";
 import { getDevice, readTexture } from "../../test/support/webgpu.ts";

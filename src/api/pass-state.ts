@@ -26,7 +26,7 @@ function isAlike(old: unknown, value: unknown, numbers: Dynamic | undefined): bo
 export class PassState {
   readonly #recorder: Recorder;
   readonly #adopt: (state: State) => void;
-  #program!: DrawableProgram;
+  #program: DrawableProgram | undefined;
   /** The state that the recorder's pipeline has, and the same with the latest numbers. */
   #adopted: State | undefined;
   #state: State | undefined;
@@ -43,7 +43,7 @@ export class PassState {
   }
 
   /** Starts from a pipeline's own state, which must be a copy that nobody changes. */
-  reset(program: DrawableProgram, state: State): void {
+  reset(program: DrawableProgram | undefined, state: State): void {
     this.#program = program;
     this.#adopted = this.#state = state;
     this.#giveNumbers();
@@ -51,7 +51,7 @@ export class PassState {
 
   /** A change that throws leaves the state as it was. */
   change(changes: Partial<State>): void {
-    const { dynamicParts, checkNumbers } = this.#program;
+    const { dynamicParts, checkNumbers } = this.#program!;
     const next: Fields = { ...this.#state };
     let keepsVariant = true;
     for (const key in changes) {

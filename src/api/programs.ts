@@ -33,6 +33,13 @@ export class WrappedProgram {
     this.#blocks = this.uniforms.buffers.map((buffer) => new StreamedBlock(buffer));
   }
 
+  /** The binding of `whole` that holds a uniform, unless the code does not use its block. */
+  bindingOf(name: string): Binding | undefined {
+    const { buffer } = this.uniforms.handle(name);
+    if (!this.uniforms.buffers.includes(buffer)) return undefined;
+    return this.whole.bindings.find(({ group, binding }) => group === buffer.group && binding === buffer.binding) ?? this.splitBlock;
+  }
+
   /** The values for one of the program's uniform buffers. */
   blockFor({ group, binding }: Binding): StreamedBlock {
     return this.#blocks[this.uniforms.buffers.findIndex((each) => each.group === group && each.binding === binding)];

@@ -41,7 +41,7 @@ export class Batch {
   readonly ownVertices: ChunkStream;
   readonly #streams: readonly ChunkStream[];
 
-  #canWait = (): boolean => true;
+  #canWait = true;
 
   constructor(shared: SharedParts) {
     this.shared = shared;
@@ -55,11 +55,11 @@ export class Batch {
 
   /** Whether playing may stop for a read-back. WebGL2 answers at once, so there it always may. */
   get canWait(): boolean {
-    return !this.shared.timeline.isHurried && this.#canWait();
+    return !this.shared.timeline.isHurried && this.#canWait;
   }
 
   /** Plays it when its turn comes. `canWait` says whether it can be held back unnoticed. */
-  submit(canWait: () => boolean): void {
+  submit(canWait: boolean): void {
     this.#canWait = canWait;
     this.shared.batchesWaiting++;
     this.shared.timeline.run(this.#play(), canWait);

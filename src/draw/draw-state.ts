@@ -61,6 +61,22 @@ export class DrawState {
     this.#constantsStamp = ++lastStamp;
   }
 
+  /** Puts everything back as it was in a new recorder. */
+  reset(): void {
+    this.pipeline = this.numbers = this.#native = undefined;
+    this.resources.length = this.vertexBuffers.length = this.constants.length = 0;
+    this.setViewport(0, 0, Infinity, Infinity, 0, 1);
+    this.setScissor(0, 0, Infinity, Infinity);
+    this.setStencilReference(0);
+    this.forgetParts();
+  }
+
+  /** What a draw would have now. */
+  dynamicState(): DynamicState {
+    this.#refreshDynamic(this.numbers ?? this.pipeline?.state ?? {});
+    return this.#dynamic;
+  }
+
   setPipeline(pipeline: DrawPipeline | FormSource): void {
     if (pipeline === this.pipeline) return;
     this.pipeline = pipeline as StatePipeline;
@@ -208,7 +224,7 @@ export class DrawState {
     this.#dirty |= BINDINGS;
   }
 
-  #refreshDynamic({ blendConstant }: State): void {
+  #refreshDynamic({ blendConstant }: Partial<State>): void {
     const values = (this.#dynamic = this.batch.dynamicValues.take());
     const { width, height } = this.target!;
     for (let i = 0; i < 6; i++) values.viewport[i] = this.viewport[i];

@@ -19,7 +19,7 @@ import { Scratch } from "./scratch.ts";
 import { Timeline } from "./timeline.ts";
 import { StreamedBlock } from "./uniforms.ts";
 
-export const defaultOptions = { scratchMemory: 384 * 2 ** 20, maxPipelines: 512 };
+const defaultOptions = { scratchMemory: 384 * 2 ** 20, maxPipelines: 512 };
 const SPARE_BATCHES = 2;
 
 export class SharedParts implements Drawer {

@@ -130,7 +130,7 @@ const glyphLayout: VertexLayout = {
   ],
 };
 
-type Forms = Record<IndexFormat | "none", PipelineForm | undefined>;
+type Forms = Record<IndexFormat | "none", PipelineForm | undefined> & { bitmaps?: StatePipeline };
 
 /** Pipelines with the same text and fixed state are one, whatever program they came from. */
 export function devicePipeline({ device, pipelines }: SharedParts, descriptor: PipelineDescriptor): Pipeline {
@@ -223,17 +223,22 @@ export class StatePipeline implements DrawPipeline, FormSource {
 
   /** The pipeline that draws bitmaps with this one's fragment stage and state. */
   get forBitmaps(): StatePipeline {
-    const { state, depthStencil, lower } = this.descriptor;
-    return (this.#forBitmaps ??= new StatePipeline(this.#shared, {
-      ...this.descriptor,
-      program: this.program.forBitmaps(),
-      state: { ...state, bitmap: { channel: "r" }, twoSidedColor: undefined, clipPlanes: undefined },
-      buffers: [glyphLayout],
-      primitive: {},
-      depthStencil: withoutBias(depthStencil),
-      lower: { ...lower, pointSizeOutput: undefined },
-      ordersCorners: true,
-    }));
+    if (this.#forBitmaps) return this.#forBitmaps;
+    const { depthStencil, lower } = this.descriptor;
+    const state: State = { ...this.state, bitmap: { channel: "r" }, twoSidedColor: undefined, clipPlanes: undefined };
+    this.#forBitmaps =
+      this.#forms.bitmaps?.withState(state) ??
+      new StatePipeline(this.#shared, {
+        ...this.descriptor,
+        program: this.program.forBitmaps(),
+        state,
+        buffers: [glyphLayout],
+        primitive: {},
+        depthStencil: withoutBias(depthStencil),
+        lower: { ...lower, pointSizeOutput: undefined },
+        ordersCorners: true,
+      });
+    return (this.#forms.bitmaps = this.#forBitmaps);
   }
 
   formFor(indexFormat: IndexFormat | undefined): PipelineForm {

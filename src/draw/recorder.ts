@@ -21,9 +21,6 @@ const FULL_BYTES = 2 ** 24;
 /** With more than this behind a read-back, they are finished without it, so that frames cannot pile up. */
 const MOST_BATCHES_WAITING = 16;
 
-const always = (): boolean => true;
-const never = (): boolean => false;
-
 const joinClears = (first: Clear, second: Clear): Clear => ({
   colors: Array.from(
     { length: Math.max(first.colors?.length ?? 0, second.colors?.length ?? 0) },
@@ -59,6 +56,11 @@ export class BatchRecorder extends DrawState implements Recorder {
   get isFull(): boolean {
     const { commandCount, uniforms } = this.batch;
     return commandCount >= FULL_COMMANDS || this.vertices.size + this.indices.size + uniforms.size >= FULL_BYTES;
+  }
+
+  override reset(): void {
+    super.reset();
+    this.#indexBuffer = this.#hint = undefined;
   }
 
   setTarget(target: Target): void {
@@ -254,7 +256,7 @@ export class BatchRecorder extends DrawState implements Recorder {
   }
 
   readNow(from: Image, region: Rect, into: Uint8Array): void {
-    this.finish().submit(never);
+    this.finish().submit(false);
     this.#shared.device.readTextureNow(from, region, into);
   }
 
@@ -264,7 +266,7 @@ export class BatchRecorder extends DrawState implements Recorder {
   }
 
   flush(): void {
-    this.finish().submit(this.#shared.batchesWaiting < MOST_BATCHES_WAITING ? always : never);
+    this.finish().submit(this.#shared.batchesWaiting < MOST_BATCHES_WAITING);
   }
 
   /** Gives what has been recorded, for the caller to submit or to release, and starts anew. */

@@ -27,16 +27,15 @@ export class Timeline {
     return this.#backlog.length === 0;
   }
 
-  /** `canWait` is asked only if something is ahead. */
-  run(work: Work, canWait: () => boolean): void {
-    if (!this.isIdle && !canWait()) this.hurry();
+  run(work: Work, canWait: boolean): void {
+    if (!canWait) this.hurry();
     this.#backlog.push(work);
     if (this.#backlog.length === 1) this.#advance();
     this.#rethrow();
   }
 
   call(action: () => void): void {
-    this.run({ next: () => ({ done: true, value: action() }) }, () => true);
+    this.run({ next: () => ({ done: true, value: action() }) }, true);
   }
 
   /** Starts an asynchronous call when its turn comes. */

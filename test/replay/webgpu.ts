@@ -1,5 +1,5 @@
 import { createProgram, type Program, type State } from "../../src/index.ts";
-import { wrapDevice, type Device, type RenderPassEncoder } from "../../src/runtime/webgpu/index.ts";
+import { wrapDevice, type Device, type RenderPassEncoder } from "../../src/api/webgpu/index.ts";
 import { closeHosts } from "../support/lifetime.ts";
 import { checked, getDevice, readTexture, untilDrawn } from "../support/webgpu.ts";
 import type { Backend, Image, PixelGroup, Scene, SceneDraw } from "./backend.ts";

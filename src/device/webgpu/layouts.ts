@@ -16,11 +16,6 @@ export interface GroupLayout {
 
 export const isDynamic = (entry: GPUBindGroupLayoutEntry): boolean => entry.buffer?.hasDynamicOffset === true;
 
-export const asDynamic = (entry: GPUBindGroupLayoutEntry): GPUBindGroupLayoutEntry => ({
-  ...entry,
-  buffer: { ...entry.buffer, hasDynamicOffset: true },
-});
-
 function describe({
   binding,
   visibility,
@@ -47,12 +42,14 @@ function describe({
 export const layoutKey = (entries: readonly GPUBindGroupLayoutEntry[]): string => JSON.stringify(entries.map(describe));
 
 /**
- * The layout entry of each of a program's own bindings. Uniform buffers take dynamic offsets, so that new values need no
- * new bind group. One such offset is left for the block that lowering adds.
+ * The layout entry of each binding. Uniform buffers take dynamic offsets while there is `room`, so that new values need no
+ * new bind group. The last of it is left for the block that lowering adds.
  */
-export function defaultEntries(bindings: readonly Binding[], limits: GPUSupportedLimits): GPUBindGroupLayoutEntry[] {
-  let room = limits.maxDynamicUniformBuffersPerPipelineLayout - 1;
-  return bindings.map(({ kind, layout }) => (kind === "uniform-buffer" && room-- > 0 ? asDynamic(layout) : layout));
+export function defaultEntries(bindings: readonly Binding[], room: number): GPUBindGroupLayoutEntry[] {
+  let left = room - 1;
+  return bindings.map(({ kind, added, layout }) =>
+    kind === "uniform-buffer" && (added ? room : left--) > 0 ? { ...layout, buffer: { ...layout.buffer, hasDynamicOffset: true } } : layout,
+  );
 }
 
 /** A step in the search for a bind group by its resources. A resource that is collected takes its groups along. */

@@ -42,7 +42,9 @@ export class OpenPass {
   }
 
   /** Bundles leave no pipeline, group or buffer bound. */
-  forgetBindings(): void {
+  executeBundles(bundles: readonly GPURenderBundle[], dynamic: DynamicState): void {
+    this.#setDynamic(dynamic);
+    this.encoder.executeBundles(bundles);
     this.#pipeline = this.#handle = this.#indexBuffer = undefined;
     this.#groups.length = this.#vertexBuffers.length = 0;
   }
@@ -85,7 +87,7 @@ export class OpenPass {
     const { handle, finders } = pipeline.compiledFor(bindings);
     if (handle !== this.#handle) this.encoder.setPipeline((this.#handle = handle));
     const callers = bindings.native as CallersGroups | undefined;
-    const count = callers ? Math.max(callers.length, finders.length) : finders.length;
+    const count = callers && !pipeline.slots ? callers.length : finders.length;
     for (let index = 0; index < count; index++) {
       const finder = finders[index];
       const given = callers?.[index];

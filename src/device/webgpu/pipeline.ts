@@ -5,7 +5,7 @@ import { failField } from "../../base/error.ts";
 import type { Binding } from "../../reflect/reflection.ts";
 import type { Bindings, Pipeline, PipelineDescriptor } from "../device.ts";
 import {
-  asDynamic,
+  
   defaultEntries,
   GroupFinder,
   isDynamic,
@@ -41,29 +41,12 @@ export interface PipelineMaker extends GroupMaker {
   moduleOf(code: string): GPUShaderModule;
 }
 
-function entriesOf(
-  { variant: { bindings }, native }: PipelineDescriptor,
-  limits: GPUSupportedLimits,
-): GPUBindGroupLayoutEntry[] {
-  const declared = (native as CallersLayouts | undefined) ?? [];
-  const own = bindings.filter(({ added }) => !added);
-  const entries = defaultEntries(own, limits).map((entry, i) => {
-    const { group, binding, layout } = own[i];
-    return declared[group] ? (declared[group].entries.find((each) => each.binding === binding) ?? layout) : entry;
-  });
-  const dynamicCount = (native ? declared.flatMap((layout) => layout.entries) : entries).filter(isDynamic).length;
-  const hasRoom = dynamicCount < limits.maxDynamicUniformBuffersPerPipelineLayout;
-  return bindings.map(
-    ({ role, layout }, i) => entries[i] ?? (role === "uniforms" && hasRoom ? asDynamic(layout) : layout),
-  );
-}
-
 export class LoweredPipeline implements GpuPipeline {
   readonly descriptor: PipelineDescriptor;
   readonly slots: readonly number[];
   readonly #maker: PipelineMaker;
   readonly #bindings: readonly Binding[];
-  readonly #entries: readonly GPUBindGroupLayoutEntry[];
+  readonly #declared: CallersLayouts;
   readonly #groupCount: number;
   /** The positions of the textures that the shaders may filter. */
   readonly #filtered: readonly number[];
@@ -79,11 +62,9 @@ export class LoweredPipeline implements GpuPipeline {
     this.slots = descriptor.buffers.flatMap((layout, slot) => (layout ? [slot] : []));
     this.#maker = maker;
     this.#bindings = bindings;
-    this.#entries = entriesOf(descriptor, maker.device.limits);
+    this.#declared = (descriptor.native as CallersLayouts | undefined) ?? [];
     this.#groupCount = Math.max(0, ...bindings.map(({ group }) => group + 1));
-    this.#filtered = this.#entries.flatMap(({ texture }, i) =>
-      texture && (texture.sampleType ?? "float") === "float" ? [i] : [],
-    );
+    this.#filtered = bindings.flatMap(({ layout }, position) => (layout.texture?.sampleType === "float" ? [position] : []));
   }
 
   compiledFor(bindings: Bindings): Compiled {
@@ -93,8 +74,7 @@ export class LoweredPipeline implements GpuPipeline {
       key = 2 * key + Number((bindings.resources[this.#filtered[i]] as GpuView | undefined)?.isFilterable === false);
     }
     if (key > 0) this.#checkSamplers(bindings);
-    for (let group = 0; groups && group < this.#groupCount; group++)
-      key = 2 * key + Number(groups[group] !== undefined);
+    for (let group = 0; group < this.#groupCount; group++) key = 2 * key + (groups?.[group] ? 1 : 0);
     if (key === this.#lastCase) return this.#last!;
     if (!this.#byCase.has(key)) this.#byCase.set(key, this.#compileFor(bindings));
     this.#lastCase = key;
@@ -133,16 +113,20 @@ export class LoweredPipeline implements GpuPipeline {
     isCallers: (group: number) => boolean,
   ): { layout: GroupLayout; finder?: GroupFinder }[] {
     const nearest = unfilterable.flatMap((texture) => this.#samplersOf(texture));
-    const entries = this.#entries.map((entry, position): GPUBindGroupLayoutEntry => {
-      if (unfilterable.includes(position))
-        return { ...entry, texture: { ...entry.texture, sampleType: "unfilterable-float" } };
+    const callers = Array.from({ length: this.#groupCount }, (_, group) => (isCallers(group) ? this.#declared[group] : undefined));
+    const taken = callers.flatMap((layout) => layout?.entries ?? []).filter(isDynamic).length;
+    const own = this.#bindings.filter(({ group }) => !callers[group]);
+    const entries = defaultEntries(own, this.#maker.device.limits.maxDynamicUniformBuffersPerPipelineLayout - taken);
+    const entryAt = (position: number): GPUBindGroupLayoutEntry => {
+      const entry = entries[own.indexOf(this.#bindings[position])];
+      if (unfilterable.includes(position)) return { ...entry, texture: { ...entry.texture, sampleType: "unfilterable-float" } };
       return nearest.includes(position) ? { ...entry, sampler: { type: "non-filtering" } } : entry;
-    });
-    return Array.from({ length: this.#groupCount }, (_, group) => {
-      if (isCallers(group)) return { layout: (this.descriptor.native as CallersLayouts)[group] };
+    };
+    return callers.map((given, group) => {
+      if (given) return { layout: given };
       const positions = this.#bindings.flatMap((binding, position) => (binding.group === group ? [position] : []));
-      positions.sort((a, b) => entries[a].binding - entries[b].binding);
-      const layout = this.#maker.layoutOf(positions.map((position) => entries[position]));
+      positions.sort((a, b) => this.#bindings[a].binding - this.#bindings[b].binding);
+      const layout = this.#maker.layoutOf(positions.map(entryAt));
       return { layout, finder: new GroupFinder(this.#maker, layout, positions, this.#bindings) };
     });
   }
@@ -162,11 +146,11 @@ export class LoweredPipeline implements GpuPipeline {
     return this.#byLayouts.get(key)!;
   }
 
-  /** What a draw is likely to need: its caller binds every declared group that lowering added nothing to. */
+  /** What a draw is likely to need: its caller binds every group whose declared layout has all that the shaders read. */
   #likelyLayouts(): GroupLayout[] {
-    const declared = this.descriptor.native as CallersLayouts | undefined;
+    const isDeclared = ({ group, binding }: Binding): boolean => this.#declared[group]?.entries.some((entry) => entry.binding === binding);
     const isCallers = (group: number): boolean =>
-      declared?.[group] !== undefined && !this.#bindings.some((binding) => binding.added && binding.group === group);
+      group < this.#declared.length && this.#bindings.every((binding) => binding.group !== group || isDeclared(binding));
     return this.#groups([], isCallers).map(({ layout }) => layout);
   }
 

@@ -1,6 +1,6 @@
 // The back ends that this folder's tests run on, unchanged. A test gives a sketch, and gets pixels and counters back.
 import { UnfixedError } from "../../../src/index.ts";
-import { wrapDevice } from "../../../src/runtime/webgpu/index.ts";
+import { wrapDevice } from "../../../src/api/webgpu/index.ts";
 import { loadInPage, type Renderer } from "../../support/browser.ts";
 import { shared } from "../../support/lifetime.ts";
 import { createDevice, getDevice } from "../../support/webgpu.ts";

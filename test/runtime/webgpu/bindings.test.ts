@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createProgram, type State } from "../../../src/index.ts";
-import type { Device, RenderPassEncoder } from "../../../src/runtime/webgpu/index.ts";
+import type { Device, RenderPassEncoder } from "../../../src/api/webgpu/index.ts";
 import { asText, bufferOf, openGpu, render, targetOf } from "./kit.ts";
 
 const plain: State = { targets: [{ format: "rgba8unorm" }] };

@@ -1,5 +1,5 @@
 // Runs in the page.
-import { requestDevice, wrapDevice } from "../../../src/runtime/webgpu/index.ts";
+import { requestDevice, wrapDevice } from "../../../src/api/webgpu/index.ts";
 import { colorShaders, rectangle } from "../sketch.ts";
 
 /** Inverts the top half of a grey canvas 33 times in one draw. */

@@ -6,7 +6,7 @@ const page = await loadInPage<typeof import("./canvas-page.ts")>(new URL("canvas
 
 test.each([
   [false, "sub-draws"],
-  [true, "lists"],
+  [true, "measured"],
 ] as const)("a canvas with buffered %s is exact, by %s", async (buffered, method) => {
   const { methods, error } = await page.invertTopHalf(buffered);
   expect(error).toBeUndefined();

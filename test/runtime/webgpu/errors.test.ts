@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { State } from "../../../src/index.ts";
-import { wrapDevice, type Device, type RenderPassEncoder } from "../../../src/runtime/webgpu/index.ts";
+import { wrapDevice, type Device, type RenderPassEncoder } from "../../../src/api/webgpu/index.ts";
 import { createDevice } from "../../support/webgpu.ts";
 import { colorShaders, fill } from "../sketch.ts";
 import { bufferOf, clearing, openGpu, paint, prepare, refusal, render, submitPass, targetOf } from "./kit.ts";

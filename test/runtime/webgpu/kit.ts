@@ -5,7 +5,7 @@ import {
   type DeviceOptions,
   type RenderPassEncoder,
   type RenderPipelineDescriptor,
-} from "../../../src/runtime/webgpu/index.ts";
+} from "../../../src/api/webgpu/index.ts";
 import { getDevice, readTexture, untilDrawn, uploadTexture } from "../../support/webgpu.ts";
 import type { Picture, Sketch, Stroke } from "../sketch.ts";
 import { paintStroke, prepareStroke, type Host } from "../strokes.ts";

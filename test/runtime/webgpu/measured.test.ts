@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createProgram, definePass, type State } from "../../../src/index.ts";
-import type { Device, RenderPassEncoder } from "../../../src/runtime/webgpu/index.ts";
+import type { Device, RenderPassEncoder } from "../../../src/api/webgpu/index.ts";
 import { colorShaders, rectangle, type Stroke } from "../sketch.ts";
 import { bufferOf, openGpu, paint, prepare, render } from "./kit.ts";
 import { nand, seededRandom } from "./random-draws.ts";
@@ -21,9 +21,9 @@ function sprites(count: number, state: State = nand): Stroke {
 /** Checks that the draws are measured, and equal sub-draws. Gives the work that they took. */
 async function expectMeasured(
   record: (gpu: Device, pass: RenderPassEncoder) => void,
-  { draws = 1, listMemory = 0 } = {},
+  { draws = 1 } = {},
 ) {
-  const gpu = await openGpu({ listMemory });
+  const gpu = await openGpu();
   const reference = render(gpu, SIZE, (pass) => record(gpu, pass));
   // The device's own queue cuts a wait short.
   gpu.device.queue.submit([]);
@@ -37,8 +37,8 @@ async function expectMeasured(
   return gpu.counters;
 }
 
-test("sprites with no hint share a few copies, though they could take lists", async () => {
-  const { copies } = await expectMeasured((gpu, pass) => paint(gpu, pass, sprites(80)), { listMemory: 2 ** 24 });
+test("sprites with no hint share a few copies", async () => {
+  const { copies } = await expectMeasured((gpu, pass) => paint(gpu, pass, sprites(80)));
   expect(copies).toBeLessThan(10);
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { State } from "../../../src/index.ts";
-import { wrapDevice } from "../../../src/runtime/webgpu/index.ts";
+import { wrapDevice } from "../../../src/api/webgpu/index.ts";
 import { collectGarbage } from "../../support/garbage.ts";
 import { createDevice, untilDrawn } from "../../support/webgpu.ts";
 import { fill } from "../sketch.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import type { State } from "../../../src/index.ts";
-import type { Device, DeviceOptions } from "../../../src/runtime/webgpu/index.ts";
+import type { Device, DeviceOptions } from "../../../src/api/webgpu/index.ts";
 import { expectNear } from "../../support/near.ts";
 import { fill, rectangle, type Sketch, type Stroke } from "../sketch.ts";
 import { drawSketch, drawTargets, openGpu } from "./kit.ts";
@@ -66,13 +66,12 @@ describe.each([
   ["hard-light", hardLight],
 ] as const)("with %s", (_, state) => {
   async function checkEveryMethod(recipe: Recipe, sampleCount?: 4) {
-    const [gpu, withoutLists] = [await openGpu(), await openGpu({ listMemory: 0 })];
+    const gpu = await openGpu();
     const property = fc.asyncProperty(fc.noShrink(fc.nat()), async (seed) => {
       const stroke = randomStroke(seed, state, recipe);
       const check = await referenceFor(stroke, sampleCount);
-      await check(gpu, "lists");
       await check(gpu, "levels", { bounds: boundsOf(stroke) });
-      await check(withoutLists, "measured");
+      await check(gpu, "measured");
       await check(gpu, "sub-draws");
     });
     await fc.assert(property, { seed: 5, numRuns: 2 });
@@ -82,64 +81,19 @@ describe.each([
   test.each([recipes[1], recipes[4]])("so do multisampled %s", (_, recipe) => checkEveryMethod(recipe, 4));
 });
 
-describe("lists", () => {
-  async function expectListsInOrder(stroke: Stroke, options?: DeviceOptions, sampleCount?: 4) {
+describe("measured draws", () => {
+  async function expectInOrder(stroke: Stroke, options?: DeviceOptions, sampleCount?: 4) {
     const gpu = await openGpu(options);
     await (
       await referenceFor(stroke, sampleCount)
-    )(gpu, "lists");
+    )(gpu, "measured");
     return gpu;
   }
 
   const triangles = (state: State, count?: number) => randomStroke(11, state, { topology: "triangle-list", count });
 
-  test("are sorted, in whatever order the fragments arrive", async () => {
-    const { device } = await openGpu();
-    const createCommandEncoder = device.createCommandEncoder.bind(device);
-    onTestFinished(() => void Reflect.deleteProperty(device, "createCommandEncoder"));
-    let shuffled = 0;
-    device.createCommandEncoder = (descriptor) => {
-      const encoder = createCommandEncoder(descriptor);
-      const begin = encoder.beginRenderPass.bind(encoder);
-      encoder.beginRenderPass = (descriptor) => {
-        const pass = begin(descriptor);
-        if (descriptor.label !== "unfixed capture") return pass;
-        const draw = pass.draw.bind(pass);
-        pass.draw = (count, _, first = 0) => {
-          const inOrder = Array.from({ length: count / 3 }, (_, i) => i);
-          const [order] = fc.sample(fc.shuffledSubarray(inOrder, { minLength: inOrder.length }), {
-            seed: 3,
-            numRuns: 1,
-          });
-          for (const triangle of order) draw(3, 1, first + 3 * triangle);
-          shuffled += order.filter((triangle, i) => triangle !== i).length;
-        };
-        return pass;
-      };
-      return encoder;
-    };
-    await expectListsInOrder(triangles(nand));
-    expect(shuffled).toBeGreaterThan(50);
-  });
-
-  test("are split when the pool is too small, down to single primitives", async () => {
-    const passes = [];
-    for (const listMemory of [2 ** 24, 2 ** 16, 2 ** 13]) {
-      passes.push((await expectListsInOrder(triangles(nand), { listMemory })).counters.passes);
-    }
-    expect(passes[0]).toBeLessThan(8);
-    expect(passes[1]).toBeGreaterThan(passes[0]);
-    expect(passes[2]).toBeGreaterThan(70);
-  });
-
-  test("have no limit to their depth, and learn how to divide a draw", async () => {
-    const stroke = triangles(nand, 400);
-    const gpu = await expectListsInOrder(stroke);
-    const { passes } = gpu.counters;
-    gpu.resetCounters();
-    await drawSketch(gpu, sketchOf([stroke]));
-    expect(gpu.counters.passes).toBeLessThan(passes);
-    expect(passes).toBeLessThan(100);
+  test("have no limit to their depth", async () => {
+    await expectInOrder(triangles(nand, 400));
   });
 
   test("serve several targets, whoever blends each", async () => {
@@ -148,22 +102,22 @@ describe("lists", () => {
       { format: "rgba8unorm", writeMask: 0 },
       { format: "rgba8unorm-srgb", blend: { mode: "src-over" } },
     ];
-    await expectListsInOrder(triangles({ targets }));
+    await expectInOrder(triangles({ targets }));
   });
 
   test("round to the format after each layer", async () => {
     const target = { format: "rgba4unorm", storedAs: "rgba8unorm", blend: { mode: "exclusion" } } as const;
-    await expectListsInOrder(triangles({ targets: [target] }));
+    await expectInOrder(triangles({ targets: [target] }));
   });
 
   test.each([
-    ["wgsl", "lists", "fn blend(src: vec4f, dst: vec4f) -> vec4f { return abs(src - dst.gbra); }"],
-    ["glsl", "measured", "vec4 blend(vec4 src, vec4 dst) { return abs(src - dst.gbra); }"],
-  ])("a custom blend in %s takes %s", async (language, method, text) => {
+    ["wgsl", "fn blend(src: vec4f, dst: vec4f) -> vec4f { return abs(src - dst.gbra); }"],
+    ["glsl", "vec4 blend(vec4 src, vec4 dst) { return abs(src - dst.gbra); }"],
+  ])("take a custom blend in %s", async (language, text) => {
     const check = await referenceFor(
       triangles({ targets: [{ format: "rgba8unorm", blend: { custom: { [language]: text } } }] }),
     );
-    await check(await openGpu(), method);
+    await check(await openGpu(), "measured");
   });
 
   test("take the blend constant and the second source", async () => {
@@ -177,7 +131,7 @@ describe("lists", () => {
       layout(location = 0, index = 0) out vec4 first;
       layout(location = 0, index = 1) out vec4 second;
       void main() { first = paint; second = paint.bgra; }`;
-    await expectListsInOrder({ ...triangles(state), fragment }, { native: false });
+    await expectInOrder({ ...triangles(state), fragment }, { native: false });
   });
 
   test("follow the shader's depth, and alpha to coverage", async () => {
@@ -186,7 +140,7 @@ describe("lists", () => {
       flat in vec4 paint;
       out vec4 color;
       void main() { color = paint; gl_FragDepth = paint.r; }`;
-    await expectListsInOrder({ ...stroke, fragment }, {}, 4);
+    await expectInOrder({ ...stroke, fragment }, {}, 4);
   });
 
   test("take a shader that runs for each sample", async () => {
@@ -196,7 +150,7 @@ describe("lists", () => {
         return Corner(vec4f(position.xy / ${SIZE / 2} - 1, 0, 1), color);
       }
       @fragment fn shade(corner: Corner) -> @location(0) vec4f { return corner.paint; }`;
-    await expectListsInOrder({ ...triangles(nand), vertex: code, fragment: code }, {}, 4);
+    await expectInOrder({ ...triangles(nand), vertex: code, fragment: code }, {}, 4);
   });
 
   test("merge integer targets", async () => {
@@ -204,11 +158,11 @@ describe("lists", () => {
       flat in vec4 paint;
       out ivec4 color;
       void main() { color = ivec4(200.0 * paint) - 100; }`;
-    await expectListsInOrder({ ...triangles({ targets: [{ format: "rgba8sint" }], logicOp: "nand" }), fragment });
+    await expectInOrder({ ...triangles({ targets: [{ format: "rgba8sint" }], logicOp: "nand" }), fragment });
   });
 
   test("keep within a viewport", async () => {
-    await expectListsInOrder({ ...triangles(nand), viewport: [5, 3, 13, 18] });
+    await expectInOrder({ ...triangles(nand), viewport: [5, 3, 13, 18] });
   });
 });
 

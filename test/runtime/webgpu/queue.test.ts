@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import type { Device } from "../../../src/runtime/webgpu/index.ts";
+import type { Device } from "../../../src/api/webgpu/index.ts";
 import { readTexture } from "../../support/webgpu.ts";
 import { fill, rectangle } from "../sketch.ts";
 import { bufferOf, clearing, openGpu, prepare, submitPass, targetOf } from "./kit.ts";
 
-/** An odd number of layers, so that red 0x33 is left. That is enough triangles for lists. */
+/** An odd number of layers, so that red 0x33 is left. That is enough triangles to be measured. */
 const corners = Array.from({ length: 33 }, () => rectangle()).flat();
 
 function submitLayers(gpu: Device, target: GPUTexture, maker: Device | GPUDevice = gpu) {
@@ -37,7 +37,7 @@ describe("a submission that waits for its measurement", () => {
     target.destroy();
     await result.mapAsync(GPUMapMode.READ);
     expect([...new Uint8Array(result.getMappedRange())]).toEqual([0x33, 0, 0, 0, 1, 2, 3, 4]);
-    expect(gpu.counters.methods.lists).toBe(1);
+    expect(gpu.counters.methods.measured).toBe(1);
   });
 
   test("is finished the slow way before anything on the device's own queue", async () => {
@@ -45,14 +45,14 @@ describe("a submission that waits for its measurement", () => {
     const target = targetOf(gpu, [2, 1]);
     submitLayers(gpu, target);
     expect(await firstByte(gpu, target)).toBe(0x33);
-    expect(gpu.counters.methods).toMatchObject({ lists: 0, "sub-draws": 1 });
+    expect(gpu.counters.methods).toMatchObject({ measured: 0, "sub-draws": 1 });
   });
 
   test("is never made with a foreign resource", async () => {
     const gpu = await openGpu();
     const target = targetOf(gpu, [2, 1]);
     submitLayers(gpu, target, gpu.device).destroy();
-    expect(gpu.counters.methods).toMatchObject({ lists: 0, "sub-draws": 1 });
+    expect(gpu.counters.methods).toMatchObject({ measured: 0, "sub-draws": 1 });
     expect(await firstByte(gpu, target)).toBe(0x33);
   });
 

@@ -1,26 +1,35 @@
-import { failField } from "../../internal.ts";
-import { TRANSIENT_ATTACHMENT, viewInfo } from "./resources.ts";
-import type { Surface } from "./scratch.ts";
-import { snapshot } from "./snapshot.ts";
+// The attachments of the caller's render pass, as a target that can be drawn to in several parts.
+
+import { failField } from "../../base/error.ts";
+import type { Clear, Texture } from "../../device/device.ts";
+import type { GpuTarget } from "../../device/webgpu/resources.ts";
+import { deepCopy } from "../../draw/copy.ts";
+import { TRANSIENT_ATTACHMENT } from "./resources.ts";
+import { viewInfo } from "./watched.ts";
 
 const OWN_VIEW =
   "Pass the texture itself, or make it with the wrapped device's createTexture, or take it from what its configure gives.";
 
-/** The attachments of a render pass. */
-export class Attachments {
+export class Attachments implements GpuTarget {
+  readonly kind = "target";
+  readonly textures: readonly Texture[] = [];
   readonly descriptor: GPURenderPassDescriptor;
   readonly colors: readonly (GPURenderPassColorAttachment | null | undefined)[];
-  /** Unknown if every view is foreign. */
-  readonly knownSurface?: Surface;
+  /** The size is unknown if every view is foreign. */
+  readonly width: number = Infinity;
+  readonly height: number = Infinity;
+  readonly sampleCount: number = 1;
+  /** Those that are open. They may not span passes, so each part opens and closes them all. */
+  readonly #debugGroups: string[] = [];
   readonly #checked = new Set<number>();
 
   constructor(descriptor: GPURenderPassDescriptor) {
-    this.colors = snapshot([...descriptor.colorAttachments]);
-    this.descriptor = snapshot({ ...descriptor, colorAttachments: [] });
+    this.colors = deepCopy([...descriptor.colorAttachments]);
+    this.descriptor = deepCopy({ ...descriptor, colorAttachments: [] });
     const { texture, baseMipLevel = 0 } = this.#drawnTo.map(viewInfo).find((info) => info) ?? {};
     if (!texture) return;
-    const [width, height] = [texture.width, texture.height].map((side) => Math.max(side >> baseMipLevel, 1));
-    this.knownSurface = { width, height, sampleCount: texture.sampleCount };
+    [this.width, this.height] = [texture.width, texture.height].map((side) => Math.max(side >> baseMipLevel, 1));
+    this.sampleCount = texture.sampleCount;
   }
 
   get #drawnTo(): (GPUTextureView | GPUTexture)[] {
@@ -31,16 +40,39 @@ export class Attachments {
     return [...this.#drawnTo, ...this.colors.flatMap((attachment) => attachment?.resolveTarget ?? [])];
   }
 
-  get surface(): Surface {
-    const message = `This draw depends on the size of its target, which a view does not tell. ${OWN_VIEW}`;
-    return this.knownSurface ?? failField("pass", "colorAttachments", message);
+  colorView(index: number): GPUTextureView | GPUTexture {
+    return this.colors[index]!.view;
   }
 
-  /** Where a copy of a target comes from. */
-  source(index: number): { texture: GPUTexture; mipLevel?: number; layer: number; format: GPUTextureFormat } {
-    const { view, depthSlice } = this.colors[index]!;
-    const { texture, baseMipLevel, baseArrayLayer = 0, format = texture.format } = viewInfo(view)!;
-    return { texture, mipLevel: baseMipLevel, layer: depthSlice ?? baseArrayLayer, format };
+  colorFormat(index: number): GPUTextureFormat {
+    const { texture, format = texture.format } = viewInfo(this.colorView(index))!;
+    return format;
+  }
+
+  texels(index: number, x: number, y: number): GPUTexelCopyTextureInfo {
+    const { texture, baseMipLevel, baseArrayLayer = 0 } = viewInfo(this.colorView(index))!;
+    return { texture, mipLevel: baseMipLevel, origin: [x, y, this.colors[index]!.depthSlice ?? baseArrayLayer] };
+  }
+
+  begin(encoder: GPUCommandEncoder, _: Clear | undefined, isFirst: boolean, isLast: boolean): GPURenderPassEncoder {
+    const pass = encoder.beginRenderPass(this.#part(isFirst, isLast));
+    for (const label of this.#debugGroups) pass.pushDebugGroup(label);
+    return pass;
+  }
+
+  end(pass: GPURenderPassEncoder): void {
+    this.#debugGroups.forEach(() => pass.popDebugGroup());
+    pass.end();
+  }
+
+  pushDebugGroup(pass: GPURenderPassEncoder, label: string): void {
+    this.#debugGroups.push(label);
+    pass.pushDebugGroup(label);
+  }
+
+  popDebugGroup(pass: GPURenderPassEncoder): void {
+    this.#debugGroups.pop();
+    pass.popDebugGroup();
   }
 
   checkReadable(index: number): void {
@@ -58,8 +90,8 @@ export class Attachments {
     this.#checked.add(index);
   }
 
-  /** One stretch of a split pass. The caller's loads belong to the first, and its stores and resolves to the last. */
-  stretch(first: boolean, last: boolean): GPURenderPassDescriptor {
+  /** One part of a split pass. The caller's loads belong to the first, and its stores and resolves to the last. */
+  #part(first: boolean, last: boolean): GPURenderPassDescriptor {
     const { depthStencilAttachment, timestampWrites } = this.descriptor;
     const colorAttachments = this.colors.map((color) =>
       color
@@ -77,7 +109,7 @@ export class Attachments {
     return {
       ...this.descriptor,
       colorAttachments,
-      depthStencilAttachment: depthStencilAttachment && depthStencilStretch(depthStencilAttachment, first, last),
+      depthStencilAttachment: depthStencilAttachment && depthStencilPart(depthStencilAttachment, first, last),
       timestampWrites: isTimed ? { ...timestampWrites!, beginningOfPassWriteIndex, endOfPassWriteIndex } : undefined,
     };
   }
@@ -91,7 +123,7 @@ export class Attachments {
 }
 
 /** An aspect that is absent or read-only has no operations, and must be given none. */
-function depthStencilStretch(
+function depthStencilPart(
   attachment: GPURenderPassDepthStencilAttachment,
   first: boolean,
   last: boolean,

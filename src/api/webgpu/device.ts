@@ -1,31 +1,16 @@
+// Puts the wrapped device together.
+
 import { resetCounters } from "../../draw/overlap/hints.ts";
+import type { Compile } from "../programs.ts";
 import { forwardedCalls, type Device, type DeviceOptions, type RenderPipelineDescriptor } from "./api.ts";
 import { configure } from "./canvas.ts";
 import { Encoder } from "./encoder.ts";
 import { createBindGroup, createGroupLayout, createPipelineLayout } from "./layouts.ts";
 import { Pipeline } from "./pipeline.ts";
 import { createQueue } from "./queue.ts";
-import { createBuffer, createTexture, keepInOrder } from "./resources.ts";
+import { createBuffer, createSampler, createTexture } from "./resources.ts";
 import { Runtime } from "./runtime.ts";
-
-/** Each of these lets hardware keep some state, or lets a shader or a format be used at all. */
-const usefulFeatures: readonly GPUFeatureName[] = [
-  "core-features-and-limits",
-  "clip-distances",
-  "dual-source-blending",
-  "float32-blendable",
-  "float32-filterable",
-  "rg11b10ufloat-renderable",
-  "shader-f16",
-  "texture-formats-tier1",
-];
-
-/** Requests a device with the features that lowering can use, besides those that the descriptor asks for. */
-export function requestDevice(adapter: GPUAdapter, descriptor: GPUDeviceDescriptor = {}): Promise<GPUDevice> {
-  const available = usefulFeatures.filter((feature) => adapter.features.has(feature));
-  const requiredFeatures = [...new Set([...available, ...(descriptor.requiredFeatures ?? [])])];
-  return adapter.requestDevice({ ...descriptor, requiredFeatures });
-}
+import { watchDestroy } from "./watched.ts";
 
 type AnyPipelineDescriptor = RenderPipelineDescriptor | GPURenderPipelineDescriptor;
 
@@ -33,9 +18,8 @@ type AnyPipelineDescriptor = RenderPipelineDescriptor | GPURenderPipelineDescrip
 const isPlain = (descriptor: AnyPipelineDescriptor): descriptor is GPURenderPipelineDescriptor =>
   !("program" in descriptor) && "module" in (descriptor.vertex ?? {});
 
-/** Gives WebGPU's calls on a device, with pipelines that take a program and fixed-function state. */
-export function wrapDevice(device: GPUDevice, options: DeviceOptions = {}): Device {
-  const runtime = new Runtime(device, options);
+export function createWrapper(device: GPUDevice, options: DeviceOptions, compile: Compile | undefined): Device {
+  const runtime = new Runtime(device, options, compile);
   const { timeline, counters } = runtime;
   const forwarded = forwardedCalls.map((name) => [name, device[name].bind(device)]);
 
@@ -43,8 +27,7 @@ export function wrapDevice(device: GPUDevice, options: DeviceOptions = {}): Devi
     runtime.checkAlive();
     if (isPlain(descriptor)) return device.createRenderPipeline(descriptor);
     const pipeline = new Pipeline(runtime, descriptor);
-    pipeline.expectedShading.compile();
-    runtime.trimPipelines();
+    pipeline.expected.compileNow();
     return pipeline;
   }
 
@@ -52,8 +35,7 @@ export function wrapDevice(device: GPUDevice, options: DeviceOptions = {}): Devi
     runtime.checkAlive();
     if (isPlain(descriptor)) return device.createRenderPipelineAsync(descriptor);
     const pipeline = new Pipeline(runtime, descriptor);
-    runtime.trimPipelines();
-    await pipeline.expectedShading.compileAsync();
+    await pipeline.expected.compile();
     return pipeline;
   }
 
@@ -66,11 +48,12 @@ export function wrapDevice(device: GPUDevice, options: DeviceOptions = {}): Devi
     queue: createQueue(runtime),
     counters,
     get scratchBytes() {
-      return runtime.scratch.bytes;
+      return runtime.drawer.scratchBytes;
     },
     createBuffer: (descriptor) => createBuffer(device, timeline, descriptor),
     createTexture: (descriptor) => createTexture(device, timeline, descriptor),
-    createQuerySet: (descriptor) => keepInOrder(device.createQuerySet(descriptor), timeline),
+    createSampler: (descriptor) => createSampler(device, descriptor),
+    createQuerySet: (descriptor) => watchDestroy(device.createQuerySet(descriptor), timeline),
     createBindGroup: (descriptor) => createBindGroup(device, descriptor),
     createBindGroupLayout: (descriptor) => createGroupLayout(device, descriptor).handle,
     createPipelineLayout: (descriptor) => createPipelineLayout(device, descriptor),

@@ -1,6 +1,9 @@
+// Configures a canvas so that draws can read it.
+
 import type { CanvasConfiguration, CanvasContext } from "./api.ts";
-import { createTexture, followViews, viewInfo } from "./resources.ts";
+import { createTexture } from "./resources.ts";
 import type { Runtime } from "./runtime.ts";
+import { viewInfo, watchViews } from "./watched.ts";
 
 /** The canvas behind each texture that stands in for one. */
 const canvases = new WeakMap<object, BufferedCanvas>();
@@ -60,7 +63,7 @@ class BufferedCanvas implements CanvasContext {
 
 /** Shows a resource that a submission has used, if it stands in for a canvas. */
 export function presentLater(resource: GPUBuffer | GPUTexture | GPUTextureView | GPUQuerySet): void {
-  const texture = viewInfo(resource as GPUTextureView)?.texture;
+  const texture = viewInfo(resource)?.texture;
   if (texture) canvases.get(texture)?.presentLater();
 }
 
@@ -74,7 +77,7 @@ export function configure(
   context.configure({ ...configuration, device: runtime.device, usage: usage | (buffered ? COPY_DST : COPY_SRC) });
   runtime.canvases.get(context)?.destroy();
   runtime.canvases.delete(context);
-  if (!buffered) return { getCurrentTexture: () => followViews(context.getCurrentTexture()) };
+  if (!buffered) return { getCurrentTexture: () => watchViews(context.getCurrentTexture()) };
   return new BufferedCanvas(runtime, context, {
     label: "unfixed canvas",
     format,

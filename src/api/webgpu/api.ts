@@ -6,7 +6,7 @@ import type { Topology } from "../../draw/primitives.ts";
 export interface DeviceOptions {
   /** False forbids hardware blending. */
   readonly native?: boolean;
-  /** The most bytes that per-pixel lists may take. The default is 128 MiB, and 0 switches them off. */
+  /** It has no effect, since no draw takes per-pixel lists. */
   readonly listMemory?: number;
   /** The most bytes of scratch textures and buffers kept between submissions. The default is 384 MiB. */
   readonly scratchMemory?: number;
@@ -16,7 +16,7 @@ export interface DeviceOptions {
 
 export const methodNames = ["hardware", "one-copy", "levels", "measured", "lists", "sub-draws"] as const;
 
-/** How a draw was made exact. docs/overlap.md says what each costs. */
+/** How a draw was made exact. docs/overlap.md says what each costs. No draw takes `lists`. */
 export type Method = (typeof methodNames)[number];
 
 export type IndexFormat = GPUIndexFormat | "uint8";
@@ -122,7 +122,7 @@ export interface Queue extends Pick<
 }
 
 export interface CanvasConfiguration extends Omit<GPUCanvasConfiguration, "device"> {
-  /** Draws to a texture of the runtime's and copies each finished frame to the canvas, so that lists can be used. */
+  /** Draws to a texture of the runtime's and copies each finished frame to the canvas, so that draws can be measured. */
   readonly buffered?: boolean;
 }
 

@@ -1,41 +1,33 @@
-import { failField } from "../../internal.ts";
-import type { Queue } from "./api.ts";
-import { presentLater } from "./canvas.ts";
-import { noteGpuWrite } from "./index-data.ts";
-import { encodePass } from "./overlap/encode-pass.ts";
-import { Pass } from "./pass.ts";
-import { Recording } from "./recording.ts";
-import { outlastsWait } from "./resources.ts";
-import type { Runtime } from "./runtime.ts";
-import { bytesOf, snapshot } from "./snapshot.ts";
-import { Submission } from "./submission.ts";
-import type { Waiting } from "./timeline.ts";
+// WebGPU's queue, and the command buffers that it takes.
 
-function* play(recording: Recording): Waiting<void> {
-  const submission = new Submission(recording);
-  try {
-    for (const part of recording.parts) {
-      if (part instanceof Pass) {
-        yield* encodePass(submission, part);
-      } else {
-        submission.append(part.commands);
-        part.writtenBuffers.forEach(noteGpuWrite);
-      }
-    }
-    submission.flush();
-  } finally {
-    recording.parts.length = 0;
-    recording.arena.release();
-    for (const action of recording.afterwards) action();
-    recording.runtime.trim();
+import { failField } from "../../base/error.ts";
+import type { Batch } from "../../draw/batch.ts";
+import { deepCopy } from "../../draw/copy.ts";
+import type { CommandBuffer, Queue } from "./api.ts";
+import { presentLater } from "./canvas.ts";
+import type { Runtime } from "./runtime.ts";
+import { bytesIn, outlastsWait } from "./watched.ts";
+
+export class Recording implements CommandBuffer {
+  label = "";
+  readonly runtime: Runtime;
+  /** What its commands use, apart from draws. */
+  readonly resources = new Set<GPUBuffer | GPUTexture | GPUTextureView | GPUQuerySet>();
+  /** Whether it can be held back unnoticed, which it can if nothing that it uses may expire or be mapped meanwhile. */
+  canWait = true;
+  /** Present from `finish` until it is submitted. */
+  batch: Batch | undefined = undefined;
+
+  constructor(runtime: Runtime) {
+    this.runtime = runtime;
   }
 }
 
 function submit(runtime: Runtime, recording: Recording): void {
   if (recording.runtime !== runtime) failField("queue", "", "The command buffer belongs to another wrapped device.");
-  if (recording.submitted) failField("queue", "", "A command buffer can be submitted only once.");
-  recording.submitted = true;
-  runtime.timeline.run(play(recording), () => recording.canWait);
+  const batch = recording.batch ?? failField("queue", "", "A command buffer can be submitted only once.");
+  recording.batch = undefined;
+  batch.submit(recording.canWait);
   recording.resources.forEach(presentLater);
 }
 
@@ -56,15 +48,15 @@ export function createQueue(runtime: Runtime): Queue {
 
     writeBuffer(...args) {
       const [buffer, offset, ...source] = args;
-      if (timeline.idle || !outlastsWait(buffer)) return queue.writeBuffer(...args);
-      const data = copyOf(bytesOf(...source));
+      if (timeline.isIdle || !outlastsWait(buffer)) return queue.writeBuffer(...args);
+      const data = copyOf(bytesIn(...source));
       timeline.call(() => queue.writeBuffer(buffer, offset, data));
     },
 
     writeTexture(destination, data, layout, size: GPUExtent3D) {
-      if (timeline.idle || !outlastsWait(destination.texture))
+      if (timeline.isIdle || !outlastsWait(destination.texture))
         return queue.writeTexture(destination, data, layout, size);
-      const kept = [snapshot(destination), copyOf(bytesOf(data)), snapshot(layout), snapshot(size)] as const;
+      const kept = [deepCopy(destination), copyOf(bytesIn(data)), deepCopy(layout), deepCopy(size)] as const;
       timeline.call(() => queue.writeTexture(...kept));
     },
 

@@ -1,16 +1,22 @@
-import { failField } from "../../internal.ts";
+// WebGPU's command encoder. It records render passes, and gives every other command straight to one of WebGPU's own.
+
+import { failField } from "../../base/error.ts";
+import type { BatchRecorder } from "../../draw/recorder.ts";
 import type { CommandEncoder } from "./api.ts";
+import { Attachments } from "./attachments.ts";
+import { groupInfo } from "./layouts.ts";
 import { Pass } from "./pass.ts";
-import { Recording } from "./recording.ts";
+import { Recording } from "./queue.ts";
 import type { Runtime } from "./runtime.ts";
+import { noteGpuWrite, outlastsWait, watchComputePass } from "./watched.ts";
 
 type Arguments<Name extends keyof GPUCommandEncoder> = GPUCommandEncoder[Name] extends (...args: infer List) => unknown
   ? List
   : never;
 
-/** Records render passes, and gives every other command straight to one of WebGPU's encoders. */
 export class Encoder implements CommandEncoder {
   readonly #recording: Recording;
+  readonly #recorder: BatchRecorder;
   readonly #label: string;
   readonly #debugGroups: string[] = [];
   #open?: { readonly encoder: GPUCommandEncoder; readonly writtenBuffers: GPUBuffer[] };
@@ -19,29 +25,24 @@ export class Encoder implements CommandEncoder {
 
   constructor(runtime: Runtime, label = "") {
     this.#recording = new Recording(runtime);
+    this.#recorder = runtime.drawer.createRecorder();
     this.#label = label;
   }
 
   beginRenderPass(descriptor: GPURenderPassDescriptor): Pass {
     this.#close();
-    const pass = (this.#pass = new Pass(this.#recording, descriptor));
-    this.#note([...pass.attachments.views, descriptor.occlusionQuerySet, descriptor.timestampWrites?.querySet]);
-    this.#recording.parts.push(pass);
-    return pass;
+    const attachments = new Attachments(descriptor);
+    this.#note([...attachments.views, descriptor.occlusionQuerySet, descriptor.timestampWrites?.querySet]);
+    return (this.#pass = new Pass(this.#recording, this.#recorder, attachments));
   }
 
   beginComputePass(descriptor?: GPUComputePassDescriptor): GPUComputePassEncoder {
     const pass = this.#using(descriptor?.timestampWrites?.querySet).beginComputePass(descriptor);
-    const setBindGroup = pass.setBindGroup.bind(pass) as (...args: unknown[]) => undefined;
-    const dispatchIndirect = pass.dispatchWorkgroupsIndirect.bind(pass);
-    pass.setBindGroup = (index: number, group: GPUBindGroup | null | undefined, ...offsets: unknown[]) => {
-      if (group) this.#recording.computeGroups.add(group);
-      return setBindGroup(index, group, ...offsets);
-    };
-    pass.dispatchWorkgroupsIndirect = (buffer, offset) => {
-      this.#note([buffer]);
-      return dispatchIndirect(buffer, offset);
-    };
+    watchComputePass(
+      pass,
+      (group) => (this.#recording.canWait &&= groupInfo(group)?.outlastsWait ?? false),
+      (buffer) => this.#note([buffer]),
+    );
     return pass;
   }
 
@@ -88,16 +89,21 @@ export class Encoder implements CommandEncoder {
     this.#close();
     this.#finished = true;
     this.#recording.label = descriptor?.label ?? this.#label;
+    this.#recording.batch = this.#recorder.finish();
     return this.#recording;
   }
 
   #checkOpen(): void {
     if (this.#finished) failField("encoder", "", "The encoder has finished.");
-    if (this.#pass && !this.#pass.ended) failField("encoder", "", "A render pass is still open. Call its end first.");
+    if (this.#pass && !this.#pass.hasEnded) failField("encoder", "", "A render pass is still open. Call its end first.");
   }
 
   #note(resources: (GPUBuffer | GPUTexture | GPUTextureView | GPUQuerySet | undefined)[]): void {
-    for (const resource of resources) if (resource) this.#recording.resources.add(resource);
+    for (const resource of resources) {
+      if (!resource) continue;
+      this.#recording.resources.add(resource);
+      this.#recording.canWait &&= outlastsWait(resource);
+    }
   }
 
   #using(...resources: (GPUBuffer | GPUTexture | GPUQuerySet | undefined)[]): GPUCommandEncoder {
@@ -122,7 +128,11 @@ export class Encoder implements CommandEncoder {
     if (!this.#open) return;
     const { encoder, writtenBuffers } = this.#open;
     this.#debugGroups.forEach(() => encoder.popDebugGroup());
-    this.#recording.parts.push({ commands: encoder.finish(), writtenBuffers });
+    const commands = encoder.finish();
+    this.#recorder.call(() => {
+      this.#recording.runtime.backend.append(commands);
+      writtenBuffers.forEach(noteGpuWrite);
+    });
     this.#open = undefined;
   }
 }
