@@ -37,7 +37,10 @@ export class WrappedProgram {
   bindingOf(name: string): Binding | undefined {
     const { buffer } = this.uniforms.handle(name);
     if (!this.uniforms.buffers.includes(buffer)) return undefined;
-    return this.whole.bindings.find(({ group, binding }) => group === buffer.group && binding === buffer.binding) ?? this.splitBlock;
+    return (
+      this.whole.bindings.find(({ group, binding }) => group === buffer.group && binding === buffer.binding) ??
+      this.splitBlock
+    );
   }
 
   /** The values for one of the program's uniform buffers. */

@@ -25,7 +25,8 @@ export function vertexInputs(
   const unfed = new Set(attributes);
   const buffers = layouts.map((layout): GPUVertexBufferLayout | null => {
     const located = (layout?.attributes ?? []).flatMap(({ name, shaderLocation, format, offset = 0 }) => {
-      const fed = attributes.find((each) =>
+      // An attribute that lowering added comes last, and wins over one of the shader's with its name.
+      const fed = attributes.findLast((each) =>
         name === undefined ? each.location === shaderLocation : each.name === name,
       );
       return fed && unfed.delete(fed) ? [{ format, offset, shaderLocation: fed.location }] : [];

@@ -25,4 +25,5 @@ export type { Counters, OverlapHint } from "../../draw/overlap/hints.ts";
 export type { Topology } from "../../draw/primitives.ts";
 
 /** Gives WebGPU's calls on a device, with pipelines that take a program and fixed-function state. */
-export const wrapDevice = (device: GPUDevice, options: DeviceOptions = {}): Device => createWrapper(device, options, undefined);
+export const wrapDevice = (device: GPUDevice, options: DeviceOptions = {}): Device =>
+  createWrapper(device, options, undefined);

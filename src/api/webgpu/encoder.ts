@@ -95,7 +95,8 @@ export class Encoder implements CommandEncoder {
 
   #checkOpen(): void {
     if (this.#finished) failField("encoder", "", "The encoder has finished.");
-    if (this.#pass && !this.#pass.hasEnded) failField("encoder", "", "A render pass is still open. Call its end first.");
+    if (this.#pass && !this.#pass.hasEnded)
+      failField("encoder", "", "A render pass is still open. Call its end first.");
   }
 
   #note(resources: (GPUBuffer | GPUTexture | GPUTextureView | GPUQuerySet | undefined)[]): void {

@@ -22,7 +22,11 @@ const groupLayouts = new WeakMap<GPUBindGroupLayout, KnownLayout>();
 const pipelineLayouts = new WeakMap<GPUPipelineLayout, readonly (KnownLayout | undefined)[]>();
 const groups = new WeakMap<GPUBindGroup, GroupInfo>();
 
-export function createGroupLayout(device: GPUDevice, descriptor: GPUBindGroupLayoutDescriptor, auto = false): KnownLayout {
+export function createGroupLayout(
+  device: GPUDevice,
+  descriptor: GPUBindGroupLayoutDescriptor,
+  auto = false,
+): KnownLayout {
   const entries = deepCopy([...descriptor.entries]).sort((a, b) => a.binding - b.binding);
   const layout = {
     handle: device.createBindGroupLayout({ ...descriptor, entries }),
@@ -37,7 +41,9 @@ export function createGroupLayout(device: GPUDevice, descriptor: GPUBindGroupLay
 export function createPipelineLayout(device: GPUDevice, descriptor: GPUPipelineLayoutDescriptor): GPUPipelineLayout {
   const bindGroupLayouts = [...descriptor.bindGroupLayouts];
   const layout = device.createPipelineLayout({ ...descriptor, bindGroupLayouts });
-  const known = bindGroupLayouts.map((each) => (each ? groupLayouts.get(each) : createGroupLayout(device, { entries: [] })));
+  const known = bindGroupLayouts.map((each) =>
+    each ? groupLayouts.get(each) : createGroupLayout(device, { entries: [] }),
+  );
   pipelineLayouts.set(layout, known);
   return layout;
 }
@@ -64,8 +70,14 @@ export function autoLayouts(device: GPUDevice, bindings: readonly Binding[]): re
   const { maxBindGroups, maxDynamicUniformBuffersPerPipelineLayout } = device.limits;
   const length = Math.max(0, ...bindings.map(({ group }) => group + 1));
   if (length > maxBindGroups) {
-    failField("pipeline", "program", `The shaders use group ${length - 1}, but the device has only ${maxBindGroups} groups.`);
+    failField(
+      "pipeline",
+      "program",
+      `The shaders use group ${length - 1}, but the device has only ${maxBindGroups} groups.`,
+    );
   }
   const entries = defaultEntries(bindings, maxDynamicUniformBuffersPerPipelineLayout);
-  return Array.from({ length }, (_, index) => createGroupLayout(device, { entries: entries.filter((_, i) => bindings[i].group === index) }, true));
+  return Array.from({ length }, (_, index) =>
+    createGroupLayout(device, { entries: entries.filter((_, i) => bindings[i].group === index) }, true),
+  );
 }

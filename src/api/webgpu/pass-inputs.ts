@@ -59,11 +59,17 @@ export class PassInputs {
     this.isChanged = true;
   }
 
-  setTexture(name: string, view: GPUTextureView | GPUTexture, sampler: GPUSampler | undefined, bindings: readonly Binding[]): void {
+  setTexture(
+    name: string,
+    view: GPUTextureView | GPUTexture,
+    sampler: GPUSampler | undefined,
+    bindings: readonly Binding[],
+  ): void {
     this.#named.set(name, viewOf(view, this.#capabilities));
     if (sampler) this.#named.set(samplerKey(name), samplerOf(sampler));
     else this.#named.delete(samplerKey(name));
-    for (const binding of bindings) if (binding.name === name || (sampler && binding.samplerOf === name)) this.replace(binding);
+    for (const binding of bindings)
+      if (binding.name === name || (sampler && binding.samplerOf === name)) this.replace(binding);
     this.isChanged = true;
   }
 
@@ -76,7 +82,8 @@ export class PassInputs {
   /** What is set by name takes the place of what a bound group has there, until a group is bound again. */
   replace({ group, binding }: Pick<Binding, "group" | "binding">): void {
     const bound = this.#groups[group];
-    if (bound && !bound.replaced?.includes(binding)) this.setGroup(group, { ...bound, replaced: [...(bound.replaced ?? []), binding] });
+    if (bound && !bound.replaced?.includes(binding))
+      this.setGroup(group, { ...bound, replaced: [...(bound.replaced ?? []), binding] });
   }
 
   /** Whether a bound group supplies one of a pipeline's bindings. */
@@ -106,7 +113,8 @@ export class PassInputs {
       const binding = bindings[position];
       if (whole?.[binding.group]) continue;
       if (binding.added) {
-        if (binding.role === "texture" && !(suppliesBitmap && binding.name === "bitmap")) this.#bindByName(position, binding);
+        if (binding.role === "texture" && !(suppliesBitmap && binding.name === "bitmap"))
+          this.#bindByName(position, binding);
       } else if (this.#isInGroup(pipeline, binding)) this.#bindFromGroup(position, binding, layouts[binding.group]);
       else if (binding.kind === "uniform-buffer") this.#recorder.bind(position, pipeline.wrapped.blockFor(binding));
       else this.#bindByName(position, binding);
@@ -124,13 +132,20 @@ export class PassInputs {
     const { info, offsets } = this.#groups[group]!;
     const resource =
       info?.entries.find((entry) => entry.binding === binding)?.resource ??
-      failField("pass", "", `Group ${group} must hold more than was bound, so make that bind group with the wrapped device.`);
+      failField(
+        "pass",
+        "",
+        `Group ${group} must hold more than was bound, so make that bind group with the wrapped device.`,
+      );
     if (kind === "sampler") return this.#recorder.bind(position, samplerOf(resource as GPUSampler));
     if (kind.endsWith("texture")) {
       const view = viewOf(resource as GPUTextureView, this.#capabilities);
       const { texture } = layout.entries.find((entry) => entry.binding === binding)!;
       const isFilterable = view.isFilterable && texture?.sampleType !== "unfilterable-float";
-      return this.#recorder.bind(position, isFilterable === view.isFilterable ? view : ({ ...view, isFilterable } as GpuView));
+      return this.#recorder.bind(
+        position,
+        isFilterable === view.isFilterable ? view : ({ ...view, isFilterable } as GpuView),
+      );
     }
     const range = ("buffer" in resource ? resource : { buffer: resource }) as GPUBufferBinding;
     const dynamicAt = layout.entries.filter(isDynamic).findIndex((entry) => entry.binding === binding);

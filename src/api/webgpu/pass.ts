@@ -23,7 +23,11 @@ import { bufferOf, outlastsWait } from "./watched.ts";
 function checkStorage(buffer: GpuBuffer | undefined, field: string): void {
   if (!buffer || buffer.handle.usage & GPUBufferUsage.STORAGE) return;
   const remedy = "Add that, or make the buffer with the wrapped device.";
-  failField("pass", field, `Sized points and wide lines read this buffer in the shader, but it lacks the usage STORAGE. ${remedy}`);
+  failField(
+    "pass",
+    field,
+    `Sized points and wide lines read this buffer in the shader, but it lacks the usage STORAGE. ${remedy}`,
+  );
 }
 
 export class Pass implements RenderPassEncoder {
@@ -66,7 +70,10 @@ export class Pass implements RenderPassEncoder {
   }
 
   #lowered(call: string): Pipeline {
-    return this.#pipeline ?? failField("pass", "", `${call} needs a pipeline that was made from a program. Call setPipeline first.`);
+    return (
+      this.#pipeline ??
+      failField("pass", "", `${call} needs a pipeline that was made from a program. Call setPipeline first.`)
+    );
   }
 
   #use(source: FormSource): void {
@@ -80,7 +87,9 @@ export class Pass implements RenderPassEncoder {
   #import(buffer: GPUBuffer, offset = 0, size?: number): GpuBuffer {
     this.#note(buffer);
     const whole = bufferOf(buffer);
-    return size === undefined || whole.size <= this.#recording.runtime.largestStorage ? whole : bufferUpTo(buffer, offset + size);
+    return size === undefined || whole.size <= this.#recording.runtime.largestStorage
+      ? whole
+      : bufferUpTo(buffer, offset + size);
   }
 
   setPipeline(given: RenderPipeline | GPURenderPipeline): void {
@@ -100,12 +109,23 @@ export class Pass implements RenderPassEncoder {
     this.#state.setBlendConstant(color);
   }
 
-  setBindGroup(index: number, handle: GPUBindGroup | null | undefined, given?: Iterable<number>, start?: number, length?: number): undefined {
+  setBindGroup(
+    index: number,
+    handle: GPUBindGroup | null | undefined,
+    given?: Iterable<number>,
+    start?: number,
+    length?: number,
+  ): undefined {
     if (!handle) return void this.#inputs.setGroup(index, undefined);
     const info = groupInfo(handle);
     const part = start === undefined ? given : (given as Uint32Array).subarray(start, start + length!);
     this.#recording.canWait &&= info?.outlastsWait ?? false;
-    this.#inputs.setGroup(index, { handle, offsets: info?.layout?.zeroOffsets ?? (part && [...part]), info, replaced: undefined });
+    this.#inputs.setGroup(index, {
+      handle,
+      offsets: info?.layout?.zeroOffsets ?? (part && [...part]),
+      info,
+      replaced: undefined,
+    });
   }
 
   setUniform(name: string, value: UniformValue): void {
@@ -134,12 +154,18 @@ export class Pass implements RenderPassEncoder {
   }
 
   setVertexBuffer(slot: number, buffer: GPUBuffer | null | undefined, offset = 0, size?: number): undefined {
-    this.#open.setVertexBuffer(slot, (this.#vertexBuffers[slot] = buffer ? this.#import(buffer, offset, size) : undefined), offset);
+    this.#open.setVertexBuffer(
+      slot,
+      (this.#vertexBuffers[slot] = buffer ? this.#import(buffer, offset, size) : undefined),
+      offset,
+    );
   }
 
   setIndexBuffer(buffer: GPUBuffer, format: IndexFormat, offset = 0, size?: number): void {
-    if (!Object.hasOwn(indexBytes, format)) failField("pass", "indexFormat", `"${String(format)}" is not "uint8", "uint16" or "uint32".`);
-    if (offset % indexBytes[format] !== 0) failField("pass", "indexBuffer", `The range must start at a multiple of ${indexBytes[format]}.`);
+    if (!Object.hasOwn(indexBytes, format))
+      failField("pass", "indexFormat", `"${String(format)}" is not "uint8", "uint16" or "uint32".`);
+    if (offset % indexBytes[format] !== 0)
+      failField("pass", "indexBuffer", `The range must start at a multiple of ${indexBytes[format]}.`);
     this.#indexFormat = format;
     this.#open.setIndexBuffer((this.#indexBuffer = this.#import(buffer, offset, size)), format, offset);
   }
@@ -158,7 +184,9 @@ export class Pass implements RenderPassEncoder {
 
   setOverlap(hint?: OverlapHint): void {
     if (hint) checkHint(hint);
-    this.#open.setOverlap(hint && { ...hint, region: deepCopy(hint.region), bounds: hint.bounds && new Float64Array(hint.bounds) });
+    this.#open.setOverlap(
+      hint && { ...hint, region: deepCopy(hint.region), bounds: hint.bounds && new Float64Array(hint.bounds) },
+    );
   }
 
   draw(count: number, instances = 1, first = 0, firstInstance = 0): undefined {
@@ -168,7 +196,13 @@ export class Pass implements RenderPassEncoder {
 
   drawIndexed(count: number, instances = 1, first = 0, baseVertex = 0, firstInstance = 0): undefined {
     checkCounts(count, instances, first, firstInstance);
-    this.#prepare(this.#boundFormat()).drawIndexed(Math.trunc(count), first, baseVertex, Math.trunc(instances), firstInstance);
+    this.#prepare(this.#boundFormat()).drawIndexed(
+      Math.trunc(count),
+      first,
+      baseVertex,
+      Math.trunc(instances),
+      firstInstance,
+    );
   }
 
   drawIndirect(buffer: GPUBuffer, offset: number): undefined {
@@ -190,7 +224,9 @@ export class Pass implements RenderPassEncoder {
   }
 
   #boundFormat(): IndexFormat {
-    return this.#indexBuffer ? this.#indexFormat : failField("pass", "", "An indexed draw needs indices. Call setIndexBuffer first.");
+    return this.#indexBuffer
+      ? this.#indexFormat
+      : failField("pass", "", "An indexed draw needs indices. Call setIndexBuffer first.");
   }
 
   /** Uniforms that are kept in several blocks become one again when the caller binds a buffer for them. */
@@ -224,7 +260,11 @@ export class Pass implements RenderPassEncoder {
     if (pulledIndices && !assembles) checkStorage(this.#indexBuffer, "indexBuffer");
     for (const { index } of destinations) this.#attachments.checkReadable(index);
     if (destinations.length === 0 || !this.#isInQuery) return;
-    failField("pass", "", "This draw reads the destination, which splits the pass, and an occlusion query cannot span a split.");
+    failField(
+      "pass",
+      "",
+      "This draw reads the destination, which splits the pass, and an occlusion query cannot span a split.",
+    );
   }
 
   #call(call: (pass: GPURenderPassEncoder) => void): void {

@@ -28,7 +28,9 @@ function checkSpelling(buffers: readonly (VertexLayout | null | undefined)[], { 
   const withoutDigits = (name: string): string => name.replace(/\d/g, "");
   for (const { name } of buffers.flatMap((layout) => layout?.attributes ?? [])) {
     if (name === undefined || variant.attributes.some((attribute) => attribute.name === name)) continue;
-    const others = inputs.constants.map((other) => other.name).filter((other) => withoutDigits(other) !== withoutDigits(name));
+    const others = inputs.constants
+      .map((other) => other.name)
+      .filter((other) => withoutDigits(other) !== withoutDigits(name));
     const suggestion = didYouMean(name, others, Math.min(SLIP_EDITS, name.length >> 2));
     if (suggestion) failField("pipeline", "vertex.buffers", `The shader has no attribute "${name}".${suggestion}`);
   }
@@ -51,12 +53,15 @@ export class Pipeline implements RenderPipeline {
     if (typeof state !== "object" || state === null) {
       failField("pipeline", "state", 'This must be a state, such as { targets: [{ format: "rgba8unorm" }] }.');
     }
-    if (layout === "auto" && !runtime.autoLayouts.has(wrapped)) runtime.autoLayouts.set(wrapped, autoLayouts(device, wrapped.whole.bindings));
+    if (layout === "auto" && !runtime.autoLayouts.has(wrapped))
+      runtime.autoLayouts.set(wrapped, autoLayouts(device, wrapped.whole.bindings));
     this.#runtime = runtime;
     this.label = label;
     this.layouts = layout === "auto" ? runtime.autoLayouts.get(wrapped)! : explicitLayouts(layout);
 
-    const buffers = [...(given.vertex?.buffers ?? [])].map((each) => each && { ...each, attributes: [...each.attributes] });
+    const buffers = [...(given.vertex?.buffers ?? [])].map(
+      (each) => each && { ...each, attributes: [...each.attributes] },
+    );
     const coverage = multisample?.alphaToCoverageEnabled ? { alphaToCoverage: true } : {};
     const bindings = addedSlot(this.layouts, device.limits.maxBindGroups);
     this.#descriptor = {
@@ -72,7 +77,8 @@ export class Pipeline implements RenderPipeline {
 
   get whole(): StatePipeline {
     const { whole, split } = this.wrapped;
-    return (this.#whole ??= whole === split ? this.split : this.#runtime.drawer.createPipeline({ ...this.#descriptor, program: whole }));
+    return (this.#whole ??=
+      whole === split ? this.split : this.#runtime.drawer.createPipeline({ ...this.#descriptor, program: whole }));
   }
 
   get program(): Program {
@@ -101,8 +107,18 @@ const plainSources = new WeakMap<GPURenderPipeline, FormSource>();
 export function plainSource(handle: GPURenderPipeline): FormSource {
   if (!plainSources.has(handle)) {
     const compiled = { handle, finders: [] };
-    const pipeline: GpuPipeline = { descriptor: {} as PipelineDescriptor, slots: undefined, compiledFor: () => compiled };
-    const form = new PipelineForm(undefined, pipeline, NOTHING_LOWERED, { buffers: [], constants: [], constantSlot: 0 }, false);
+    const pipeline: GpuPipeline = {
+      descriptor: {} as PipelineDescriptor,
+      slots: undefined,
+      compiledFor: () => compiled,
+    };
+    const form = new PipelineForm(
+      undefined,
+      pipeline,
+      NOTHING_LOWERED,
+      { buffers: [], constants: [], constantSlot: 0 },
+      false,
+    );
     plainSources.set(handle, { state: NO_STATE, formFor: () => form });
   }
   return plainSources.get(handle)!;

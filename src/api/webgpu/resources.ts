@@ -28,7 +28,8 @@ export const TRANSIENT_ATTACHMENT = 0x20;
 /** A colour attachment may be copied, as the destination that a shader reads. */
 export function createTexture(device: GPUDevice, timeline: Timeline, descriptor: GPUTextureDescriptor): GPUTexture {
   const { usage, format } = descriptor;
-  const copied = usage & GPUTextureUsage.RENDER_ATTACHMENT && !(usage & TRANSIENT_ATTACHMENT) && !/^(depth|stencil)/.test(format);
+  const copied =
+    usage & GPUTextureUsage.RENDER_ATTACHMENT && !(usage & TRANSIENT_ATTACHMENT) && !/^(depth|stencil)/.test(format);
   const texture = device.createTexture({ ...descriptor, usage: usage | (copied ? GPUTextureUsage.COPY_SRC : 0) });
   return watchDestroy(watchViews(texture), timeline);
 }
@@ -56,7 +57,12 @@ export function viewOf(given: GPUTextureView | GPUTexture | GPUExternalTexture, 
     const format = info?.texture.format;
     const needsAspect = format && hasDepth(format) && (info.aspect ?? "all") === "all";
     const handle = needsAspect ? info.texture.createView({ ...info, format: undefined, aspect: "depth-only" }) : given;
-    textureViews.set(given, { kind: "view", texture: CALLERS_TEXTURE, handle, isFilterable: !format || capabilities.canFilter(format) });
+    textureViews.set(given, {
+      kind: "view",
+      texture: CALLERS_TEXTURE,
+      handle,
+      isFilterable: !format || capabilities.canFilter(format),
+    });
   }
   return textureViews.get(given)!;
 }

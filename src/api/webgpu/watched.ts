@@ -24,7 +24,8 @@ export const viewInfo = (view: object): ViewInfo | undefined =>
   "createView" in view ? { texture: view as GPUTexture } : views.get(view);
 
 /** A buffer as the drawing layer sees it. */
-export const bufferOf = (buffer: GPUBuffer): GpuBuffer => buffers.get(buffer) ?? buffers.set(buffer, new GpuBuffer(buffer)).get(buffer)!;
+export const bufferOf = (buffer: GPUBuffer): GpuBuffer =>
+  buffers.get(buffer) ?? buffers.set(buffer, new GpuBuffer(buffer)).get(buffer)!;
 
 /** Whether a resource will surely still be there, and unmapped, when work that was held back runs. */
 export function outlastsWait(resource: GPUBindingResource | GPUQuerySet): boolean {
@@ -36,7 +37,11 @@ export function outlastsWait(resource: GPUBindingResource | GPUQuerySet): boolea
 export function bytesIn(data: ArrayBufferView | ArrayBufferLike, first = 0, count?: number): Uint8Array {
   const unit = (data as Partial<Uint8Array>).BYTES_PER_ELEMENT ?? 1;
   const [buffer, start] = ArrayBuffer.isView(data) ? [data.buffer, data.byteOffset] : [data, 0];
-  return new Uint8Array(buffer, start + first * unit, count === undefined ? data.byteLength - first * unit : count * unit);
+  return new Uint8Array(
+    buffer,
+    start + first * unit,
+    count === undefined ? data.byteLength - first * unit : count * unit,
+  );
 }
 
 function noteWrite(...[buffer, offset, ...source]: Parameters<GPUQueue["writeBuffer"]>): void {
@@ -131,7 +136,11 @@ export function watchMapping(buffer: GPUBuffer, timeline: Timeline): void {
 }
 
 /** Reports each bind group and indirect buffer that a compute pass is given. */
-export function watchComputePass(pass: GPUComputePassEncoder, onGroup: (group: GPUBindGroup) => void, onBuffer: (buffer: GPUBuffer) => void): void {
+export function watchComputePass(
+  pass: GPUComputePassEncoder,
+  onGroup: (group: GPUBindGroup) => void,
+  onBuffer: (buffer: GPUBuffer) => void,
+): void {
   const setBindGroup = pass.setBindGroup.bind(pass) as (...args: unknown[]) => undefined;
   const dispatchIndirect = pass.dispatchWorkgroupsIndirect.bind(pass);
   pass.setBindGroup = (index: number, group: GPUBindGroup | null | undefined, ...offsets: unknown[]) => {

@@ -48,7 +48,9 @@ export const layoutKey = (entries: readonly GPUBindGroupLayoutEntry[]): string =
 export function defaultEntries(bindings: readonly Binding[], room: number): GPUBindGroupLayoutEntry[] {
   let left = room - 1;
   return bindings.map(({ kind, added, layout }) =>
-    kind === "uniform-buffer" && (added ? room : left--) > 0 ? { ...layout, buffer: { ...layout.buffer, hasDynamicOffset: true } } : layout,
+    kind === "uniform-buffer" && (added ? room : left--) > 0
+      ? { ...layout, buffer: { ...layout.buffer, hasDynamicOffset: true } }
+      : layout,
   );
 }
 

@@ -5,7 +5,6 @@ import { failField } from "../../base/error.ts";
 import type { Binding } from "../../reflect/reflection.ts";
 import type { Bindings, Pipeline, PipelineDescriptor } from "../device.ts";
 import {
-  
   defaultEntries,
   GroupFinder,
   isDynamic,
@@ -64,7 +63,9 @@ export class LoweredPipeline implements GpuPipeline {
     this.#bindings = bindings;
     this.#declared = (descriptor.native as CallersLayouts | undefined) ?? [];
     this.#groupCount = Math.max(0, ...bindings.map(({ group }) => group + 1));
-    this.#filtered = bindings.flatMap(({ layout }, position) => (layout.texture?.sampleType === "float" ? [position] : []));
+    this.#filtered = bindings.flatMap(({ layout }, position) =>
+      layout.texture?.sampleType === "float" ? [position] : [],
+    );
   }
 
   compiledFor(bindings: Bindings): Compiled {
@@ -113,13 +114,16 @@ export class LoweredPipeline implements GpuPipeline {
     isCallers: (group: number) => boolean,
   ): { layout: GroupLayout; finder?: GroupFinder }[] {
     const nearest = unfilterable.flatMap((texture) => this.#samplersOf(texture));
-    const callers = Array.from({ length: this.#groupCount }, (_, group) => (isCallers(group) ? this.#declared[group] : undefined));
+    const callers = Array.from({ length: this.#groupCount }, (_, group) =>
+      isCallers(group) ? this.#declared[group] : undefined,
+    );
     const taken = callers.flatMap((layout) => layout?.entries ?? []).filter(isDynamic).length;
     const own = this.#bindings.filter(({ group }) => !callers[group]);
     const entries = defaultEntries(own, this.#maker.device.limits.maxDynamicUniformBuffersPerPipelineLayout - taken);
     const entryAt = (position: number): GPUBindGroupLayoutEntry => {
       const entry = entries[own.indexOf(this.#bindings[position])];
-      if (unfilterable.includes(position)) return { ...entry, texture: { ...entry.texture, sampleType: "unfilterable-float" } };
+      if (unfilterable.includes(position))
+        return { ...entry, texture: { ...entry.texture, sampleType: "unfilterable-float" } };
       return nearest.includes(position) ? { ...entry, sampler: { type: "non-filtering" } } : entry;
     };
     return callers.map((given, group) => {
@@ -148,9 +152,11 @@ export class LoweredPipeline implements GpuPipeline {
 
   /** What a draw is likely to need: its caller binds every group whose declared layout has all that the shaders read. */
   #likelyLayouts(): GroupLayout[] {
-    const isDeclared = ({ group, binding }: Binding): boolean => this.#declared[group]?.entries.some((entry) => entry.binding === binding);
+    const isDeclared = ({ group, binding }: Binding): boolean =>
+      this.#declared[group]?.entries.some((entry) => entry.binding === binding);
     const isCallers = (group: number): boolean =>
-      group < this.#declared.length && this.#bindings.every((binding) => binding.group !== group || isDeclared(binding));
+      group < this.#declared.length &&
+      this.#bindings.every((binding) => binding.group !== group || isDeclared(binding));
     return this.#groups([], isCallers).map(({ layout }) => layout);
   }
 

@@ -19,10 +19,7 @@ function sprites(count: number, state: State = nand): Stroke {
 }
 
 /** Checks that the draws are measured, and equal sub-draws. Gives the work that they took. */
-async function expectMeasured(
-  record: (gpu: Device, pass: RenderPassEncoder) => void,
-  { draws = 1 } = {},
-) {
+async function expectMeasured(record: (gpu: Device, pass: RenderPassEncoder) => void, { draws = 1 } = {}) {
   const gpu = await openGpu();
   const reference = render(gpu, SIZE, (pass) => record(gpu, pass));
   // The device's own queue cuts a wait short.
