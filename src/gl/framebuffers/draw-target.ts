@@ -1,0 +1,143 @@
+// Which framebuffers are bound, and the device's target for the one that is drawn to.
+import { invalidOperation } from "../api/errors.ts";
+import type { Context } from "../context.ts";
+import type { DrawTarget } from "../draw/stages.ts";
+import { Names } from "../names.ts";
+import { copyPicture } from "../pictures/copies.ts";
+import { isSrgb, rgba8 } from "../pictures/internal-formats.ts";
+import { Painter } from "../pictures/painter.ts";
+import { Picture, regionOf, type Drawing, type Region } from "../pictures/picture.ts";
+import type { Box } from "../pixels/pixels.ts";
+import { Dirty } from "../state/dirty.ts";
+import { DEPTH_POINT, STENCIL_POINT, type Framebuffer, type Renderbuffer } from "./framebuffer.ts";
+import { Window } from "./window.ts";
+
+const channelsOf = (components: string): number => (/[rli]/.test(components) ? 7 : 0) | (/[ai]/.test(components) ? 8 : 0);
+
+/**
+ * A spell of drawing to one framebuffer. A device wants attachments of one size and sample count, would encode what it
+ * draws to sRGB, and cannot keep the components of a luminance equal. So draws to such an image go to a stand-in, which
+ * is copied from the image at the start and back to it at the end.
+ */
+class Spell implements Drawing {
+  readonly target: DrawTarget;
+  readonly pictures: Picture[] = [];
+  readonly #standIns: [standIn: Region, own: Region][] = [];
+  readonly end: () => void;
+
+  constructor(gl: Context, framebuffer: Framebuffer, end: () => void) {
+    this.end = end;
+    const { bounds, sampleCount, images } = framebuffer.checkComplete();
+    const [depth, stencil] = [framebuffer.at(DEPTH_POINT), framebuffer.at(STENCIL_POINT)];
+    const drawn = framebuffer.drawn;
+    // A target needs an attachment, even if nothing is written to it.
+    const isIdle = !depth && !stencil && !drawn.some(Boolean);
+    const [depthStencil, ...colors] = [depth ?? stencil, ...(isIdle ? [images[0]] : drawn)].map((own) => {
+      if (!own) return undefined;
+      const { picture, z } = this.#drawnFor(gl, own, bounds, sampleCount);
+      const channels = isIdle ? 0 : channelsOf(own.picture.format.components);
+      return { image: picture.imageToChange(gl, z), place: picture.place, format: picture.format.device, channels };
+    });
+    for (const picture of this.pictures) picture.drawing = this;
+
+    const parts = [!depth, !stencil, ...[depthStencil, ...colors].flatMap((one) => [one?.place, one?.image.layer, one?.channels])];
+    const { made } = framebuffer;
+    if (made?.parts.length === parts.length && made.parts.every((part, i) => part === parts[i])) {
+      this.target = made.target;
+      return;
+    }
+    if (made) gl.recorder.destroy(made.target.target);
+    this.target = {
+      target: gl.device.createTarget({ colors: colors.map((color) => color?.image ?? null), depthStencil: depthStencil?.image }),
+      colors: colors.map((color) => (color ? { format: color.format, channels: color.channels } : null)),
+      depthStencil: depthStencil?.image,
+      hasDepth: !!depth,
+      hasStencil: !!stencil,
+    };
+    framebuffer.made = { parts, target: this.target };
+  }
+
+  #drawnFor(gl: Context, own: Region, { width, height }: Box, sampleCount: number): Region {
+    const { picture } = own;
+    const { format } = picture;
+    this.pictures.push(picture);
+    const fits = own.width === width && own.height === height && picture.sampleCount === sampleCount;
+    if (fits && !isSrgb(format) && !/[li]/.test(format.components)) return own;
+    const plain = format.name ? { ...format, device: isSrgb(format) ? rgba8.device : format.device, stored: rgba8.stored, components: "rgba" } : format;
+    const pair: [Region, Region] = [regionOf(new Picture(plain, { width, height, sampleCount })), { ...own, width, height }];
+    gl.part(Painter).work(() => copyPicture(gl, pair[1], pair[0]));
+    this.#standIns.push(pair);
+    return pair[0];
+  }
+
+  get hasStandIns(): boolean {
+    return this.#standIns.length > 0;
+  }
+
+  close(gl: Context): void {
+    for (const picture of this.pictures) picture.drawing = undefined;
+    for (const [standIn, own] of this.#standIns) {
+      gl.part(Painter).work(() => copyPicture(gl, standIn, own));
+      standIn.picture.free(gl);
+    }
+  }
+}
+
+export class Framebuffers {
+  readonly names = new Names<Framebuffer>();
+  readonly renderbuffers = new Names<Renderbuffer>();
+  readonly window: Window;
+  draw: Framebuffer;
+  read: Framebuffer;
+  renderbuffer: Renderbuffer | undefined;
+  changes = 0;
+  readonly #gl: Context;
+  #spell: Spell | undefined;
+
+  constructor(gl: Context) {
+    this.#gl = gl;
+    this.window = gl.part(Window);
+    this.draw = this.read = this.window.framebuffer;
+  }
+
+  /** Call this before changing the draw framebuffer, or any image that may be attached to it. */
+  readonly change = (): void => {
+    this.#gl.change(Dirty.framebuffer | Dirty.textures);
+    const spell = this.#spell;
+    this.changes++;
+    this.#spell = undefined;
+    spell?.close(this.#gl);
+  };
+
+  get target(): DrawTarget {
+    const { window, draw } = this;
+    if (draw.name === 0) window.beforeDrawing();
+    if (!this.#spell) {
+      this.#spell = new Spell(this.#gl, draw, this.change);
+      this.#gl.dirty |= Dirty.framebuffer;
+    }
+    return this.#spell.target;
+  }
+}
+
+/** Throws OpenGL's error if the draw framebuffer is not complete. */
+export const drawTarget = (gl: Context): DrawTarget => gl.part(Framebuffers).target;
+
+/** A framebuffer, complete and of the canvas's present size. */
+export function ready(gl: Context, use: "draw" | "read"): Framebuffer {
+  const framebuffers = gl.part(Framebuffers);
+  framebuffers.window.followCanvas();
+  return framebuffers[use].checkComplete();
+}
+
+/**
+ * The part of an image that can be read. `components` are a format's: with depth or stencil among them it is that
+ * attachment, and otherwise the read buffer.
+ */
+export function readImage(gl: Context, components: string): Region {
+  const framebuffer = ready(gl, "read");
+  if (framebuffer.name !== 0 && framebuffer.sampleCount > 1) invalidOperation("A multisampled framebuffer must be blitted before it is read.");
+  const images = [...components].map((one) => (one === "d" ? framebuffer.at(DEPTH_POINT) : one === "s" ? framebuffer.at(STENCIL_POINT) : framebuffer.read));
+  if (!images.every((image) => !!image)) invalidOperation("The read framebuffer has no such buffer.");
+  return { ...images[0], ...framebuffer.bounds, z: images[0].z };
+}

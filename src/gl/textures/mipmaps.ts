@@ -1,0 +1,64 @@
+// Putting images into a texture, and making its mipmaps from its base level (OpenGL 2.1, section 3.8.8).
+import type { Context } from "../context.ts";
+import { Framebuffers } from "../framebuffers/draw-target.ts";
+import { copyPicture, flattened, mappingOf } from "../pictures/copies.ts";
+import type { InternalFormat } from "../pictures/internal-formats.ts";
+import { Painter } from "../pictures/painter.ts";
+import { Picture, regionOf } from "../pictures/picture.ts";
+import { isEmpty, wholeOf, type Size } from "../pixels/pixels.ts";
+import { Dirty } from "../state/dirty.ts";
+import { gather, isSameSize, shrunk, type Texture } from "./texture.ts";
+
+/** The picture for a new image. One that is given again in the same shape keeps its place on the device. */
+export function pictureFor(texture: Texture, face: number, level: number, format: InternalFormat, size: Size): Picture {
+  const old = texture.pictures[face][level];
+  return old?.format === format && isSameSize(old, size) ? old : new Picture(format, { ...wholeOf(size), isVolume: texture.kind.axes === 3 });
+}
+
+export function install(gl: Context, texture: Texture, face: number, level: number, picture: Picture | undefined): void {
+  const old = texture.pictures[face][level];
+  if (old === picture) return;
+  gl.change(Dirty.textures);
+  if (texture.users > 1) gl.part(Framebuffers).change();
+  old?.free(gl);
+  texture.pictures[face][level] = picture;
+  texture.sampled = undefined;
+}
+
+/** Each texel is a linear sample of the level above, which for even sides is the mean of the texels that it covers. */
+function shrink(gl: Context, from: Picture, to: Picture): void {
+  if (!from.format.name) return copyPicture(gl, regionOf(from), regionOf(to));
+  const source = (from.isVolume ? from : flattened(gl, regionOf(from)).picture).view(gl);
+  const brush = { steps: [from.isVolume ? "volume" : "linear", "storeColor"], colorMask: 15 } as const;
+  for (let z = 0; z < to.depth; z++) {
+    const inputs = { source, mapping: mappingOf(wholeOf(from), wholeOf(to)), bias: [((z + 0.5) * from.depth) / to.depth, 0, 0, 0] };
+    gl.part(Painter).paint(to.target(gl, z), wholeOf(to), brush, inputs);
+  }
+}
+
+export function makeMipmaps(gl: Context, texture: Texture, face: number): void {
+  const { baseLevel } = texture.record;
+  const base = texture.pictures[face][baseLevel];
+  if (!base || isEmpty(base) || base.format.components.includes("s")) return;
+  gl.part(Painter).work(() => {
+    const chain = [base];
+    for (let i = 1; i < texture.mipmapCount(gl, base); i++) {
+      chain[i] = pictureFor(texture, face, baseLevel + i, base.format, shrunk(base, i));
+      install(gl, texture, face, baseLevel + i, chain[i]);
+    }
+    const levels = texture.completeLevels(gl, true);
+    const { place } = base;
+    if (levels) gather(gl, texture.kind, levels);
+    if (place !== base.place) {
+      texture.sampled = undefined;
+      gl.change(Dirty.textures);
+    }
+    for (let i = 1; i < chain.length; i++) shrink(gl, chain[i - 1], chain[i]);
+  });
+}
+
+/** Call this when an image's texels have changed. */
+export function afterChange(gl: Context, texture: Texture, face: number, level: number): void {
+  if (texture.copies.length > 0) gl.part(Framebuffers).change();
+  if (texture.record.generatesMipmaps && level === texture.record.baseLevel) makeMipmaps(gl, texture, face);
+}
