@@ -9,15 +9,15 @@ import { ZERO, type Swizzle } from "../pixels/convert.ts";
 const LARGEST_DEPTH = 2 ** 24 - 1;
 
 /** The place in the source, in texels, of this pixel's centre. */
-function sourcePlace(b: ShaderBuilder): Value {
-  const mapping = b.uniform("mapping", vec4f);
+export function sourcePlace(b: ShaderBuilder, uniform = "mapping"): Value {
+  const mapping = b.uniform(uniform, vec4f);
   return b.add(b.multiply(b.swizzle(b.builtin("frag-coord"), "xy"), b.swizzle(mapping, "xy")), b.swizzle(mapping, "zw"));
 }
 
 const sourceOf = (b: ShaderBuilder, shape?: Parameters<ShaderBuilder["texture"]>[1]): Image =>
   b.texture("source", { isUnfilterable: true, ...shape });
 
-const nearest = (b: ShaderBuilder, image: Image, place = sourcePlace(b)): Value =>
+export const nearest = (b: ShaderBuilder, image: Image, place = sourcePlace(b)): Value =>
   b.load(image, b.math("clamp", place, 0, b.subtract(b.size(image), 1)));
 
 /** By hand, since a device need not filter floats. */

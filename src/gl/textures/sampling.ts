@@ -25,7 +25,7 @@ export interface Sampled {
   /** The border colour, as a texel of the texture would give it. */
   readonly border: Float32Array;
   /** The bias, the least and greatest level of detail, and the last level of the view. */
-  readonly params: Float32Array;
+  readonly detail: Float32Array;
   /** The two arguments that it was made for. */
   readonly unitBias: number;
   readonly mayCompare: boolean;
@@ -91,8 +91,8 @@ function describe(gl: Context, { record, kind }: Texture, levels: Picture[][], u
   });
   const { texture, level } = base.image(gl);
   const view = levels.length === texture.levelCount ? texture.view : device.createView(texture, level, levels.length);
-  const params = Float32Array.of(bias, minLod, maxLod, levels.length - 1);
-  return { key, view, sampler, border: borderOf(record.borderColor, format), params, unitBias, mayCompare };
+  const detail = Float32Array.of(bias, minLod, maxLod, levels.length - 1);
+  return { key, view, sampler, border: borderOf(record.borderColor, format), detail, unitBias, mayCompare };
 }
 
 /** Neither API may sample an image that it draws to. OpenGL leaves the result open, and here it is the image as it was. */
@@ -134,19 +134,19 @@ function sample(gl: Context, texture: Texture, unitBias: number, mayCompare: boo
 }
 
 /** The texture that is bound to a target of a unit, or null if it is incomplete. Without `mayCompare`, depths are depths. */
-export function sampledTexture(gl: Context, unit: number, target: Target, mayCompare = true): Sampled | null {
+function sampledTexture(gl: Context, unit: number, target: Target, mayCompare = true): Sampled | null {
   const texture = gl.part(Textures).bound[unit][kindsByName[target].index];
   return sample(gl, texture, gl.state.units[unit].filterControl.lodBias, mayCompare);
 }
 
 /** What fixed-function texturing samples on a unit. As in Mesa, an incomplete texture gives way to the next that is enabled. */
-export function enabledTexture(gl: Context, unit: number): Sampled | null {
+export function sampledByUnit(gl: Context, unit: number): Sampled | undefined {
   const { enabled } = gl.state.units[unit];
   for (const { enabledBy, name } of kinds) {
     const sampled = enabled[enabledBy] && sampledTexture(gl, unit, name);
     if (sampled) return sampled;
   }
-  return null;
+  return undefined;
 }
 
 function blackOf(kind: Kind): Texture {
@@ -156,8 +156,8 @@ function blackOf(kind: Kind): Texture {
   return texture;
 }
 
-/** Opaque black, which a shader gets from an incomplete texture. */
-export function blackTexture(gl: Context, target: Target): Sampled {
+/** What a shader's sampler gives, which is opaque black if the texture is incomplete. */
+export function sampledByShader(gl: Context, unit: number, target: Target, compares: boolean): Sampled {
   const kind = kindsByName[target];
-  return sample(gl, (gl.part(Textures).blacks[kind.index] ??= blackOf(kind)), 0, false)!;
+  return sampledTexture(gl, unit, target, compares) ?? sample(gl, (gl.part(Textures).blacks[kind.index] ??= blackOf(kind)), 0, false)!;
 }
