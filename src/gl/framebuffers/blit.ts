@@ -13,10 +13,12 @@ import { DEPTH_POINT, STENCIL_POINT } from "./framebuffer.ts";
 function blit(gl: Context, from: Box, to: Box, bits: number, filter: number): void {
   const [read, draw] = [ready(gl, "read"), ready(gl, "draw")];
   const isLinear = oneOf(filter, [GL.NEAREST, GL.LINEAR], "a filter") === GL.LINEAR;
-  if (bits & ~(GL.COLOR_BUFFER_BIT | GL.DEPTH_BUFFER_BIT | GL.STENCIL_BUFFER_BIT)) invalidValue("The mask has a bit that names no buffer.");
+  if (bits & ~(GL.COLOR_BUFFER_BIT | GL.DEPTH_BUFFER_BIT | GL.STENCIL_BUFFER_BIT))
+    invalidValue("The mask has a bit that names no buffer.");
   if (isLinear && bits & ~GL.COLOR_BUFFER_BIT) invalidOperation("Depth and stencil cannot be filtered.");
   const isStretched = Math.abs(from.width) !== Math.abs(to.width) || Math.abs(from.height) !== Math.abs(to.height);
-  if (isStretched && (read.sampleCount > 1 || draw.sampleCount > 1)) invalidOperation("Multisampled pixels cannot be stretched.");
+  if (isStretched && (read.sampleCount > 1 || draw.sampleCount > 1))
+    invalidOperation("Multisampled pixels cannot be stretched.");
   if (from.width * from.height * to.width * to.height === 0) return;
 
   gl.part(Painter).work(() => {
@@ -30,7 +32,12 @@ function blit(gl: Context, from: Box, to: Box, bits: number, filter: number): vo
     // Reading an image may end the drawing to a stand-in, so each target is asked for after its source.
     const color = bits & GL.COLOR_BUFFER_BIT ? read.read : undefined;
     color?.picture.image(gl);
-    if (color) paintColor(gl, { ...color, ...bounds, z: color.z }, drawTarget(gl), image, { steps: [], within, isLinear: isLinear && isStretched });
+    if (color)
+      paintColor(gl, { ...color, ...bounds, z: color.z }, drawTarget(gl), image, {
+        steps: [],
+        within,
+        isLinear: isLinear && isStretched,
+      });
     const depth = bits & GL.DEPTH_BUFFER_BIT && draw.at(DEPTH_POINT) ? read.at(DEPTH_POINT) : undefined;
     const stencil = bits & GL.STENCIL_BUFFER_BIT && draw.at(STENCIL_POINT) ? read.at(STENCIL_POINT) : undefined;
     const source = depth ?? stencil;
@@ -44,6 +51,8 @@ const between = ([left, bottom, right, top]: number[]): Box => boxOf(left, botto
 
 export const blitFeature: Feature = {
   commands: {
-    blitFramebuffer: listed((gl, ...args: number[]) => blit(gl, between(args), between(args.slice(4)), args[8], args[9])),
+    blitFramebuffer: listed((gl, ...args: number[]) =>
+      blit(gl, between(args), between(args.slice(4)), args[8], args[9]),
+    ),
   },
 };

@@ -12,7 +12,9 @@ import { Window } from "./window.ts";
 
 function checkBuffer(framebuffer: Framebuffer, buffer: number): void {
   if (buffer === GL.NONE || framebuffer.pointsOf(buffer).length > 0) return;
-  const isBuffer = (buffer >= GL.FRONT_LEFT && buffer <= GL.AUX3) || (buffer >= GL.COLOR_ATTACHMENT0 && buffer < GL.COLOR_ATTACHMENT0 + 32);
+  const isBuffer =
+    (buffer >= GL.FRONT_LEFT && buffer <= GL.AUX3) ||
+    (buffer >= GL.COLOR_ATTACHMENT0 && buffer < GL.COLOR_ATTACHMENT0 + 32);
   if (isBuffer) invalidOperation(`Framebuffer ${framebuffer.name} has no buffer ${hex(buffer)}.`);
   invalidEnum(buffer, "a colour buffer");
 }
@@ -29,7 +31,8 @@ function drawBuffers(gl: Context, count: number, pointer: Pointer): void {
   buffers.forEach((buffer, i) => {
     if (buffer >= GL.FRONT && buffer <= GL.FRONT_AND_BACK) invalidEnum(buffer, "one single buffer");
     checkBuffer(draw, buffer);
-    if (buffer !== GL.NONE && buffers.indexOf(buffer) < i) invalidOperation(`The buffer ${hex(buffer)} is named twice.`);
+    if (buffer !== GL.NONE && buffers.indexOf(buffer) < i)
+      invalidOperation(`The buffer ${hex(buffer)} is named twice.`);
   });
   setDrawBuffers(gl, draw, buffers);
 }
@@ -55,7 +58,10 @@ const saved: Saved[] = [
 
 type Query = (gl: Context) => number | boolean;
 
-const ofDraw = (answer: (framebuffer: Framebuffer) => number): Query => (gl) => answer(gl.part(Framebuffers).draw);
+const ofDraw =
+  (answer: (framebuffer: Framebuffer) => number): Query =>
+  (gl) =>
+    answer(gl.part(Framebuffers).draw);
 
 const drawBufferQuery = (index: number): Query => ofDraw(({ drawBuffers }) => drawBuffers[index] ?? GL.NONE);
 

@@ -22,12 +22,14 @@ export function scissored(gl: Context, { target }: DrawTarget): Box {
   return enabled ? clipped(boxOf(box[0], box[1], box[2], box[3]), whole) : whole;
 }
 
-const colorMaskOf = (gl: Context): number => gl.state.colorBuffer.writeMask.reduce((mask, on, i) => mask | (on << i), 0);
+const colorMaskOf = (gl: Context): number =>
+  gl.state.colorBuffer.writeMask.reduce((mask, on, i) => mask | (on << i), 0);
 
 export const stencilMaskOf = (gl: Context): number => gl.state.stencilFaces[0].writeMask & 0xff;
 
 /** What the device's clear, which heeds no mask, must write to a buffer that lacks some components. */
-const clearColorFor = ([r, g, b, a]: Float32Array, channels: number): Color => (channels === 8 ? [0, 0, 0, a] : [r, g, b, channels & 8 ? a : 1]);
+const clearColorFor = ([r, g, b, a]: Float32Array, channels: number): Color =>
+  channels === 8 ? [0, 0, 0, a] : [r, g, b, channels & 8 ? a : 1];
 
 function clearTarget(gl: Context, to: DrawTarget, box: Box, bits: number): void {
   const { colorBuffer, depth, stencil } = gl.state;
@@ -38,17 +40,21 @@ function clearTarget(gl: Context, to: DrawTarget, box: Box, bits: number): void 
   const stencilReference = stencil.clear & 0xff;
 
   const isWhole = box.width === to.target.width && box.height === to.target.height;
-  const fillsColor = isWhole && colorMask > 0 && to.colors.every((color) => !color || (color.channels & ~colorMask) === 0);
+  const fillsColor =
+    isWhole && colorMask > 0 && to.colors.every((color) => !color || (color.channels & ~colorMask) === 0);
   const fillsStencil = isWhole && stencilMask === 0xff;
   if (fillsColor || fillsStencil || (isWhole && writesDepth)) {
     gl.recorder.setTarget(to.target);
     gl.recorder.clear({
-      colors: to.colors.map((color) => (fillsColor && color?.channels ? clearColorFor(colorBuffer.clear, color.channels) : undefined)),
+      colors: to.colors.map((color) =>
+        fillsColor && color?.channels ? clearColorFor(colorBuffer.clear, color.channels) : undefined,
+      ),
       depth: writesDepth ? depth.clear : undefined,
       stencil: fillsStencil ? stencilReference : undefined,
     });
   }
-  if (colorMask && !fillsColor) painter.paint(to, box, { steps: ["constant", "storeColor"], colorMask }, { bias: colorBuffer.clear });
+  if (colorMask && !fillsColor)
+    painter.paint(to, box, { steps: ["constant", "storeColor"], colorMask }, { bias: colorBuffer.clear });
   if ((writesDepth && !isWhole) || (stencilMask && !fillsStencil)) {
     const inputs = { bias: [depth.clear, 0, 0, 0], stencilReference };
     painter.paint(to, box, { steps: ["constant", "storeDepth"], writesDepth, stencilMask }, inputs);
@@ -81,7 +87,12 @@ function clear(gl: Context, bits: number): void {
     const bias = gl.state.accum.clear;
     // A buffer that has never been used holds zeros already.
     if (!gl.part(Window).accumulation.picture.place && bias.every((value) => value === 0)) return;
-    gl.part(Painter).paint(accumulationOf(gl).picture.target(gl), box, { steps: ["constant", "storeColor"], colorMask: 15 }, { bias });
+    gl.part(Painter).paint(
+      accumulationOf(gl).picture.target(gl),
+      box,
+      { steps: ["constant", "storeColor"], colorMask: 15 },
+      { bias },
+    );
   });
 }
 
@@ -91,7 +102,12 @@ function accum(gl: Context, operation: number, value: number): void {
   if (draw.name !== 0 || read.name !== 0) invalidOperation("Only the window has an accumulation buffer.");
   onTarget(gl, (window, within) => {
     const sums = accumulationOf(gl);
-    const [scale, bias] = (operation === GL.ADD ? [1, value] : [value, 0]).map((number) => [number, number, number, number]);
+    const [scale, bias] = (operation === GL.ADD ? [1, value] : [value, 0]).map((number) => [
+      number,
+      number,
+      number,
+      number,
+    ]);
     const steps: Step[] = operation === GL.ACCUM ? ["scaleAndBias", "addOther"] : ["scaleAndBias"];
     const from = operation === GL.ACCUM || operation === GL.LOAD ? readImage(gl, "r") : sums;
     const other = operation === GL.ACCUM ? duplicate(gl, sums).picture.view(gl) : undefined;

@@ -12,7 +12,8 @@ import { Dirty } from "../state/dirty.ts";
 import { DEPTH_POINT, STENCIL_POINT, type Framebuffer, type Renderbuffer } from "./framebuffer.ts";
 import { Window } from "./window.ts";
 
-const channelsOf = (components: string): number => (/[rli]/.test(components) ? 7 : 0) | (/[ai]/.test(components) ? 8 : 0);
+const channelsOf = (components: string): number =>
+  (/[rli]/.test(components) ? 7 : 0) | (/[ai]/.test(components) ? 8 : 0);
 
 /**
  * A spell of drawing to one framebuffer. A device wants attachments of one size and sample count, would encode what it
@@ -40,7 +41,11 @@ class Spell implements Drawing {
     });
     for (const picture of this.pictures) picture.drawing = this;
 
-    const parts = [!depth, !stencil, ...[depthStencil, ...colors].flatMap((one) => [one?.place, one?.image.layer, one?.channels])];
+    const parts = [
+      !depth,
+      !stencil,
+      ...[depthStencil, ...colors].flatMap((one) => [one?.place, one?.image.layer, one?.channels]),
+    ];
     const { made } = framebuffer;
     if (made?.parts.length === parts.length && made.parts.every((part, i) => part === parts[i])) {
       this.target = made.target;
@@ -48,7 +53,10 @@ class Spell implements Drawing {
     }
     if (made) gl.recorder.destroy(made.target.target);
     this.target = {
-      target: gl.device.createTarget({ colors: colors.map((color) => color?.image ?? null), depthStencil: depthStencil?.image }),
+      target: gl.device.createTarget({
+        colors: colors.map((color) => color?.image ?? null),
+        depthStencil: depthStencil?.image,
+      }),
       colors: colors.map((color) => (color ? { format: color.format, channels: color.channels } : null)),
       depthStencil: depthStencil?.image,
       hasDepth: !!depth,
@@ -63,8 +71,13 @@ class Spell implements Drawing {
     this.pictures.push(picture);
     const fits = own.width === width && own.height === height && picture.sampleCount === sampleCount;
     if (fits && !isSrgb(format) && !/[li]/.test(format.components)) return own;
-    const plain = format.name ? { ...format, device: isSrgb(format) ? rgba8.device : format.device, stored: rgba8.stored, components: "rgba" } : format;
-    const pair: [Region, Region] = [regionOf(new Picture(plain, { width, height, sampleCount })), { ...own, width, height }];
+    const plain = format.name
+      ? { ...format, device: isSrgb(format) ? rgba8.device : format.device, stored: rgba8.stored, components: "rgba" }
+      : format;
+    const pair: [Region, Region] = [
+      regionOf(new Picture(plain, { width, height, sampleCount })),
+      { ...own, width, height },
+    ];
     gl.part(Painter).work(() => copyPicture(gl, pair[1], pair[0]));
     this.#standIns.push(pair);
     return pair[0];
@@ -136,8 +149,11 @@ export function ready(gl: Context, use: "draw" | "read"): Framebuffer {
  */
 export function readImage(gl: Context, components: string): Region {
   const framebuffer = ready(gl, "read");
-  if (framebuffer.name !== 0 && framebuffer.sampleCount > 1) invalidOperation("A multisampled framebuffer must be blitted before it is read.");
-  const images = [...components].map((one) => (one === "d" ? framebuffer.at(DEPTH_POINT) : one === "s" ? framebuffer.at(STENCIL_POINT) : framebuffer.read));
+  if (framebuffer.name !== 0 && framebuffer.sampleCount > 1)
+    invalidOperation("A multisampled framebuffer must be blitted before it is read.");
+  const images = [...components].map((one) =>
+    one === "d" ? framebuffer.at(DEPTH_POINT) : one === "s" ? framebuffer.at(STENCIL_POINT) : framebuffer.read,
+  );
   if (!images.every((image) => !!image)) invalidOperation("The read framebuffer has no such buffer.");
   return { ...images[0], ...framebuffer.bounds, z: images[0].z };
 }

@@ -76,7 +76,9 @@ export class Framebuffer {
 
   /** What each colour output of a fragment goes to. */
   get drawn(): (Region | undefined)[] {
-    return this.drawBuffers.flatMap((buffer) => (buffer === GL.NONE ? [undefined] : this.pointsOf(buffer).map((point) => this.at(point))));
+    return this.drawBuffers.flatMap((buffer) =>
+      buffer === GL.NONE ? [undefined] : this.pointsOf(buffer).map((point) => this.at(point)),
+    );
   }
 
   get read(): Region | undefined {
@@ -107,14 +109,17 @@ export class Framebuffer {
   /** As in Mesa, a draw or read buffer with nothing attached does not make it incomplete. */
   get status(): number {
     if (this.name === 0) return GL.FRAMEBUFFER_COMPLETE;
-    if (this.attachments.some((attachment, point) => attachment && !this.#isUsable(point))) return GL.FRAMEBUFFER_INCOMPLETE_ATTACHMENT;
+    if (this.attachments.some((attachment, point) => attachment && !this.#isUsable(point)))
+      return GL.FRAMEBUFFER_INCOMPLETE_ATTACHMENT;
     const { images, sampleCount } = this;
     if (images.length === 0) return GL.FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT;
     if (images.some(({ picture }) => picture.sampleCount !== sampleCount)) return GL.FRAMEBUFFER_INCOMPLETE_MULTISAMPLE;
 
     const [depth, stencil] = [this.at(DEPTH_POINT), this.at(STENCIL_POINT)];
     const drawn = this.drawn.filter((image) => !!image);
-    const isRepeated = drawn.some((one) => drawn.some((other) => one !== other && one.picture === other.picture && one.z === other.z));
+    const isRepeated = drawn.some((one) =>
+      drawn.some((other) => one !== other && one.picture === other.picture && one.z === other.z),
+    );
     const bytes = drawn.reduce((sum, { picture }) => sum + (picture.format.bits === 32 ? 16 : 8), 0);
     const isSplit = depth && stencil && depth.picture !== stencil.picture;
     return isSplit || isRepeated || bytes > 32 ? GL.FRAMEBUFFER_UNSUPPORTED : GL.FRAMEBUFFER_COMPLETE;

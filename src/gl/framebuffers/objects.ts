@@ -12,11 +12,21 @@ import { compressionOf } from "../textures/s3tc.ts";
 import { checkLevel, imageTargets } from "../textures/targets.ts";
 import { Texture, Textures } from "../textures/texture.ts";
 import { Framebuffers } from "./draw-target.ts";
-import { DEPTH_POINT, Framebuffer, Renderbuffer, STENCIL_POINT, wholly, type Attachment, type PictureOwner } from "./framebuffer.ts";
+import {
+  DEPTH_POINT,
+  Framebuffer,
+  Renderbuffer,
+  STENCIL_POINT,
+  wholly,
+  type Attachment,
+  type PictureOwner,
+} from "./framebuffer.ts";
 
-const checkTarget = (target: number): number => oneOf(target, [GL.FRAMEBUFFER, GL.DRAW_FRAMEBUFFER, GL.READ_FRAMEBUFFER], "a framebuffer target");
+const checkTarget = (target: number): number =>
+  oneOf(target, [GL.FRAMEBUFFER, GL.DRAW_FRAMEBUFFER, GL.READ_FRAMEBUFFER], "a framebuffer target");
 
-const bound = (gl: Context, target: number): Framebuffer => gl.part(Framebuffers)[checkTarget(target) === GL.READ_FRAMEBUFFER ? "read" : "draw"];
+const bound = (gl: Context, target: number): Framebuffer =>
+  gl.part(Framebuffers)[checkTarget(target) === GL.READ_FRAMEBUFFER ? "read" : "draw"];
 
 function bindFramebuffer(gl: Context, target: number, name: number): void {
   const all = gl.part(Framebuffers);
@@ -39,7 +49,9 @@ function setAttachment(gl: Context, { attachments }: Framebuffer, point: number,
 export function deleteOwner(gl: Context, owner: PictureOwner): void {
   const { draw, read } = gl.part(Framebuffers);
   for (const framebuffer of [draw, read]) {
-    framebuffer.attachments.forEach((attachment, point) => attachment?.owner === owner && setAttachment(gl, framebuffer, point));
+    framebuffer.attachments.forEach(
+      (attachment, point) => attachment?.owner === owner && setAttachment(gl, framebuffer, point),
+    );
   }
   owner.release(gl);
 }
@@ -57,12 +69,22 @@ const namedPoints: Partial<Record<number, number[]>> = {
   [GL.STENCIL_ATTACHMENT]: [STENCIL_POINT],
   [GL.DEPTH_STENCIL_ATTACHMENT]: [DEPTH_POINT, STENCIL_POINT],
 };
-const windowPoints: typeof namedPoints = { [GL.FRONT_LEFT]: [0], [GL.BACK_LEFT]: [1], [GL.FRONT_RIGHT]: [2], [GL.BACK_RIGHT]: [3], [GL.DEPTH]: [DEPTH_POINT], [GL.STENCIL]: [STENCIL_POINT] };
+const windowPoints: typeof namedPoints = {
+  [GL.FRONT_LEFT]: [0],
+  [GL.BACK_LEFT]: [1],
+  [GL.FRONT_RIGHT]: [2],
+  [GL.BACK_RIGHT]: [3],
+  [GL.DEPTH]: [DEPTH_POINT],
+  [GL.STENCIL]: [STENCIL_POINT],
+};
 
 function pointsOf({ name }: Framebuffer, point: number): number[] {
   const color = point - GL.COLOR_ATTACHMENT0;
-  if (name === 0 || color < 0 || color >= 16) return (name ? namedPoints : windowPoints)[point] ?? invalidEnum(point, "an attachment point");
-  return color < MAX_COLOR_ATTACHMENTS ? [color] : invalidOperation(`There are ${MAX_COLOR_ATTACHMENTS} colour attachments.`);
+  if (name === 0 || color < 0 || color >= 16)
+    return (name ? namedPoints : windowPoints)[point] ?? invalidEnum(point, "an attachment point");
+  return color < MAX_COLOR_ATTACHMENTS
+    ? [color]
+    : invalidOperation(`There are ${MAX_COLOR_ATTACHMENTS} colour attachments.`);
 }
 
 function attach(gl: Context, target: number, point: number, find: () => Attachment | undefined): void {
@@ -72,12 +94,25 @@ function attach(gl: Context, target: number, point: number, find: () => Attachme
   for (const index of pointsOf(framebuffer, point)) setAttachment(gl, framebuffer, index, attachment);
 }
 
-function textureImage(gl: Context, axes: number, imageTarget: number, name: number, level: number, layer: number): Attachment | undefined {
+function textureImage(
+  gl: Context,
+  axes: number,
+  imageTarget: number,
+  name: number,
+  level: number,
+  layer: number,
+): Attachment | undefined {
   if (name === 0) return undefined;
   const owner = gl.part(Textures).names.get(name) ?? invalidOperation(`There is no texture ${name}.`);
   const { kind, face, isProxy } = imageTargets.get(imageTarget) ?? {};
-  if (kind !== owner.kind || kind.axes !== axes || isProxy) invalidOperation(`This function cannot attach texture ${name} as ${hex(imageTarget)}.`);
-  return { owner, face: face!, level: checkLevel(gl, kind, level), layer: below(layer, largestSide(gl, true), "The layer") };
+  if (kind !== owner.kind || kind.axes !== axes || isProxy)
+    invalidOperation(`This function cannot attach texture ${name} as ${hex(imageTarget)}.`);
+  return {
+    owner,
+    face: face!,
+    level: checkLevel(gl, kind, level),
+    layer: below(layer, largestSide(gl, true), "The layer"),
+  };
 }
 
 const framebufferTexture = (axes: number): Command =>
@@ -88,23 +123,34 @@ const framebufferTexture = (axes: number): Command =>
 function attachmentParameter(framebuffer: Framebuffer, point: number, pname: number): number {
   const points = pointsOf(framebuffer, point);
   const [attachment, other] = points.map((index) => framebuffer.attachments[index]);
-  if (points.length > 1 && attachment?.owner !== other?.owner) invalidOperation("Depth and stencil have different attachments.");
+  if (points.length > 1 && attachment?.owner !== other?.owner)
+    invalidOperation("Depth and stencil have different attachments.");
   const isTexture = attachment?.owner instanceof Texture;
   const format = framebuffer.at(points[0])?.picture.format;
   const component = "rgbads"[pname - GL.FRAMEBUFFER_ATTACHMENT_RED_SIZE];
   const answers: Record<number, number | undefined> = {
-    [GL.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE]: !attachment ? GL.NONE : isTexture ? GL.TEXTURE : framebuffer.name ? GL.RENDERBUFFER : GL.FRAMEBUFFER_DEFAULT,
+    [GL.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE]: !attachment
+      ? GL.NONE
+      : isTexture
+        ? GL.TEXTURE
+        : framebuffer.name
+          ? GL.RENDERBUFFER
+          : GL.FRAMEBUFFER_DEFAULT,
     [GL.FRAMEBUFFER_ATTACHMENT_OBJECT_NAME]: attachment?.owner.name ?? 0,
   };
   if (!attachment) return answers[pname] ?? invalidOperation("Nothing is attached there.");
   answers[GL.FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING] = format && isSrgb(format) ? GL.SRGB : GL.LINEAR;
-  answers[GL.FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE] = points[0] === STENCIL_POINT ? GL.INDEX : format && isFloat(format) ? GL.FLOAT : GL.UNSIGNED_NORMALIZED;
+  answers[GL.FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE] =
+    points[0] === STENCIL_POINT ? GL.INDEX : format && isFloat(format) ? GL.FLOAT : GL.UNSIGNED_NORMALIZED;
   if (isTexture) {
     answers[GL.FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL] = attachment.level;
     answers[GL.FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER] = attachment.layer;
-    answers[GL.FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE] = attachment.owner.pictures.length > 1 ? GL.TEXTURE_CUBE_MAP_POSITIVE_X + attachment.face : 0;
+    answers[GL.FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE] =
+      attachment.owner.pictures.length > 1 ? GL.TEXTURE_CUBE_MAP_POSITIVE_X + attachment.face : 0;
   }
-  return component ? bitsOf(format, component) : (answers[pname] ?? invalidEnum(pname, "a parameter of this attachment"));
+  return component
+    ? bitsOf(format, component)
+    : (answers[pname] ?? invalidEnum(pname, "a parameter of this attachment"));
 }
 
 const checkRenderbufferTarget = (target: number): number => oneOf(target, [GL.RENDERBUFFER], "GL_RENDERBUFFER");
@@ -120,7 +166,14 @@ function bindRenderbuffer(gl: Context, target: number, name: number): void {
   all.renderbuffer = name ? all.renderbuffers.obtain(name, () => new Renderbuffer(name)) : undefined;
 }
 
-function renderbufferStorage(gl: Context, target: number, samples: number, id: number, width: number, height: number): void {
+function renderbufferStorage(
+  gl: Context,
+  target: number,
+  samples: number,
+  id: number,
+  width: number,
+  height: number,
+): void {
   const [levels] = boundRenderbuffer(gl, target).pictures;
   let format = internalFormats.get(id);
   if (format?.id !== id || id <= 4 || compressionOf(id)) invalidEnum(id, "a format that can be drawn to");
@@ -182,13 +235,17 @@ export const framebufferFeature: Feature = {
       attach(gl, target, point, () => {
         checkRenderbufferTarget(renderbufferTarget);
         if (name === 0) return undefined;
-        return wholly(gl.part(Framebuffers).renderbuffers.get(name) ?? invalidOperation(`There is no renderbuffer ${name}.`));
+        return wholly(
+          gl.part(Framebuffers).renderbuffers.get(name) ?? invalidOperation(`There is no renderbuffer ${name}.`),
+        );
       }),
     ),
     getFramebufferAttachmentParameteriv: unlisted((gl, target: number, point: number, pname: number, out: Pointer) =>
       out.write([attachmentParameter(bound(gl, target), point, pname)]),
     ),
-    renderbufferStorage: unlisted((gl, target: number, id: number, width: number, height: number) => renderbufferStorage(gl, target, 0, id, width, height)),
+    renderbufferStorage: unlisted((gl, target: number, id: number, width: number, height: number) =>
+      renderbufferStorage(gl, target, 0, id, width, height),
+    ),
     renderbufferStorageMultisample: unlisted(renderbufferStorage),
     getRenderbufferParameteriv: unlisted((gl, target: number, pname: number, out: Pointer) =>
       out.write([renderbufferParameter(boundRenderbuffer(gl, target), pname)]),

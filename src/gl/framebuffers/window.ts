@@ -48,7 +48,8 @@ export class Window {
     const hasFloats = gl.device.capabilities.canRender(rgba32Float.device);
     this.#accumulation = this.#addBuffer(hasFloats ? rgba32Float : internalFormats.get(GL.RGBA16F_ARB)!, 1);
 
-    for (const box of [gl.state.view.viewport, gl.state.scissor.box]) box.set([0, 0, this.#size.width, this.#size.height]);
+    for (const box of [gl.state.view.viewport, gl.state.scissor.box])
+      box.set([0, 0, this.#size.width, this.#size.height]);
   }
 
   #addBuffer(format: InternalFormat, sampleCount: number): Renderbuffer {
@@ -111,9 +112,11 @@ export class Window {
     if (!(gl.mode & (Mode.lost | Mode.inPrimitive))) {
       this.followCanvas();
       if (this.#hasNews && canvas?.width === this.#size.width && canvas.height === this.#size.height) {
-        gl.part(Painter).work((recorder) => recorder.present(flattened(gl, this.framebuffer.at(this.#shown)!).picture.image(gl).texture));
+        gl.part(Painter).work((recorder) =>
+          recorder.present(flattened(gl, this.framebuffer.at(this.#shown)!).picture.image(gl).texture),
+        );
       }
-      this.flush();
+      gl.recorder.flush();
       this.#hasNews = false;
     }
     this.#isWaiting = false;
@@ -121,22 +124,31 @@ export class Window {
 
   swapBuffers(): void {
     const gl = this.#gl;
-    if (gl.mode & Mode.lost || !this.isDoubleBuffered) return;
+    if (!this.isDoubleBuffered) return;
     this.followCanvas();
     gl.part(Painter).work(() => copyColor(gl, this.framebuffer.at(BACK)!, this.framebuffer.at(FRONT)!));
     this.#shown = FRONT;
     this.#await(true);
   }
 
-  flush(): void {
-    this.#gl.recorder.flush();
-  }
-
-  async readPixelsAsync(x: number, y: number, width: number, height: number, format: number, type: number, pixels: unknown): Promise<void> {
+  async readPixelsAsync(
+    x: number,
+    y: number,
+    width: number,
+    height: number,
+    format: number,
+    type: number,
+    pixels: unknown,
+  ): Promise<void> {
     const gl = this.#gl;
-    if (gl.mode & Mode.lost) return;
     try {
-      await readPixelsLater(gl, boxOf(x | 0, y | 0, width | 0, height | 0), format, type, new ArrayPointer(byte).aim(pixels));
+      await readPixelsLater(
+        gl,
+        boxOf(x | 0, y | 0, width | 0, height | 0),
+        format,
+        type,
+        new ArrayPointer(byte).aim(pixels),
+      );
     } catch (error) {
       gl.report(error, "readPixelsAsync", [x, y, width, height, format, type, pixels]);
     }

@@ -30,7 +30,13 @@ export function duplicate(gl: Context, from: Region): Region {
   // The device copies depth only whole.
   const part = picture.format.name ? clipped(from, wholeOf(picture)) : wholeOf(picture);
   const copy = scratch(gl, picture.format, part).picture;
-  gl.recorder.copyTexture(picture.image(gl, from.z), [part.x, part.y, part.width, part.height], copy.imageToChange(gl), 0, 0);
+  gl.recorder.copyTexture(
+    picture.image(gl, from.z),
+    [part.x, part.y, part.width, part.height],
+    copy.imageToChange(gl),
+    0,
+    0,
+  );
   return regionOf(copy, boxOf(from.x - part.x, from.y - part.y, from.width, from.height));
 }
 
@@ -55,8 +61,13 @@ export interface ColorPaint extends Change {
 export function paintColor(gl: Context, from: Region, to: DrawTarget, box: Box, paint: ColorPaint): void {
   const { within = box, colorMask = 15, isLinear } = paint;
   let source = flattened(gl, from);
-  if (to.target.textures.includes(source.picture.image(gl).texture)) source = regionOf(duplicate(gl, regionOf(source.picture)).picture, source);
-  const steps: Step[] = [isLinear ? "linear" : "nearest", ...(isSrgb(from.picture.format) ? ["toSrgb" as const] : []), ...paint.steps];
+  if (to.target.textures.includes(source.picture.image(gl).texture))
+    source = regionOf(duplicate(gl, regionOf(source.picture)).picture, source);
+  const steps: Step[] = [
+    isLinear ? "linear" : "nearest",
+    ...(isSrgb(from.picture.format) ? ["toSrgb" as const] : []),
+    ...paint.steps,
+  ];
   if (to.colors[0]?.format === "rgba8unorm-srgb") steps.push("fromSrgb");
   const inputs = { ...paint, source: source.picture.view(gl), mapping: mappingOf(source, box) };
   gl.part(Painter).paint(to, within, { steps: [...steps, "storeColor"], colorMask }, inputs);
@@ -66,8 +77,17 @@ export function paintColor(gl: Context, from: Region, to: DrawTarget, box: Box, 
 export function copyColor(gl: Context, from: Region, to: Region, change = unchanged): void {
   const [source, { format, sampleCount }] = [from.picture.format, to.picture];
   const keepsAll = format.stored === unswizzled || format.components === source.components;
-  if (change.steps.length > 0 || !keepsAll || format.device !== source.device || sampleCount > 1 || from.picture === to.picture) {
-    return paintColor(gl, from, to.picture.target(gl, to.z), to, { ...change, steps: [...change.steps, format.stored] });
+  if (
+    change.steps.length > 0 ||
+    !keepsAll ||
+    format.device !== source.device ||
+    sampleCount > 1 ||
+    from.picture === to.picture
+  ) {
+    return paintColor(gl, from, to.picture.target(gl, to.z), to, {
+      ...change,
+      steps: [...change.steps, format.stored],
+    });
   }
   const { picture, x, y, z, width, height } = from.picture.sampleCount > 1 ? flattened(gl, from) : from;
   gl.recorder.copyTexture(picture.image(gl, z), [x, y, width, height], to.picture.imageToChange(gl, to.z), to.x, to.y);
@@ -81,7 +101,10 @@ function packStencil(gl: Context, { picture }: Region, to: Region): void {
   const target = gl.device.createTarget({ colors: [found.imageToChange(gl)], depthStencil });
   for (const bit of stencilBits) {
     const brush = { steps: ["constant", "storeColor"] as const, colorMask: RED, adds: true, stencilTest: bit };
-    painter.paint({ ...found.target(gl), target, depthStencil }, to, brush, { bias: [bit / 255, 0, 0, 0], stencilReference: bit });
+    painter.paint({ ...found.target(gl), target, depthStencil }, to, brush, {
+      bias: [bit / 255, 0, 0, 0],
+      stencilReference: bit,
+    });
   }
   gl.recorder.destroy(target);
   if (found === to.picture) return;
@@ -90,14 +113,24 @@ function packStencil(gl: Context, { picture }: Region, to: Region): void {
 }
 
 /** A scratch whose bytes are a region's depth and stencil, as `GL_UNSIGNED_INT_24_8`. What is not asked for is 0. */
-export function packDepthStencil(gl: Context, region: Region, depth: Change | undefined, stencil: Change | undefined): Region {
+export function packDepthStencil(
+  gl: Context,
+  region: Region,
+  depth: Change | undefined,
+  stencil: Change | undefined,
+): Region {
   const from = gl.device.capabilities.readsSamples ? region : flattened(gl, region);
   // The attachments of a target have one size.
   let to = stencil ? regionOf(scratch(gl, rgba8, from.picture).picture, from) : scratch(gl, rgba8, from);
   if (stencil) packStencil(gl, from, to);
   if (stencil?.steps.length) copyColor(gl, to, (to = scratch(gl, rgba8, to)), stencil);
   if (depth) {
-    const steps: Step[] = [from.picture.sampleCount > 1 ? "firstDepthSample" : "depth", ...depth.steps, "packDepth", "storeColor"];
+    const steps: Step[] = [
+      from.picture.sampleCount > 1 ? "firstDepthSample" : "depth",
+      ...depth.steps,
+      "packDepth",
+      "storeColor",
+    ];
     const inputs = { ...depth, source: from.picture.view(gl), mapping: mappingOf(from, to) };
     gl.part(Painter).paint(to.picture.target(gl), to, { steps, colorMask: 15 - RED }, inputs);
   }
@@ -111,14 +144,30 @@ export interface DepthStencilPaint {
 }
 
 /** Draws what `packDepthStencil` made over a box of a target. */
-export function unpackDepthStencil(gl: Context, packed: Region, to: DrawTarget, box: Box, paint: DepthStencilPaint): void {
+export function unpackDepthStencil(
+  gl: Context,
+  packed: Region,
+  to: DrawTarget,
+  box: Box,
+  paint: DepthStencilPaint,
+): void {
   const { depth, stencilMask, within = box } = paint;
   if (isEmpty(within) || (!depth && !stencilMask)) return;
   const inputs = { source: packed.picture.view(gl), mapping: mappingOf(packed, box) };
   // The stencil becomes 0 here, and then each bit is set where it should be.
-  gl.part(Painter).paint(to, within, { steps: depth ? ["nearest", "unpackDepth", "storeDepth"] : [], writesDepth: depth, stencilMask }, inputs);
+  gl.part(Painter).paint(
+    to,
+    within,
+    { steps: depth ? ["nearest", "unpackDepth", "storeDepth"] : [], writesDepth: depth, stencilMask },
+    inputs,
+  );
   for (const bit of stencilBits.filter((bit) => bit & stencilMask)) {
-    gl.part(Painter).paint(to, within, { steps: ["nearest", "keepBit"], stencilMask: bit }, { ...inputs, bias: [bit, 0, 0, 0], stencilReference: bit });
+    gl.part(Painter).paint(
+      to,
+      within,
+      { steps: ["nearest", "keepBit"], stencilMask: bit },
+      { ...inputs, bias: [bit, 0, 0, 0], stencilReference: bit },
+    );
   }
 }
 

@@ -17,14 +17,23 @@ export interface Base {
   readonly read: Swizzle;
 }
 
-const color = (name: BaseFormat, components: string, stored: Swizzle, read = unswizzled): Base => ({ name, components, stored, read });
+const color = (name: BaseFormat, components: string, stored: Swizzle, read = unswizzled): Base => ({
+  name,
+  components,
+  stored,
+  read,
+});
 const alpha = color("alpha", "a", [ZERO, ZERO, ZERO, 3]);
 const luminance = color("luminance", "l", [0, 0, 0, ONE], [0, ZERO, ZERO, ONE]);
 const luminanceAlpha = color("luminance-alpha", "la", [0, 0, 0, 3], [0, ZERO, ZERO, 3]);
 const intensity = color("intensity", "i", [0, 0, 0, 0], [0, ZERO, ZERO, ONE]);
 const rgb = color("rgb", "rgb", [0, 1, 2, ONE]);
 const rgba = color("rgba", "rgba", unswizzled);
-const [depth, stencil, depthStencil] = ["d", "s", "ds"].map((components): Base => ({ components, stored: unswizzled, read: unswizzled }));
+const [depth, stencil, depthStencil] = ["d", "s", "ds"].map((components): Base => ({
+  components,
+  stored: unswizzled,
+  read: unswizzled,
+}));
 
 export interface InternalFormat extends Base {
   /** What a query of the internal format answers. */
@@ -68,8 +77,12 @@ define(depthStencil, DEPTH_STENCIL_FORMAT, GL.DEPTH_STENCIL, GL.DEPTH24_STENCIL8
 define(stencil, DEPTH_STENCIL_FORMAT, GL.STENCIL_INDEX, ...run(GL.STENCIL_INDEX1, GL.STENCIL_INDEX16));
 
 // A format that leaves the compression to the implementation is not compressed.
-[GL.ALPHA, GL.LUMINANCE, GL.LUMINANCE_ALPHA, GL.INTENSITY, GL.RGB, GL.RGBA].forEach((id, i) => table.set(GL.COMPRESSED_ALPHA + i, table.get(id)!));
-[GL.SRGB, GL.SRGB_ALPHA, GL.SLUMINANCE, GL.SLUMINANCE_ALPHA].forEach((id, i) => table.set(GL.COMPRESSED_SRGB + i, table.get(id)!));
+[GL.ALPHA, GL.LUMINANCE, GL.LUMINANCE_ALPHA, GL.INTENSITY, GL.RGB, GL.RGBA].forEach((id, i) =>
+  table.set(GL.COMPRESSED_ALPHA + i, table.get(id)!),
+);
+[GL.SRGB, GL.SRGB_ALPHA, GL.SLUMINANCE, GL.SLUMINANCE_ALPHA].forEach((id, i) =>
+  table.set(GL.COMPRESSED_SRGB + i, table.get(id)!),
+);
 
 export const internalFormats: ReadonlyMap<number, InternalFormat> = table;
 

@@ -19,8 +19,11 @@ export function largestSide({ device }: Context, isVolume = false): number {
 
 /** What keeps the device from holding a picture whose sides are legal, if anything does. */
 export function whyNoRoom(gl: Context, format: InternalFormat, { width, height, depth }: Size): string | undefined {
-  if (isFloat(format) && !gl.device.capabilities.canRender(format.device)) return `The device cannot draw to ${format.device}.`;
-  const isLarge = width * height * depth * format.encoding.pixelBytes > MAX_PICTURE_BYTES || Math.max(width, height) > largestSide(gl);
+  if (isFloat(format) && !gl.device.capabilities.canRender(format.device))
+    return `The device cannot draw to ${format.device}.`;
+  const isLarge =
+    width * height * depth * format.encoding.pixelBytes > MAX_PICTURE_BYTES ||
+    Math.max(width, height) > largestSide(gl);
   return isLarge ? `An image has at most ${MAX_PICTURE_BYTES} bytes, and sides of ${largestSide(gl)}.` : undefined;
 }
 

@@ -73,7 +73,11 @@ export class Painter {
     return remembered(this.#shaders, steps, () => {
       const program = programOf(paintShaders(steps), this.#gl.setup.writer);
       const uniforms = program.createUniforms();
-      return { program, uniforms, block: uniforms.buffers[0] && this.#gl.setup.drawer.createBlock(uniforms.buffers[0]) };
+      return {
+        program,
+        uniforms,
+        block: uniforms.buffers[0] && this.#gl.setup.drawer.createBlock(uniforms.buffers[0]),
+      };
     });
   }
 
@@ -81,7 +85,9 @@ export class Painter {
     const { steps, colorMask = 0, adds, writesDepth = false, stencilMask = 0, stencilTest = 0 } = brush;
     return remembered(this.#pipelines, [brush, colors, target.sampleCount, !!image], () => {
       const blend = adds ? { color: sum, alpha: sum } : undefined;
-      const targets = colors.map((color) => color && { format: color.format, writeMask: colorMask & color.channels, blend });
+      const targets = colors.map(
+        (color) => color && { format: color.format, writeMask: colorMask & color.channels, blend },
+      );
       const stencil = { compare: stencilTest ? "equal" : "always", passOp: stencilMask ? "replace" : "keep" } as const;
       const depthStencil: GPUDepthStencilState = {
         format: DEPTH_STENCIL_FORMAT,

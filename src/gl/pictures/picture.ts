@@ -61,7 +61,15 @@ export class Picture implements Size {
 
   describe(levelCount = 1, dimension: TextureDescriptor["dimension"] = this.isVolume ? "3d" : "2d"): TextureDescriptor {
     const { width, height, depth, sampleCount } = this;
-    return { format: this.format.device, width, height, depth: this.isVolume ? depth : undefined, sampleCount, levelCount, dimension };
+    return {
+      format: this.format.device,
+      width,
+      height,
+      depth: this.isVolume ? depth : undefined,
+      sampleCount,
+      levelCount,
+      dimension,
+    };
   }
 
   /** Its place on the device, up to date. */
@@ -102,7 +110,13 @@ export class Picture implements Size {
       const { texels, blocks, format } = this;
       const old = this.place && this.image(gl);
       for (let z = 0; old && z < this.depth; z++) {
-        recorder.copyTexture({ ...old, layer: old.layer + z }, [0, 0, this.width, this.height], { ...place, layer: place.layer + z }, 0, 0);
+        recorder.copyTexture(
+          { ...old, layer: old.layer + z },
+          [0, 0, this.width, this.height],
+          { ...place, layer: place.layer + z },
+          0,
+          0,
+        );
       }
       this.free(gl);
       this.place = place;
@@ -121,14 +135,27 @@ export class Picture implements Size {
   #upload(gl: Context, box: Box, pixels: Pixels): void {
     const { format } = this;
     if (format.name && format.device !== "rgba16float") {
-      return gl.recorder.writeTexture(this.image(gl, box.z), [box.x, box.y, box.width, box.height], pixels.bytes, box.depth);
+      return gl.recorder.writeTexture(
+        this.image(gl, box.z),
+        [box.x, box.y, box.width, box.height],
+        pixels.bytes,
+        box.depth,
+      );
     }
     // The device cannot take depths as bytes, and the CPU does not make half floats.
     for (let z = 0; z < box.depth; z++) {
-      const slice = scratchOf(gl, { ...pixels, depth: 1, bytes: pixels.bytes.subarray(z * pixels.imageStride, (z + 1) * pixels.imageStride) });
+      const slice = scratchOf(gl, {
+        ...pixels,
+        depth: 1,
+        bytes: pixels.bytes.subarray(z * pixels.imageStride, (z + 1) * pixels.imageStride),
+      });
       const to = regionOf(this, { ...box, z: box.z + z, depth: 1 });
       if (isFloat(format)) copyColor(gl, slice, to);
-      else unpackDepthStencil(gl, slice, this.target(gl), to, { depth: true, stencilMask: format.components.includes("s") ? 0xff : 0 });
+      else
+        unpackDepthStencil(gl, slice, this.target(gl), to, {
+          depth: true,
+          stencilMask: format.components.includes("s") ? 0xff : 0,
+        });
     }
   }
 

@@ -14,7 +14,10 @@ export type Aspects = "r" | "d" | "s" | "ds";
 /** The RGBA8 regions that hold one slice: one for each component of a float format, and otherwise one in all. */
 function planesOf(gl: Context, region: Region, aspects: Aspects): Region[] {
   const { format } = region.picture;
-  if (!format.name) return [packDepthStencil(gl, region, aspects === "s" ? undefined : unchanged, aspects === "d" ? undefined : unchanged)];
+  if (!format.name)
+    return [
+      packDepthStencil(gl, region, aspects === "s" ? undefined : unchanged, aspects === "d" ? undefined : unchanged),
+    ];
   const from = flattened(gl, region);
   if (!isFloat(format) && !isSrgb(format)) return [from];
   return (isFloat(format) ? [0, 1, 2, 3] : [0]).map((lane) => {
@@ -38,7 +41,9 @@ export function readNow(gl: Context, region: Region, aspects: Aspects = "ds"): P
   if (picture.texels) return partOf(picture.texels, region);
   const pixels = tightPixels(picture.format.encoding, region);
   if (!gl.device.capabilities.readsNow) {
-    gl.warn("WebGPU can read pixels before a call returns only with the help of a browser's WebGL2. Use readPixelsAsync.");
+    gl.warn(
+      "WebGPU can read pixels before a call returns only with the help of a browser's WebGL2. Use readPixelsAsync.",
+    );
     invalidOperation("The device cannot read pixels synchronously.");
   }
   gl.part(Painter).work((recorder) => {
@@ -57,7 +62,11 @@ export function readNow(gl: Context, region: Region, aspects: Aspects = "ds"): P
 /** The same for one slice, on any device. It gives the texels as they are now. */
 export async function readLater(gl: Context, region: Region, aspects: Aspects): Promise<Pixels> {
   const pixels = tightPixels(region.picture.format.encoding, region);
-  const reads = gl.part(Painter).work((recorder) => planesOf(gl, region, aspects).map((plane) => recorder.read(plane.picture.image(gl), rectOf(plane))));
+  const reads = gl
+    .part(Painter)
+    .work((recorder) =>
+      planesOf(gl, region, aspects).map((plane) => recorder.read(plane.picture.image(gl), rectOf(plane))),
+    );
   interleave(await Promise.all(reads), pixels.bytes);
   return pixels;
 }

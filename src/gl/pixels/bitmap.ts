@@ -45,7 +45,11 @@ class Text implements PixelStages, Pending {
     const gl = this.#gl;
     const next = this.#next;
     readRaster(gl, next);
-    if (gl.pending !== this || this.#glyphs.length >= MOST_GLYPHS || next.some((value, i) => value !== this.raster[i])) {
+    if (
+      gl.pending !== this ||
+      this.#glyphs.length >= MOST_GLYPHS ||
+      next.some((value, i) => value !== this.raster[i])
+    ) {
       this.#draw = prepareFragments(gl, this);
       this.raster.set(next);
       gl.pending = this;
@@ -57,11 +61,18 @@ class Text implements PixelStages, Pending {
     const [glyphs, { raster }] = [this.#glyphs, this];
     const inputs = { gl_FogFragCoord: [raster[Shaded.fogCoord]] };
     this.#glyphs = [];
-    this.#draw((recorder) => recorder.drawBitmap(glyphs, { position: [0, 0], depth: raster[Shaded.position + 2], inputs }));
+    this.#draw((recorder) =>
+      recorder.drawBitmap(glyphs, { position: [0, 0], depth: raster[Shaded.position + 2], inputs }),
+    );
   }
 }
 
-function bitmap(gl: Context, width: number, height: number, ...rest: [number, number, number, number, Pointer]): () => void {
+function bitmap(
+  gl: Context,
+  width: number,
+  height: number,
+  ...rest: [number, number, number, number, Pointer]
+): () => void {
   const [originX, originY, advanceX, advanceY, pointer] = rest;
   const size = checkSize(boxOf(0, 0, width, height));
   const given = isEmpty(size) ? undefined : givenPixels(gl, pointer, bits, size);

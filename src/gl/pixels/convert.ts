@@ -43,7 +43,8 @@ class RowAccess {
 
   #swap(): void {
     const size = this.#pixels.encoding.Elements.BYTES_PER_ELEMENT;
-    for (let i = 0; this.#pixels.swapBytes && i < this.#bytes.length; i += size) this.#bytes.subarray(i, i + size).reverse();
+    for (let i = 0; this.#pixels.swapBytes && i < this.#bytes.length; i += size)
+      this.#bytes.subarray(i, i + size).reverse();
   }
 
   /** Which bit of its byte a bitmap's pixel is. */
@@ -54,7 +55,9 @@ class RowAccess {
   read(start: number): void {
     const { bytes, encoding } = this.#pixels;
     if (encoding.type === GL.BITMAP) {
-      return this.elements.forEach((_, x, all) => (all[x] = (bytes[Math.floor(start + x / 8)] >> this.#bitAt(start + x / 8)) & 1));
+      return this.elements.forEach(
+        (_, x, all) => (all[x] = (bytes[Math.floor(start + x / 8)] >> this.#bitAt(start + x / 8)) & 1),
+      );
     }
     this.#bytes.set(bytes.subarray(start, start + this.#bytes.length));
     this.#swap();
@@ -75,7 +78,12 @@ class RowAccess {
   }
 }
 
-function decodeRow(elements: Float64Array, { components, isPacked }: Encoding, sources: Swizzle, row: Float64Array): void {
+function decodeRow(
+  elements: Float64Array,
+  { components, isPacked }: Encoding,
+  sources: Swizzle,
+  row: Float64Array,
+): void {
   const stride = isPacked ? 1 : components.length;
   sources.forEach((source, lane) => {
     if (source >= ZERO) for (let i = lane; i < row.length; i += 4) row[i] = source - ZERO;
@@ -88,7 +96,12 @@ function decodeRow(elements: Float64Array, { components, isPacked }: Encoding, s
   });
 }
 
-function encodeRow(row: Float64Array, { components, isPacked, type }: Encoding, swizzle: Swizzle, elements: Float64Array): void {
+function encodeRow(
+  row: Float64Array,
+  { components, isPacked, type }: Encoding,
+  swizzle: Swizzle,
+  elements: Float64Array,
+): void {
   const stride = isPacked ? 1 : components.length;
   elements.fill(0);
   components.forEach(({ lane, largest, shift, isIndex }, index) => {
@@ -103,7 +116,9 @@ function encodeRow(row: Float64Array, { components, isPacked, type }: Encoding, 
 }
 
 const isBytes = ({ encoding, swapBytes }: Pixels): boolean =>
-  encoding.kind === "color" && encoding.components.every(({ largest }) => largest === 0xff) && !(swapBytes && encoding.isPacked);
+  encoding.kind === "color" &&
+  encoding.components.every(({ largest }) => largest === 0xff) &&
+  !(swapBytes && encoding.isPacked);
 
 /** Where both sides have a byte for each component: for each byte of a new pixel, the old byte, `ZERO` or `ONE`. */
 function bytePicks(from: Pixels, to: Pixels, swizzle: Swizzle): Swizzle {
@@ -140,7 +155,8 @@ function rowConverter(from: Pixels, to: Pixels, conversion: Conversion): (source
   if (!step && isBytes(from) && isBytes(to)) {
     const picks = bytePicks(from, to, swizzle);
     const { pixelBytes } = from.encoding;
-    return (source, target) => pickBytes(from.bytes, source, pixelBytes, picks, to.bytes.subarray(target, target + rowBytes));
+    return (source, target) =>
+      pickBytes(from.bytes, source, pixelBytes, picks, to.bytes.subarray(target, target + rowBytes));
   }
   const [reader, writer] = [new RowAccess(from), new RowAccess(to)];
   const sources = sourcesOf(from.encoding);
@@ -167,7 +183,11 @@ export function convert(from: Pixels, to: Pixels, conversion: Conversion = {}): 
 export function converted(from: Pixels, encoding: Encoding, conversion: Conversion = {}): Pixels {
   const rowBytes = from.width * encoding.pixelBytes;
   if (from.rowStride === rowBytes && from.imageStride === rowBytes * from.height) {
-    const same = tightPixels(encoding, from, from.bytes.subarray(from.start, from.start + from.imageStride * from.depth));
+    const same = tightPixels(
+      encoding,
+      from,
+      from.bytes.subarray(from.start, from.start + from.imageStride * from.depth),
+    );
     if (changesNothing(from, same, conversion)) return same;
   }
   const to = tightPixels(encoding, from);

@@ -2,7 +2,7 @@
 // picture, and draws that at the raster position.
 import type { ShaderBuilder } from "../../builder/shader-builder.ts";
 import type { TextureView } from "../../device/device.ts";
-import { vec2f, vec4f } from "../../ir/types.ts";
+import { vec4f } from "../../ir/types.ts";
 import { listed, staged, type Feature } from "../api/commands.ts";
 import * as GL from "../api/enums.ts";
 import { invalidEnum, invalidOperation } from "../api/errors.ts";
@@ -39,7 +39,7 @@ class ColorQuad implements PixelStages {
 
   vertex(b: ShaderBuilder): void {
     // Bits say which of the six corners are on the right, and which at the top.
-    const corners = b.shiftRight(b.convert(b.constant(vec2f, [0b010110, 0b110100]), "u32"), b.builtin("vertex-index"));
+    const corners = b.shiftRight(b.convert(b.vector(0b010110, 0b110100), "u32"), b.builtin("vertex-index"));
     const box = b.uniform("gl_Box", vec4f);
     const place = b.add(b.swizzle(box, "xy"), b.multiply(b.convert(b.and(corners, 1), "f32"), b.swizzle(box, "zw")));
     b.output("gl_Position", b.vector(place, b.swizzle(b.uniform("gl_Depth", vec4f), "x"), 1));
@@ -61,10 +61,18 @@ function drawQuad(gl: Context, quad: ColorQuad, from: Region, to: Box, within: B
   const { width, height } = drawTarget(gl).target;
   resources.gl_Pixels = from.picture.view(gl);
   readRaster(gl, raster);
-  uniforms.gl_Box.set([(2 * within.x) / width - 1, (2 * within.y) / height - 1, (2 * within.width) / width, (2 * within.height) / height]);
+  uniforms.gl_Box.set([
+    (2 * within.x) / width - 1,
+    (2 * within.y) / height - 1,
+    (2 * within.width) / width,
+    (2 * within.height) / height,
+  ]);
   uniforms.gl_Depth[0] = 2 * raster[Shaded.position + 2] - 1;
   uniforms.gl_Mapping.set(mappingOf(from, to));
-  prepareFragments(gl, quad)((recorder) => {
+  prepareFragments(
+    gl,
+    quad,
+  )((recorder) => {
     recorder.setOverlap({ none: true });
     recorder.draw(6, 0);
     recorder.setOverlap(undefined);
@@ -80,16 +88,25 @@ function drawImage(gl: Context, kind: Kind, token: number, available: Box, fetch
     gl.part(Window).followCanvas();
     const target = drawTarget(gl);
     const hasStencil = kind.endsWith("stencil");
-    if ((kind.startsWith("depth") && !target.hasDepth) || (hasStencil && !target.hasStencil)) invalidOperation("The draw framebuffer has no such buffer.");
+    if ((kind.startsWith("depth") && !target.hasDepth) || (hasStencil && !target.hasStencil))
+      invalidOperation("The draw framebuffer has no such buffer.");
     const { isValid, position } = gl.part(RasterPosition);
     if (!isValid || gl.part(RenderMode).rasterToken(token)) return;
 
     const { zoom, depth } = gl.state;
-    const zoomed = ({ x, y, width, height }: Box): Box => boxOf(position[0] + x * zoom.x, position[1] + y * zoom.y, width * zoom.x, height * zoom.y);
+    const zoomed = ({ x, y, width, height }: Box): Box =>
+      boxOf(position[0] + x * zoom.x, position[1] + y * zoom.y, width * zoom.x, height * zoom.y);
     const within = clipped(coveredBy(zoomed(available)), scissored(gl, target));
     if (!(within.width * within.height > 0)) return;
     // Only the pixels that can be seen are fetched, and one more on each side.
-    const seen = coveredBy(boxOf((within.x - position[0]) / zoom.x, (within.y - position[1]) / zoom.y, within.width / zoom.x, within.height / zoom.y));
+    const seen = coveredBy(
+      boxOf(
+        (within.x - position[0]) / zoom.x,
+        (within.y - position[1]) / zoom.y,
+        within.width / zoom.x,
+        within.height / zoom.y,
+      ),
+    );
     const part = clipped(boxOf(seen.x - 1, seen.y - 1, seen.width + 2, seen.height + 2), available);
     if (isEmpty(part)) return;
     checkRoom(gl, rgba8, part);
@@ -101,7 +118,14 @@ function drawImage(gl: Context, kind: Kind, token: number, available: Box, fetch
   });
 }
 
-function drawPixels(gl: Context, width: number, height: number, format: number, type: number, pointer: Pointer): () => void {
+function drawPixels(
+  gl: Context,
+  width: number,
+  height: number,
+  format: number,
+  type: number,
+  pointer: Pointer,
+): () => void {
   const box = checkSize(boxOf(0, 0, width, height));
   const encoding = encodingOf(format, type);
   const { kind } = encoding;
@@ -114,7 +138,12 @@ function drawPixels(gl: Context, width: number, height: number, format: number, 
     });
 }
 
-const copiedKinds: Partial<Record<number, Kind>> = { [GL.COLOR]: "color", [GL.DEPTH]: "depth", [GL.STENCIL]: "stencil", [GL.DEPTH_STENCIL]: "depth-stencil" };
+const copiedKinds: Partial<Record<number, Kind>> = {
+  [GL.COLOR]: "color",
+  [GL.DEPTH]: "depth",
+  [GL.STENCIL]: "stencil",
+  [GL.DEPTH_STENCIL]: "depth-stencil",
+};
 
 function copyPixels(gl: Context, x: number, y: number, width: number, height: number, type: number): void {
   const box = checkSize(boxOf(x, y, width, height));
@@ -124,7 +153,9 @@ function copyPixels(gl: Context, x: number, y: number, width: number, height: nu
   drawImage(gl, kind, GL.COPY_PIXEL_TOKEN, { ...inside, x: inside.x - x, y: inside.y - y }, (part) => {
     const from = { ...image, ...part, x: x + part.x, y: y + part.y, z: image.z };
     if (kind !== "color") {
-      const [depth, stencil] = (["depth", "stencil"] as const).map((aspect) => (kind.includes(aspect) ? transferChange(gl, aspect) : undefined));
+      const [depth, stencil] = (["depth", "stencil"] as const).map((aspect) =>
+        kind.includes(aspect) ? transferChange(gl, aspect) : undefined,
+      );
       return packDepthStencil(gl, from, depth, stencil);
     }
     const { format } = image.picture;
@@ -134,4 +165,6 @@ function copyPixels(gl: Context, x: number, y: number, width: number, height: nu
   });
 }
 
-export const drawPixelsFeature: Feature = { commands: { drawPixels: staged(drawPixels), copyPixels: listed(copyPixels) } };
+export const drawPixelsFeature: Feature = {
+  commands: { drawPixels: staged(drawPixels), copyPixels: listed(copyPixels) },
+};

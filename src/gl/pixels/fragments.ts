@@ -17,7 +17,7 @@ export function readRaster(gl: Context, into: Float32Array): void {
   into[Shaded.fogCoord] = distance;
   into.set(color, Shaded.color);
   into.set(secondaryColor, Shaded.secondaryColor);
-  into.set(texCoords, Shaded.texCoord);
+  texCoords.forEach((coordinates, unit) => into.set(coordinates, Shaded.texCoord + 4 * unit));
 }
 
 const requests = new WeakMap<object, FragmentRequest>();

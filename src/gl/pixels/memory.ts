@@ -20,19 +20,35 @@ export function givenBytes(gl: Context, pointer: Pointer, length: number): Uint8
 }
 
 /** Only a 3D image heeds the settings for images. */
-function located(gl: Context, use: "pack" | "unpack", pointer: Pointer, encoding: Encoding, size: Size, isVolume: boolean): Pixels {
-  if (gl.buffers[use] && pointer.offset % encoding.Elements.BYTES_PER_ELEMENT) invalidOperation("The offset is not a multiple of the type's size.");
+function located(
+  gl: Context,
+  use: "pack" | "unpack",
+  pointer: Pointer,
+  encoding: Encoding,
+  size: Size,
+  isVolume: boolean,
+): Pixels {
+  if (gl.buffers[use] && pointer.offset % encoding.Elements.BYTES_PER_ELEMENT)
+    invalidOperation("The offset is not a multiple of the type's size.");
   const store = gl.state[use];
   const layout = layOut(encoding, checkSize(size), isVolume ? store : { ...store, skipImages: 0, imageHeight: 0 });
   return { ...layout, bytes: pixelBytes(gl, use, pointer, byteLengthOf(layout)) };
 }
 
 /** Pixels to read, or nothing for a null pointer. A display list gets a copy. */
-export function givenPixels(gl: Context, pointer: Pointer, encoding: Encoding, size: Size, isVolume = false): Pixels | undefined {
+export function givenPixels(
+  gl: Context,
+  pointer: Pointer,
+  encoding: Encoding,
+  size: Size,
+  isVolume = false,
+): Pixels | undefined {
   if (pointer.isNull && !gl.buffers.unpack) return undefined;
   const pixels = located(gl, "unpack", pointer, encoding, size, isVolume);
   const skipped = Math.floor(pixels.start);
-  return gl.mode & Mode.compiling ? { ...pixels, bytes: pixels.bytes.slice(skipped), start: pixels.start - skipped } : pixels;
+  return gl.mode & Mode.compiling
+    ? { ...pixels, bytes: pixels.bytes.slice(skipped), start: pixels.start - skipped }
+    : pixels;
 }
 
 /** Pixels to write. */

@@ -24,11 +24,16 @@ const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes
 const pixelMap: Command = staged((gl, map: number, size: number, values: Pointer) => {
   const index = mapIndex(map);
   if (size < 1 || size > MAX_PIXEL_MAP_TABLE) invalidValue(`A map has from 1 to ${MAX_PIXEL_MAP_TABLE} entries.`);
-  if (index < FIRST_COLOR_MAP && size & (size - 1)) invalidValue("The size of a map of indices must be a power of two.");
+  if (index < FIRST_COLOR_MAP && size & (size - 1))
+    invalidValue("The size of a map of indices must be a power of two.");
   const { bytes, type, largest } = values.scalar;
   const buffer = gl.buffers.unpack && viewOf(pixelBytes(gl, "unpack", values, size * bytes));
-  const given = buffer ? Array.from({ length: size }, (_, i) => readScalar(buffer, i * bytes, type)) : values.read(size);
-  const entries = given.map((value) => (index < FIRST_INDEX_TO_COLOR_MAP ? Math.round(value) : clamp(value / (largest || 1))));
+  const given = buffer
+    ? Array.from({ length: size }, (_, i) => readScalar(buffer, i * bytes, type))
+    : values.read(size);
+  const entries = given.map((value) =>
+    index < FIRST_INDEX_TO_COLOR_MAP ? Math.round(value) : clamp(value / (largest || 1)),
+  );
   return () => void (gl.part(PixelMaps).all[index] = entries);
 });
 
@@ -47,18 +52,33 @@ const stippleSize = boxOf(0, 0, 32, 32);
 export const pixelModeFeature: Feature = {
   queries: {
     [GL.MAX_PIXEL_MAP_TABLE]: () => MAX_PIXEL_MAP_TABLE,
-    ...Object.fromEntries(Array.from({ length: 10 }, (_, i) => [GL.PIXEL_MAP_I_TO_I_SIZE + i, (gl: Context) => gl.part(PixelMaps).all[i].length])),
+    ...Object.fromEntries(
+      Array.from({ length: 10 }, (_, i) => [
+        GL.PIXEL_MAP_I_TO_I_SIZE + i,
+        (gl: Context) => gl.part(PixelMaps).all[i].length,
+      ]),
+    ),
   },
   commands: {
     ...parameterCommands({
       name: "pixelStore",
       tables: [packing, unpacking],
       isClientState: true,
-      find: ({ state }, _, pname) => (packing.sizeOf(pname) ? { table: packing, record: state.pack } : { table: unpacking, record: state.unpack }),
+      find: ({ state }, _, pname) =>
+        packing.sizeOf(pname) ? { table: packing, record: state.pack } : { table: unpacking, record: state.unpack },
     }),
-    ...parameterCommands({ name: "pixelTransfer", tables: [transfer], find: ({ state }) => ({ table: transfer, record: state.transfer }) }),
+    ...parameterCommands({
+      name: "pixelTransfer",
+      tables: [transfer],
+      find: ({ state }) => ({ table: transfer, record: state.transfer }),
+    }),
     pixelZoom: listed(({ state }, x: number, y: number) => void Object.assign(state.zoom, { x, y })),
-    ...Object.fromEntries(["fv", "uiv", "usv"].flatMap((type) => [[`pixelMap${type}`, pixelMap], [`getPixelMap${type}`, getPixelMap]])),
+    ...Object.fromEntries(
+      ["fv", "uiv", "usv"].flatMap((type) => [
+        [`pixelMap${type}`, pixelMap],
+        [`getPixelMap${type}`, getPixelMap],
+      ]),
+    ),
     polygonStipple: staged((gl, mask: Pointer) => {
       const given = givenPixels(gl, mask, bits, stippleSize);
       if (!given) return undefined;

@@ -13,7 +13,14 @@ export interface Box extends Size {
   readonly z: number;
 }
 
-export const boxOf = (x: number, y: number, width: number, height: number, z = 0, depth = 1): Box => ({ x, y, z, width, height, depth });
+export const boxOf = (x: number, y: number, width: number, height: number, z = 0, depth = 1): Box => ({
+  x,
+  y,
+  z,
+  width,
+  height,
+  depth,
+});
 
 export const wholeOf = ({ width, height, depth }: Size): Box => boxOf(0, 0, width, height, 0, depth);
 
@@ -84,6 +91,11 @@ export function partOf(whole: Pixels, { x, y, z, width, height, depth }: Box): P
 
 /** The pixels whose centres lie in a box, which may have fractions and be mirrored. Its left and bottom edges count. */
 export function coveredBy({ x, y, width, height }: Box): Box {
-  const [left, right, bottom, top] = [x + Math.min(width, 0), x + Math.max(width, 0), y + Math.min(height, 0), y + Math.max(height, 0)].map((edge) => Math.ceil(edge - 0.5));
+  const [left, right, bottom, top] = [
+    x + Math.min(width, 0),
+    x + Math.max(width, 0),
+    y + Math.min(height, 0),
+    y + Math.max(height, 0),
+  ].map((edge) => Math.ceil(edge - 0.5));
   return boxOf(left, bottom, right - left, top - bottom);
 }

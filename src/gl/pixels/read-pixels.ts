@@ -14,7 +14,8 @@ import { checkSize, wantedPixels } from "./memory.ts";
 import { byteLengthOf, clipped, isEmpty, layOut, partOf, type Box, type Pixels } from "./pixels.ts";
 import { transferStep } from "./transfer.ts";
 
-export const aspectsOf = (kind: Kind): Aspects => (kind === "depth" ? "d" : kind === "stencil" ? "s" : kind === "color" ? "r" : "ds");
+export const aspectsOf = (kind: Kind): Aspects =>
+  kind === "depth" ? "d" : kind === "stencil" ? "s" : kind === "color" ? "r" : "ds";
 
 /** The part of a box that the read framebuffer has. The rest of the caller's memory stays as it is. */
 function sourceOf(gl: Context, box: Box, { kind }: Encoding): Region {
@@ -29,23 +30,35 @@ function deliver(read: Pixels, { picture, x, y }: Region, box: Box, to: Pixels, 
   const { isLuminance, kind } = to.encoding;
   const isOneColor = /[li]/.test(format.components);
   const step = (row: Float64Array): void => {
-    if (isOneColor) row.forEach((_, i) => (row[i] = format.read[i & 3] === ONE ? 1 : format.read[i & 3] === ZERO ? 0 : row[i]));
+    if (isOneColor)
+      row.forEach((_, i) => (row[i] = format.read[i & 3] === ONE ? 1 : format.read[i & 3] === ZERO ? 0 : row[i]));
     transfer?.(row);
     for (let i = 0; isLuminance && i < row.length; i += 4) row[i] += row[i + 1] + row[i + 2];
     if (kind === "color" && !isFloat(format)) row.forEach((value, i) => (row[i] = clamp(value)));
   };
-  convert(read, partOf(to, { ...read, x: x - box.x, y: y - box.y, z: 0 }), transfer || isLuminance || isOneColor ? { step } : {});
+  convert(
+    read,
+    partOf(to, { ...read, x: x - box.x, y: y - box.y, z: 0 }),
+    transfer || isLuminance || isOneColor ? { step } : {},
+  );
 }
 
 function readPixels(gl: Context, box: Box, format: number, type: number, out: Pointer): void {
   const encoding = encodingOf(format, type);
   const from = sourceOf(gl, box, encoding);
   const to = wantedPixels(gl, out, encoding, box);
-  if (!isEmpty(from)) deliver(readNow(gl, from, aspectsOf(encoding.kind)), from, box, to, transferStep(gl, encoding.kind));
+  if (!isEmpty(from))
+    deliver(readNow(gl, from, aspectsOf(encoding.kind)), from, box, to, transferStep(gl, encoding.kind));
 }
 
 /** Packs tightly into the caller's memory, whatever the state. */
-export async function readPixelsLater(gl: Context, box: Box, format: number, type: number, out: Pointer): Promise<void> {
+export async function readPixelsLater(
+  gl: Context,
+  box: Box,
+  format: number,
+  type: number,
+  out: Pointer,
+): Promise<void> {
   const encoding = encodingOf(format, type);
   const from = sourceOf(gl, box, encoding);
   const layout = layOut(encoding, box);
@@ -56,8 +69,9 @@ export async function readPixelsLater(gl: Context, box: Box, format: number, typ
 
 export const readPixelsFeature: Feature = {
   commands: {
-    readPixels: unlisted((gl, x: number, y: number, width: number, height: number, format: number, type: number, out: Pointer) =>
-      readPixels(gl, { x, y, z: 0, width, height, depth: 1 }, format, type, out),
+    readPixels: unlisted(
+      (gl, x: number, y: number, width: number, height: number, format: number, type: number, out: Pointer) =>
+        readPixels(gl, { x, y, z: 0, width, height, depth: 1 }, format, type, out),
     ),
   },
 };

@@ -15,7 +15,9 @@ export const [unpacking, packing] = [
       rowLength: integer(first + 2, 0, 0, within(0)),
       skipRows: integer(first + 3, 0, 0, within(0)),
       skipPixels: integer(first + 4, 0, 0, within(0)),
-      alignment: integer(first + 5, 0, 4, (value) => ([1, 2, 4, 8].includes(value) ? value : invalidValue("The alignment is not 1, 2, 4 or 8."))),
+      alignment: integer(first + 5, 0, 4, (value) =>
+        [1, 2, 4, 8].includes(value) ? value : invalidValue("The alignment is not 1, 2, 4 or 8."),
+      ),
       skipImages: integer(later, 0, 0, within(0)),
       imageHeight: integer(later + 1, 0, 0, within(0)),
     }),

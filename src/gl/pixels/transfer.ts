@@ -30,7 +30,9 @@ const byIndex = (map: readonly number[], index: number): number => map[index & (
 
 function colorMapper(gl: Context): ((value: number, lane: number) => number) | undefined {
   const maps = gl.part(PixelMaps).all.slice(FIRST_COLOR_MAP);
-  return gl.state.transfer.mapColor ? (value, lane) => maps[lane][Math.round(clamp(value) * (maps[lane].length - 1))] : undefined;
+  return gl.state.transfer.mapColor
+    ? (value, lane) => maps[lane][Math.round(clamp(value) * (maps[lane].length - 1))]
+    : undefined;
 }
 
 function shifted(gl: Context, index: number): number {
@@ -86,5 +88,9 @@ export function transferChange(gl: Context, kind: "color" | "depth" | "stencil")
   const map = kind === "color" && colorMapper(gl);
   const lookUp = map ? lookingUp(gl, (byte, lane) => map(byte / 255, lane)) : unchanged;
   if (!linear) return lookUp;
-  return { ...lookUp, ...linear, steps: kind === "depth" ? ["scaleAndBias", "saturate"] : ["scaleAndBias", ...lookUp.steps] };
+  return {
+    ...lookUp,
+    ...linear,
+    steps: kind === "depth" ? ["scaleAndBias", "saturate"] : ["scaleAndBias", ...lookUp.steps],
+  };
 }

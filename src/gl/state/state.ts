@@ -1,6 +1,7 @@
 // A context's records of plain state, and the indexes that `glEnable`, `glGet` and the attribute stacks find them by.
 import * as GL from "../api/enums.ts";
 import { MAX_IMAGE_UNITS, MAX_LIGHTS } from "../limits.ts";
+import * as pixels from "../pixels/tables.ts";
 import type { Created, Entry, Place, Table } from "./table.ts";
 import * as tables from "./tables.ts";
 
@@ -62,6 +63,10 @@ export class StateRecords {
   readonly stencilFaces = times(3, () => this.add(tables.stencilFace, GL.STENCIL_BUFFER_BIT));
   readonly colorBuffer = this.add(tables.colorBuffer, GL.COLOR_BUFFER_BIT);
   readonly accum = this.add(tables.accum, GL.ACCUM_BUFFER_BIT);
+  readonly pack = this.add(pixels.packing, GL.CLIENT_PIXEL_STORE_BIT, { isClient: true });
+  readonly unpack = this.add(pixels.unpacking, GL.CLIENT_PIXEL_STORE_BIT, { isClient: true });
+  readonly transfer = this.add(pixels.transfer, GL.PIXEL_MODE_BIT);
+  readonly zoom = this.add(pixels.zoom, GL.PIXEL_MODE_BIT);
   readonly hints = this.add(tables.hints, GL.HINT_BIT);
   readonly list = this.add(tables.list, GL.LIST_BIT);
   readonly programs = this.add(tables.programs, GL.ENABLE_BIT);

@@ -23,7 +23,8 @@ function bind(gl: Context, unit: Texture[], texture: Texture): void {
 function bindTexture(gl: Context, target: number, name: number): void {
   const kind = kindOf(target);
   const { names, defaults, bound } = gl.part(Textures);
-  const texture = name === 0 ? defaults[kind.index] : (names.get(name) ?? names.obtain(name, () => new Texture(name, kind)));
+  const texture =
+    name === 0 ? defaults[kind.index] : (names.get(name) ?? names.obtain(name, () => new Texture(name, kind)));
   if (texture.kind !== kind) invalidOperation(`Texture ${name} was first bound to another target.`);
   bind(gl, bound[gl.state.activeUnit], texture);
 }
@@ -49,10 +50,14 @@ const saved: Saved = {
   save(gl) {
     const { bound, names, defaults } = gl.part(Textures);
     const units = bound.map((unit) => [...unit]);
-    const restorers = [...new Set(units.flat())].map((texture) => [texture, saveRows(gl, texture.record, texture.table.entries)] as const);
+    const restorers = [...new Set(units.flat())].map(
+      (texture) => [texture, saveRows(gl, texture.record, texture.table.entries)] as const,
+    );
     const isDeleted = (texture: Texture): boolean => texture.name !== 0 && names.get(texture.name) !== texture;
     return () => {
-      units.forEach((unit, i) => unit.forEach((texture, kind) => bind(gl, bound[i], isDeleted(texture) ? defaults[kind] : texture)));
+      units.forEach((unit, i) =>
+        unit.forEach((texture, kind) => bind(gl, bound[i], isDeleted(texture) ? defaults[kind] : texture)),
+      );
       for (const [texture, restore] of restorers) {
         const before = String(Object.values(texture.record));
         restore();
@@ -93,7 +98,9 @@ export const textureFeature: Feature = {
     }),
     // Every texture is resident, and then the last argument is left alone.
     areTexturesResident: unlisted((gl, count: number, names: Pointer) =>
-      names.read(notNegative(count, "n")).every((name) => gl.part(Textures).names.get(name) ?? invalidValue(`There is no texture ${name}.`)),
+      names
+        .read(notNegative(count, "n"))
+        .every((name) => gl.part(Textures).names.get(name) ?? invalidValue(`There is no texture ${name}.`)),
     ),
   },
 };

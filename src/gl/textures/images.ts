@@ -22,8 +22,10 @@ import { boundTexture, pictureOf, textureOf } from "./texture.ts";
 function formatOf(id: number, { kind }: ImageName, refuse: (id: number) => never): InternalFormat {
   const format = internalFormats.get(id);
   if (!format || format.components === "s") refuse(id);
-  if (!format.name && (kind.name === "3d" || kind.name === "cube")) invalidOperation(`A ${kind.name} texture cannot hold depths.`);
-  if (compressionOf(id) && kind.name !== "2d" && kind.name !== "cube") invalidEnum(id, `a format of a ${kind.name} texture`);
+  if (!format.name && (kind.name === "3d" || kind.name === "cube"))
+    invalidOperation(`A ${kind.name} texture cannot hold depths.`);
+  if (compressionOf(id) && kind.name !== "2d" && kind.name !== "cube")
+    invalidEnum(id, `a format of a ${kind.name} texture`);
   return format;
 }
 
@@ -31,7 +33,8 @@ const asValue = (id: number): never => invalidValue(`${hex(id)} is not an intern
 const asEnum = (id: number): never => invalidEnum(id, "an internal format of this function");
 
 function checkEncoding(format: InternalFormat, { kind }: Encoding): void {
-  if (kind === "stencil" || !format.name !== kind.startsWith("depth")) invalidOperation("The pixels' format does not go with the texture's.");
+  if (kind === "stencil" || !format.name !== kind.startsWith("depth"))
+    invalidOperation("The pixels' format does not go with the texture's.");
 }
 
 /**
@@ -46,18 +49,28 @@ function checkImage(gl: Context, name: ImageName, format: InternalFormat, size: 
   const [x, y, z] = [0, 1, 2].map((axis) => (axis < kind.axes ? border : 0));
   const kept = boxOf(x, y, width - 2 * x, height - 2 * y, z, depth - 2 * z);
   const limit = largestOf(gl, kind) >> level;
-  const isLegal = [kept.width, kept.height, kept.depth].every((side) => side >= 0 && side <= limit) && (kind.name !== "cube" || width === height);
+  const isLegal =
+    [kept.width, kept.height, kept.depth].every((side) => side >= 0 && side <= limit) &&
+    (kind.name !== "cube" || width === height);
   if (isProxy) {
-    textureOf(gl, name).pictures[0][level] = isLegal && !whyNoRoom(gl, format, kept) ? Object.assign(new Picture(format, size), { border }) : undefined;
+    textureOf(gl, name).pictures[0][level] =
+      isLegal && !whyNoRoom(gl, format, kept) ? Object.assign(new Picture(format, size), { border }) : undefined;
     return undefined;
   }
-  if (!isLegal) invalidValue(`At this level the sides are from 0 to ${limit} without the border, and a cube's are equal.`);
+  if (!isLegal)
+    invalidValue(`At this level the sides are from 0 to ${limit} without the border, and a cube's are equal.`);
   checkRoom(gl, format, kept);
   return kept;
 }
 
 /** Makes an image, which `fill` gives its texels before it takes the place of the old one. */
-function define(gl: Context, name: ImageName, format: InternalFormat, size: Size, fill: (picture: Picture) => void): void {
+function define(
+  gl: Context,
+  name: ImageName,
+  format: InternalFormat,
+  size: Size,
+  fill: (picture: Picture) => void,
+): void {
   const { face, level } = name;
   const texture = textureOf(gl, name);
   gl.change(0);
@@ -72,8 +85,10 @@ function update(gl: Context, name: ImageName, box: Box, prepare: (picture: Pictu
   const picture = pictureOf(gl, name) ?? invalidOperation("The texture has no image at this level.");
   const { x, y, z, width, height, depth } = checkSize(box);
   const fill = prepare(picture);
-  if (Math.min(x, y, z, picture.width - x - width, picture.height - y - height, picture.depth - z - depth) < 0) invalidValue("The part is not inside the image.");
-  const isCut = (start: number, length: number, side: number): boolean => start % 4 > 0 || (length % 4 > 0 && start + length < side);
+  if (Math.min(x, y, z, picture.width - x - width, picture.height - y - height, picture.depth - z - depth) < 0)
+    invalidValue("The part is not inside the image.");
+  const isCut = (start: number, length: number, side: number): boolean =>
+    start % 4 > 0 || (length % 4 > 0 && start + length < side);
   if (compressionOf(picture.format.id) && (isCut(x, width, picture.width) || isCut(y, height, picture.height))) {
     invalidOperation("The part cuts through a compressed block.");
   }
@@ -90,7 +105,9 @@ const write = (gl: Context, picture: Picture, box: Box, pixels: Pixels | undefin
 function copy(gl: Context, image: Region, source: Box, picture: Picture, { x, y, z }: Box): void {
   const from = clipped(source, image);
   const to = regionOf(picture, { ...from, x: x + from.x - source.x, y: y + from.y - source.y, z });
-  gl.part(Painter).work(() => copyPicture(gl, { ...image, ...from, z: image.z }, to, transferChange(gl, picture.format.name ? "color" : "depth")));
+  gl.part(Painter).work(() =>
+    copyPicture(gl, { ...image, ...from, z: image.z }, to, transferChange(gl, picture.format.name ? "color" : "depth")),
+  );
 }
 
 function checkBlocks(compression: Compression, size: Size, length: number): void {
@@ -103,11 +120,18 @@ function writeBlocks(gl: Context, picture: Picture, box: Box, given: Uint8Array 
   if (!given) return;
   const compression = compressionOf(picture.format.id)!;
   const length = compressedLength(compression, picture);
-  const blocks = picture.blocks ?? (given.length === length || !(picture.place ?? picture.texels) ? new Uint8Array(length) : undefined);
+  const blocks =
+    picture.blocks ??
+    (given.length === length || !(picture.place ?? picture.texels) ? new Uint8Array(length) : undefined);
   picture.write(gl, box, decompress(compression, box, given));
-  const [rowBytes, stride] = [box, picture].map(({ width }) => compressedLength(compression, { width, height: 1, depth: 1 }));
+  const [rowBytes, stride] = [box, picture].map(({ width }) =>
+    compressedLength(compression, { width, height: 1, depth: 1 }),
+  );
   for (let row = 0; row * 4 < box.height; row++) {
-    blocks?.set(given.subarray(row * rowBytes, (row + 1) * rowBytes), (box.y / 4 + row) * stride + (box.x / 4) * blockBytes(compression));
+    blocks?.set(
+      given.subarray(row * rowBytes, (row + 1) * rowBytes),
+      (box.y / 4 + row) * stride + (box.x / 4) * blockBytes(compression),
+    );
   }
   picture.blocks = blocks;
 }
@@ -165,7 +189,8 @@ const families: Record<string, Family> = {
     const kept = checkImage(gl, name, format, size, border);
     if (!kept) return undefined;
     const pixels = givenPixels(gl, args.pointer(), encoding, size, name.kind.axes === 3);
-    return () => define(gl, name, format, kept, (picture) => write(gl, picture, wholeOf(kept), pixels && partOf(pixels, kept)));
+    return () =>
+      define(gl, name, format, kept, (picture) => write(gl, picture, wholeOf(kept), pixels && partOf(pixels, kept)));
   },
   texSubImage(gl, args) {
     const [name, box] = [args.image(gl), { ...args.place(), ...args.size() }];
@@ -183,7 +208,9 @@ const families: Record<string, Family> = {
     const kept = checkImage(gl, name, format, source, border)!;
     return () => {
       const image = readImage(gl, format.components);
-      define(gl, name, format, kept, (picture) => copy(gl, image, { ...kept, x: source.x + kept.x, y: source.y + kept.y }, picture, wholeOf(kept)));
+      define(gl, name, format, kept, (picture) =>
+        copy(gl, image, { ...kept, x: source.x + kept.x, y: source.y + kept.y }, picture, wholeOf(kept)),
+      );
     };
   },
   copyTexSubImage(gl, args) {
@@ -196,7 +223,13 @@ const families: Record<string, Family> = {
       });
   },
   compressedTexImage(gl, args) {
-    const [name, id, size, border, length] = [args.image(gl, true), args.number(), args.size(), args.number(), args.number()];
+    const [name, id, size, border, length] = [
+      args.image(gl, true),
+      args.number(),
+      args.size(),
+      args.number(),
+      args.number(),
+    ];
     const compression = compressionOf(id) ?? asEnum(id);
     const format = formatOf(id, name, asEnum);
     if (!name.isProxy) checkBlocks(compression, size, length);
@@ -220,14 +253,16 @@ function generateMipmap(gl: Context, target: number): void {
   const kind = kindOf(target);
   if (kind.name === "rectangle") invalidEnum(target, "a target with mipmaps");
   const texture = boundTexture(gl, kind);
-  const [[base]] = texture.completeLevels(gl, false) ?? invalidOperation("The base level is missing, or its faces differ.");
+  const [[base]] =
+    texture.completeLevels(gl, false) ?? invalidOperation("The base level is missing, or its faces differ.");
   if (base.format.components.includes("s")) invalidOperation("Stencil has no mipmaps.");
   for (const face of facesOf(kind)) makeMipmaps(gl, texture, face);
 }
 
 const commands: Record<string, Command> = { generateMipmap: unlisted(generateMipmap) };
 for (const [name, family] of Object.entries(families)) {
-  for (const axes of [1, 2, 3]) commands[`${name}${axes}D`] = staged((gl, ...values: unknown[]) => family(gl, new Arguments(axes, values)));
+  for (const axes of [1, 2, 3])
+    commands[`${name}${axes}D`] = staged((gl, ...values: unknown[]) => family(gl, new Arguments(axes, values)));
 }
 
 export const textureImageFeature: Feature = { commands };

@@ -12,10 +12,18 @@ import { gather, isSameSize, shrunk, type Texture } from "./texture.ts";
 /** The picture for a new image. One that is given again in the same shape keeps its place on the device. */
 export function pictureFor(texture: Texture, face: number, level: number, format: InternalFormat, size: Size): Picture {
   const old = texture.pictures[face][level];
-  return old?.format === format && isSameSize(old, size) ? old : new Picture(format, { ...wholeOf(size), isVolume: texture.kind.axes === 3 });
+  return old?.format === format && isSameSize(old, size)
+    ? old
+    : new Picture(format, { ...wholeOf(size), isVolume: texture.kind.axes === 3 });
 }
 
-export function install(gl: Context, texture: Texture, face: number, level: number, picture: Picture | undefined): void {
+export function install(
+  gl: Context,
+  texture: Texture,
+  face: number,
+  level: number,
+  picture: Picture | undefined,
+): void {
   const old = texture.pictures[face][level];
   if (old === picture) return;
   gl.change(Dirty.textures);
@@ -31,7 +39,11 @@ function shrink(gl: Context, from: Picture, to: Picture): void {
   const source = (from.isVolume ? from : flattened(gl, regionOf(from)).picture).view(gl);
   const brush = { steps: [from.isVolume ? "volume" : "linear", "storeColor"], colorMask: 15 } as const;
   for (let z = 0; z < to.depth; z++) {
-    const inputs = { source, mapping: mappingOf(wholeOf(from), wholeOf(to)), bias: [((z + 0.5) * from.depth) / to.depth, 0, 0, 0] };
+    const inputs = {
+      source,
+      mapping: mappingOf(wholeOf(from), wholeOf(to)),
+      bias: [((z + 0.5) * from.depth) / to.depth, 0, 0, 0],
+    };
     gl.part(Painter).paint(to.target(gl, z), wholeOf(to), brush, inputs);
   }
 }

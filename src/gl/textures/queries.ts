@@ -34,9 +34,14 @@ function levelParameter(gl: Context, target: number, level: number, pname: numbe
   const { width = 0, height = 0, depth = 0, border = 0, format } = picture ?? {};
   if (sizes.includes(pname)) return bitsOf(format, components[sizes.indexOf(pname)]);
   if (pname >= GL.TEXTURE_RED_TYPE_ARB && pname <= GL.TEXTURE_DEPTH_TYPE_ARB) {
-    return !bitsOf(format, components[pname - GL.TEXTURE_RED_TYPE_ARB]) ? GL.NONE : isFloat(format!) ? GL.FLOAT : GL.UNSIGNED_NORMALIZED;
+    return !bitsOf(format, components[pname - GL.TEXTURE_RED_TYPE_ARB])
+      ? GL.NONE
+      : isFloat(format!)
+        ? GL.FLOAT
+        : GL.UNSIGNED_NORMALIZED;
   }
-  if (pname === GL.TEXTURE_COMPRESSED_IMAGE_SIZE) return compressedLength(compressionIn(name.isProxy ? undefined : picture), picture!);
+  if (pname === GL.TEXTURE_COMPRESSED_IMAGE_SIZE)
+    return compressedLength(compressionIn(name.isProxy ? undefined : picture), picture!);
   const answers: Record<number, number | undefined> = {
     [GL.TEXTURE_WIDTH]: width,
     [GL.TEXTURE_HEIGHT]: height,
@@ -55,10 +60,12 @@ const getTexLevelParameter: Command = unlisted((gl, target: number, level: numbe
 function getTexImage(gl: Context, target: number, level: number, format: number, type: number, out: Pointer): void {
   const picture = pictureOf(gl, imageName(gl, 0, target, level));
   const encoding = encodingOf(format, type);
-  if (encoding.kind === "index" || encoding.kind === "stencil") invalidEnum(format, "a format that a texture can be read as");
+  if (encoding.kind === "index" || encoding.kind === "stencil")
+    invalidEnum(format, "a format that a texture can be read as");
   if (!picture || isEmpty(picture)) return;
   const aspects = aspectsOf(encoding.kind);
-  if (aspects === "r" ? !picture.format.name : !picture.format.components.includes(aspects)) invalidOperation("The image has no such components.");
+  if (aspects === "r" ? !picture.format.name : !picture.format.components.includes(aspects))
+    invalidOperation("The image has no such components.");
   const to = wantedPixels(gl, out, encoding, picture, picture.isVolume);
   convert(readNow(gl, regionOf(picture), aspects), to, { swizzle: picture.format.read });
 }
@@ -72,7 +79,11 @@ function getCompressedTexImage(gl: Context, target: number, level: number, out: 
 }
 
 /** The formats that are fit for general use, as EXT_texture_compression_s3tc lists them. */
-const compressedFormats = [GL.COMPRESSED_RGB_S3TC_DXT1_EXT, GL.COMPRESSED_RGBA_S3TC_DXT3_EXT, GL.COMPRESSED_RGBA_S3TC_DXT5_EXT];
+const compressedFormats = [
+  GL.COMPRESSED_RGB_S3TC_DXT1_EXT,
+  GL.COMPRESSED_RGBA_S3TC_DXT3_EXT,
+  GL.COMPRESSED_RGBA_S3TC_DXT5_EXT,
+];
 
 export const textureQueryFeature: Feature = {
   queries: {

@@ -11,7 +11,8 @@ export type Compression = (typeof alphaKinds)[number];
 export const compressionOf = (id: number): Compression | undefined =>
   alphaKinds[id - GL.COMPRESSED_RGB_S3TC_DXT1_EXT] ?? alphaKinds[id - GL.COMPRESSED_SRGB_S3TC_DXT1_EXT];
 
-const hasAlphaBlock = (compression: Compression): boolean => compression === "explicit" || compression === "interpolated";
+const hasAlphaBlock = (compression: Compression): boolean =>
+  compression === "explicit" || compression === "interpolated";
 
 export const blockBytes = (compression: Compression): number => (hasAlphaBlock(compression) ? 16 : 8);
 
@@ -61,7 +62,11 @@ function readAlphas(blocks: Uint8Array, at: number): void {
 }
 
 /** Gives each block's place, and that of each of its texels in RGBA bytes, or -1 for one beyond the edge. */
-function eachBlock(compression: Compression, { width, height }: Size, visit: (at: number, texels: number[]) => void): void {
+function eachBlock(
+  compression: Compression,
+  { width, height }: Size,
+  visit: (at: number, texels: number[]) => void,
+): void {
   const texels: number[] = [];
   for (let y = 0, at = 0; y < height; y += 4) {
     for (let x = 0; x < width; x += 4, at += blockBytes(compression)) {
@@ -111,10 +116,14 @@ export function compress(compression: Compression, pixels: Pixels): Uint8Array {
   eachBlock(compression, pixels, (at, places) => {
     const colorAt = at + blockBytes(compression) - 8;
     const texels = places.map((place) => (place < 0 ? places[0] : place));
-    const farthest = (cost: (texel: number) => number): number => texels[least(16, (i) => (isCut(texels[i]) ? 1e9 : -cost(texels[i])))];
+    const farthest = (cost: (texel: number) => number): number =>
+      texels[least(16, (i) => (isCut(texels[i]) ? 1e9 : -cost(texels[i])))];
     const dark = farthest((texel) => distance(texel, [255, 255, 255], 0));
     const ends = [dark, farthest((texel) => distance(texel, bytes, dark))].map((texel) =>
-      fields.reduce((all, [shift, width], i) => all | (Math.round((bytes[texel + i] / 255) * (2 ** width - 1)) << shift), 0),
+      fields.reduce(
+        (all, [shift, width], i) => all | (Math.round((bytes[texel + i] / 255) * (2 ** width - 1)) << shift),
+        0,
+      ),
     );
     // Only a block whose colours rise has a transparent one.
     ends.sort((a, b) => (texels.some(isCut) ? a - b : b - a)).forEach((end, i) => put(colorAt, 16 * i, end));
@@ -129,7 +138,12 @@ export function compress(compression: Compression, pixels: Pixels): Uint8Array {
       const nearest = least(colors[15] ? 4 : 3, (choice) => distance(texel, colors, 4 * choice));
       put(colorAt + 4, 2 * i, isCut(texel) ? 3 : nearest);
       if (compression === "explicit") put(at, 4 * i, Math.round(alpha / 17));
-      if (compression === "interpolated") put(at + 2, 3 * i, least(8, (choice) => Math.abs(alphas[choice] - alpha)));
+      if (compression === "interpolated")
+        put(
+          at + 2,
+          3 * i,
+          least(8, (choice) => Math.abs(alphas[choice] - alpha)),
+        );
     });
   });
   return blocks;

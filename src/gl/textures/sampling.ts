@@ -41,7 +41,8 @@ const wraps: Record<number, readonly [GPUAddressMode, Edge]> = {
 
 // The filters' enums say in their lowest bit whether texels are mixed, and in the next whether levels are.
 const isLinear = (filter: number): boolean => (filter & 1) === 1;
-const mipmapsOf = (filter: number): "none" | GPUMipmapFilterMode => (filter <= GL.LINEAR ? "none" : filter & 2 ? "linear" : "nearest");
+const mipmapsOf = (filter: number): "none" | GPUMipmapFilterMode =>
+  filter <= GL.LINEAR ? "none" : filter & 2 ? "linear" : "nearest";
 
 function borderOf(color: Float32Array, format: InternalFormat): Float32Array {
   return color.map((_, lane) => {
@@ -50,20 +51,31 @@ function borderOf(color: Float32Array, format: InternalFormat): Float32Array {
   });
 }
 
-function describe(gl: Context, { record, kind }: Texture, levels: Picture[][], unitBias: number, mayCompare: boolean): Sampled {
+function describe(
+  gl: Context,
+  { record, kind }: Texture,
+  levels: Picture[][],
+  unitBias: number,
+  mayCompare: boolean,
+): Sampled {
   const { device } = gl;
   const { minFilter, magFilter, minLod, maxLod } = record;
   const [[base]] = levels;
   const { format } = base;
   const isDepth = !format.name;
-  const comparison = isDepth && mayCompare && record.compareMode !== GL.NONE ? comparisons[record.compareFunc - GL.NEVER] : undefined;
+  const comparison =
+    isDepth && mayCompare && record.compareMode !== GL.NONE ? comparisons[record.compareFunc - GL.NEVER] : undefined;
   const mipmaps = mipmapsOf(minFilter);
   const canFilter = isDepth ? !!comparison : device.capabilities.canFilter(format.device);
-  const [s, t, r] = [record.wrapS, record.wrapT, record.wrapR].map((wrap, axis) => wraps[axis < kind.axes ? wrap : GL.CLAMP_TO_EDGE]);
+  const [s, t, r] = [record.wrapS, record.wrapT, record.wrapR].map(
+    (wrap, axis) => wraps[axis < kind.axes ? wrap : GL.CLAMP_TO_EDGE],
+  );
   const bias = clamp(record.lodBias + unitBias, -MAX_LOD_BIAS, MAX_LOD_BIAS);
 
   const mixesLevels = mipmaps === "linear" || (levels.length === 1 && record.anisotropy > 1);
-  const filters = [isLinear(magFilter), isLinear(minFilter), mixesLevels].map((is) => (is && canFilter ? "linear" : "nearest"));
+  const filters = [isLinear(magFilter), isLinear(minFilter), mixesLevels].map((is) =>
+    is && canFilter ? "linear" : "nearest",
+  );
   const sampler = device.createSampler({
     addressModeU: s[0],
     addressModeV: t[0],
@@ -75,7 +87,9 @@ function describe(gl: Context, { record, kind }: Texture, levels: Picture[][], u
     lodMaxClamp: clamp(Math.max(minLod, maxLod), 0, 32),
     compare: comparison,
     // WebGPU has anisotropy only where every filter is linear.
-    maxAnisotropy: filters.includes("nearest") ? 1 : Math.min(Math.round(record.anisotropy), device.capabilities.maxAnisotropy),
+    maxAnisotropy: filters.includes("nearest")
+      ? 1
+      : Math.min(Math.round(record.anisotropy), device.capabilities.maxAnisotropy),
   });
   const key = samplingKey({
     target: kind.name,
@@ -119,13 +133,15 @@ function isDrawnTo(gl: Context, levels: Picture[][]): boolean {
 function sample(gl: Context, texture: Texture, unitBias: number, mayCompare: boolean): Sampled | null {
   const { sampled } = texture;
   const isCurrent = sampled === null || (sampled?.unitBias === unitBias && sampled.mayCompare === mayCompare);
-  const isAttached = texture.users > 1 && gl.part(Framebuffers).draw.attachments.some((attachment) => attachment?.owner === texture);
+  const isAttached =
+    texture.users > 1 && gl.part(Framebuffers).draw.attachments.some((attachment) => attachment?.owner === texture);
   if (isCurrent && !isAttached && texture.copies.length === 0) return sampled;
 
   const levels = texture.completeLevels(gl, mipmapsOf(texture.record.minFilter) !== "none");
   if (!levels) return (texture.sampled = null);
   const needsCopies = isAttached && isDrawnTo(gl, levels);
-  if (isCurrent && needsCopies === texture.copies.length > 0 && texture.copiedAt === gl.part(Framebuffers).changes) return sampled;
+  if (isCurrent && needsCopies === texture.copies.length > 0 && texture.copiedAt === gl.part(Framebuffers).changes)
+    return sampled;
   for (const copy of texture.copies.splice(0)) copy.free(gl);
   if (!needsCopies) gather(gl, texture.kind, levels);
   const sources = needsCopies ? copied(gl, texture, levels) : levels;
@@ -159,5 +175,8 @@ function blackOf(kind: Kind): Texture {
 /** What a shader's sampler gives, which is opaque black if the texture is incomplete. */
 export function sampledByShader(gl: Context, unit: number, target: Target, compares: boolean): Sampled {
   const kind = kindsByName[target];
-  return sampledTexture(gl, unit, target, compares) ?? sample(gl, (gl.part(Textures).blacks[kind.index] ??= blackOf(kind)), 0, false)!;
+  return (
+    sampledTexture(gl, unit, target, compares) ??
+    sample(gl, (gl.part(Textures).blacks[kind.index] ??= blackOf(kind)), 0, false)!
+  );
 }

@@ -23,11 +23,26 @@ export const kinds: readonly Kind[] = (
   [
     ["cube", GL.TEXTURE_CUBE_MAP, GL.PROXY_TEXTURE_CUBE_MAP, GL.TEXTURE_BINDING_CUBE_MAP, 2, "textureCube"],
     ["3d", GL.TEXTURE_3D, GL.PROXY_TEXTURE_3D, GL.TEXTURE_BINDING_3D, 3, "texture3D"],
-    ["rectangle", GL.TEXTURE_RECTANGLE_ARB, GL.PROXY_TEXTURE_RECTANGLE_ARB, GL.TEXTURE_BINDING_RECTANGLE_ARB, 2, "textureRectangle"],
+    [
+      "rectangle",
+      GL.TEXTURE_RECTANGLE_ARB,
+      GL.PROXY_TEXTURE_RECTANGLE_ARB,
+      GL.TEXTURE_BINDING_RECTANGLE_ARB,
+      2,
+      "textureRectangle",
+    ],
     ["2d", GL.TEXTURE_2D, GL.PROXY_TEXTURE_2D, GL.TEXTURE_BINDING_2D, 2, "texture2D"],
     ["1d", GL.TEXTURE_1D, GL.PROXY_TEXTURE_1D, GL.TEXTURE_BINDING_1D, 1, "texture1D"],
   ] as const
-).map(([name, target, proxy, binding, axes, enabledBy], index) => ({ name, index, target, proxy, binding, axes, enabledBy }));
+).map(([name, target, proxy, binding, axes, enabledBy], index) => ({
+  name,
+  index,
+  target,
+  proxy,
+  binding,
+  axes,
+  enabledBy,
+}));
 
 export const kindsByName = Object.fromEntries(kinds.map((kind) => [kind.name, kind])) as Record<Target, Kind>;
 
@@ -52,9 +67,11 @@ for (const kind of kinds) {
 
 export const largestOf = (gl: Context, { axes }: Kind): number => largestSide(gl, axes === 3);
 
-export const levelsOf = (gl: Context, kind: Kind): number => (kind.name === "rectangle" ? 1 : 32 - Math.clz32(largestOf(gl, kind)));
+export const levelsOf = (gl: Context, kind: Kind): number =>
+  kind.name === "rectangle" ? 1 : 32 - Math.clz32(largestOf(gl, kind));
 
-export const checkLevel = (gl: Context, kind: Kind, level: number): number => below(level, levelsOf(gl, kind), "The level");
+export const checkLevel = (gl: Context, kind: Kind, level: number): number =>
+  below(level, levelsOf(gl, kind), "The level");
 
 export interface ImageName extends ImageTarget {
   readonly level: number;
@@ -63,6 +80,7 @@ export interface ImageName extends ImageTarget {
 /** Checks the target and level of a function for images with so many axes, or with any number if that is 0. */
 export function imageName(gl: Context, axes: number, target: number, level: number, mayBeProxy = false): ImageName {
   const found = imageTargets.get(target);
-  if (!found || (axes && found.kind.axes !== axes) || (found.isProxy && !mayBeProxy)) invalidEnum(target, "a target of this function");
+  if (!found || (axes && found.kind.axes !== axes) || (found.isProxy && !mayBeProxy))
+    invalidEnum(target, "a target of this function");
   return { ...found, level: checkLevel(gl, found.kind, level) };
 }

@@ -9,7 +9,18 @@ import { Names } from "../names.ts";
 import type { Picture } from "../pictures/picture.ts";
 import { isEmpty, type Size } from "../pixels/pixels.ts";
 import { Dirty } from "../state/dirty.ts";
-import { choice, color, flag, float, fraction, integer, Table, within, type Created, type Place } from "../state/table.ts";
+import {
+  choice,
+  color,
+  flag,
+  float,
+  fraction,
+  integer,
+  Table,
+  within,
+  type Created,
+  type Place,
+} from "../state/table.ts";
 import { compares } from "../state/tables.ts";
 import type { Sampled } from "./sampling.ts";
 import { facesOf, kinds, levelsOf, type ImageName, type Kind } from "./targets.ts";
@@ -17,7 +28,12 @@ import { facesOf, kinds, levelsOf, type ImageName, type Kind } from "./targets.t
 const { textures } = Dirty;
 const clamps = [GL.CLAMP_TO_EDGE, GL.CLAMP, GL.CLAMP_TO_BORDER];
 const filters = [GL.LINEAR, GL.NEAREST];
-const mipmapFilters = [GL.NEAREST_MIPMAP_LINEAR, GL.NEAREST_MIPMAP_NEAREST, GL.LINEAR_MIPMAP_NEAREST, GL.LINEAR_MIPMAP_LINEAR];
+const mipmapFilters = [
+  GL.NEAREST_MIPMAP_LINEAR,
+  GL.NEAREST_MIPMAP_NEAREST,
+  GL.LINEAR_MIPMAP_NEAREST,
+  GL.LINEAR_MIPMAP_LINEAR,
+];
 
 /** Those of most textures, and those of rectangles, which neither repeat nor have mipmaps. */
 export const parameterTables = [false, true].map((isRectangle) => {
@@ -46,7 +62,8 @@ export const parameterTables = [false, true].map((isRectangle) => {
   });
 });
 
-export const isSameSize = (a: Size, b: Size): boolean => a.width === b.width && a.height === b.height && a.depth === b.depth;
+export const isSameSize = (a: Size, b: Size): boolean =>
+  a.width === b.width && a.height === b.height && a.depth === b.depth;
 
 /** The size of the mipmap that is so many levels below an image. */
 export function shrunk({ width, height, depth }: Size, levels: number): Size {
@@ -75,7 +92,10 @@ export class Texture extends PictureOwner implements Place {
   /** How many levels a full set of mipmaps has, from a base of this size. */
   mipmapCount(gl: Context, { width, height, depth }: Size): number {
     const { baseLevel, maxLevel } = this.record;
-    return Math.min(32 - Math.clz32(width | height | depth), Math.min(maxLevel + 1, levelsOf(gl, this.kind)) - baseLevel);
+    return Math.min(
+      32 - Math.clz32(width | height | depth),
+      Math.min(maxLevel + 1, levelsOf(gl, this.kind)) - baseLevel,
+    );
   }
 
   /** The images from the base level on, by level and then by face, if they are complete (section 3.8.10). */
@@ -101,11 +121,14 @@ export function gather(gl: Context, { name }: Kind, levels: readonly (readonly P
   const [[base]] = levels;
   const dimension = name === "cube" || name === "3d" ? name : "2d";
   const { texture: home, level: first = 0 } = base.place ?? {};
-  const isHome = (faces: readonly Picture[], i: number): boolean => faces.every(({ place }) => place?.texture === home && place?.level === first + i);
+  const isHome = (faces: readonly Picture[], i: number): boolean =>
+    faces.every(({ place }) => place?.texture === home && place?.level === first + i);
   if (home?.dimension === dimension && levels.every(isHome)) return;
 
   const texture = gl.device.createTexture(base.describe(levels.length, dimension));
-  const moves = levels.flatMap((faces, level) => faces.map((picture, layer) => ({ picture, place: { texture, level, layer } })));
+  const moves = levels.flatMap((faces, level) =>
+    faces.map((picture, layer) => ({ picture, place: { texture, level, layer } })),
+  );
   // Uploads come first, since one to a texture that recorded work uses would flush.
   const isUploaded = ({ picture }: (typeof moves)[number]): number => Number(!picture.place && !!picture.texels);
   for (const { picture, place } of moves.sort((a, b) => isUploaded(b) - isUploaded(a))) picture.moveTo(gl, place);
@@ -121,8 +144,11 @@ export class Textures {
   readonly bound = Array.from({ length: MAX_IMAGE_UNITS }, () => [...this.defaults]);
 }
 
-export const boundTexture = (gl: Context, { index }: Kind): Texture => gl.part(Textures).bound[gl.state.activeUnit][index];
+export const boundTexture = (gl: Context, { index }: Kind): Texture =>
+  gl.part(Textures).bound[gl.state.activeUnit][index];
 
-export const textureOf = (gl: Context, { kind, isProxy }: ImageName): Texture => (isProxy ? gl.part(Textures).proxies[kind.index] : boundTexture(gl, kind));
+export const textureOf = (gl: Context, { kind, isProxy }: ImageName): Texture =>
+  isProxy ? gl.part(Textures).proxies[kind.index] : boundTexture(gl, kind);
 
-export const pictureOf = (gl: Context, name: ImageName): Picture | undefined => textureOf(gl, name).pictures[name.face][name.level];
+export const pictureOf = (gl: Context, name: ImageName): Picture | undefined =>
+  textureOf(gl, name).pictures[name.face][name.level];

@@ -1,7 +1,16 @@
 import { expect, test } from "vitest";
 import { ask, errorsOf, noise, pixelSpace, quad } from "../support/kit.ts";
 import { matchesMesa, playOnBackends } from "../support/oracle.ts";
-import { attachRenderbuffer, backdrop, cell, newFramebuffer, newTexture, noiseLevel, read, showDepthAndStencil } from "./kit.ts";
+import {
+  attachRenderbuffer,
+  backdrop,
+  cell,
+  newFramebuffer,
+  newTexture,
+  noiseLevel,
+  read,
+  showDepthAndStencil,
+} from "./kit.ts";
 
 const ALL_BUFFERS = 0x4500;
 
@@ -55,7 +64,11 @@ test("the accumulation buffer loads, adds, multiplies and returns, within the sc
       gl.accum(gl.ACCUM, 0.15);
     }
     gl.enable(gl.SCISSOR_TEST);
-    [["LOAD", 0.5], ["MULT", -0.5], ["ADD", 0.1]].forEach(([operation, value], i) => (gl.scissor(4 * i, 4 * i, 12, 12), gl.accum(gl[operation], value)));
+    [
+      ["LOAD", 0.5],
+      ["MULT", -0.5],
+      ["ADD", 0.1],
+    ].forEach(([operation, value], i) => (gl.scissor(4 * i, 4 * i, 12, 12), gl.accum(gl[operation], value)));
     gl.scissor(1, 1, 30, 28);
     gl.colorMask(1, 1, 0, 1);
     gl.accum(gl.RETURN, 1.5);
@@ -67,11 +80,20 @@ test.each([false, true])("the window has a front and a back, with antialias %s",
       const fill = (buffer, red) => (gl.drawBuffer(gl[buffer]), gl.color3ub(red, 0, 0), quad(gl, -1, -1, 2, 2));
       const both = async () => {
         const pixels = [new Uint8Array(1), new Uint8Array(1)];
-        for (const i of [0, 1]) (gl.readBuffer(gl.FRONT + i), await gl.readPixelsAsync(5, 9, 1, 1, gl.RED, gl.UNSIGNED_BYTE, pixels[i]));
+        for (const i of [0, 1])
+          (gl.readBuffer(gl.FRONT + i), await gl.readPixelsAsync(5, 9, 1, 1, gl.RED, gl.UNSIGNED_BYTE, pixels[i]));
         return pixels.map(([red]) => red);
       };
-      const answers = ["DRAW_BUFFER", "READ_BUFFER", "DOUBLEBUFFER", "SAMPLES"].flatMap((name) => ask(gl, "getIntegerv", [gl[name]]));
-      const steps = [() => fill("BACK", 10), () => gl.swapBuffers(), () => fill("FRONT", 20), () => fill("FRONT_AND_BACK", 30), () => fill("NONE", 40)];
+      const answers = ["DRAW_BUFFER", "READ_BUFFER", "DOUBLEBUFFER", "SAMPLES"].flatMap((name) =>
+        ask(gl, "getIntegerv", [gl[name]]),
+      );
+      const steps = [
+        () => fill("BACK", 10),
+        () => gl.swapBuffers(),
+        () => fill("FRONT", 20),
+        () => fill("FRONT_AND_BACK", 30),
+        () => fill("NONE", 40),
+      ];
       for (const step of steps) answers.push((step(), await both()));
       gl.clearDepth(0.5);
       gl.clearStencil(77);
@@ -83,7 +105,10 @@ test.each([false, true])("the window has a front and a back, with antialias %s",
     { doubleBuffer: true, antialias },
   );
   for (const { result, error } of outcomes) {
-    expect([error, result]).toEqual([0, [0x405, 0x405, 1, antialias ? 4 : 0, [0, 10], [10, 10], [20, 10], [30, 30], [30, 30], 77, 128]]);
+    expect([error, result]).toEqual([
+      0,
+      [0x405, 0x405, 1, antialias ? 4 : 0, [0, 10], [10, 10], [20, 10], [30, 30], [30, 30], 77, 128],
+    ]);
   }
 });
 
@@ -124,7 +149,18 @@ test("levels, faces and slices are drawn to, and keep their contents when the te
       drawn(() => gl.framebufferTextureLayer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, volume, 0, 1));
       [0.2, 0.8].forEach((r, i) => cell(gl, 2 + i, 8, { r }));
       const cube = newTexture(gl, "TEXTURE_CUBE_MAP");
-      for (let face = 0; face < 6; face++) gl.texImage2D(gl.TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, gl.RGB, 8, 8, 0, gl.RGB, gl.UNSIGNED_BYTE, noise(192, face));
+      for (let face = 0; face < 6; face++)
+        gl.texImage2D(
+          gl.TEXTURE_CUBE_MAP_POSITIVE_X + face,
+          0,
+          gl.RGB,
+          8,
+          8,
+          0,
+          gl.RGB,
+          gl.UNSIGNED_BYTE,
+          noise(192, face),
+        );
       for (const i of [0, 1]) {
         drawn(() => attach(gl, cube, { target: `TEXTURE_CUBE_MAP_${i ? "NEGATIVE" : "POSITIVE"}_Z` }));
         cell(gl, 4 + i, 8, { r: 1 - 2 * i, low: -1, high: 1 });
@@ -144,7 +180,9 @@ test("a depth texture is drawn to with no colour buffer", () =>
     gl.readBuffer(gl.NONE);
     gl.clear(ALL_BUFFERS);
     shapes(gl);
-    const bits = ["DEPTH_BITS", "STENCIL_BITS", "RED_BITS", "ACCUM_RED_BITS"].map((name) => ask(gl, "getIntegerv", [gl[name]]));
+    const bits = ["DEPTH_BITS", "STENCIL_BITS", "RED_BITS", "ACCUM_RED_BITS"].map((name) =>
+      ask(gl, "getIntegerv", [gl[name]]),
+    );
     gl.bindFramebuffer(gl.FRAMEBUFFER, 0);
     cell(gl, 0, 8);
     return bits;
@@ -240,7 +278,10 @@ test("a multisampled framebuffer is resolved by a blit, with its depth and stenc
     gl.disable(gl.STENCIL_TEST);
     gl.color3f(0.4, 0.4, 0);
     quad(gl, 8.5, 9, 4, 4);
-    const answers = [ask(gl, "getIntegerv", [gl.SAMPLES]), ...errorsOf(gl, [() => gl.copyPixels(0, 0, 1, 1, gl.COLOR)])];
+    const answers = [
+      ask(gl, "getIntegerv", [gl.SAMPLES]),
+      ...errorsOf(gl, [() => gl.copyPixels(0, 0, 1, 1, gl.COLOR)]),
+    ];
     gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, 0);
     gl.blitFramebuffer(0, 0, 16, 16, 0, 0, 16, 16, ALL_BUFFERS, gl.NEAREST);
     showDepthAndStencil(gl);
@@ -250,12 +291,29 @@ test("a multisampled framebuffer is resolved by a blit, with its depth and stenc
 test("framebuffers and renderbuffers answer their queries", () =>
   matchesMesa((gl) => {
     const status = () => gl.checkFramebufferStatus(gl.FRAMEBUFFER);
-    const attachment = (point, names) => names.split(" ").map((name) => ask(gl, "getFramebufferAttachmentParameteriv", [gl.FRAMEBUFFER, gl[point], gl[`FRAMEBUFFER_ATTACHMENT_${name}`]]));
+    const attachment = (point, names) =>
+      names
+        .split(" ")
+        .map((name) =>
+          ask(gl, "getFramebufferAttachmentParameteriv", [
+            gl.FRAMEBUFFER,
+            gl[point],
+            gl[`FRAMEBUFFER_ATTACHMENT_${name}`],
+          ]),
+        );
     const answers: unknown[] = [status(), gl.isFramebuffer(newFramebuffer(gl)), status()];
     const renderbuffer = attachRenderbuffer(gl, "COLOR_ATTACHMENT0", "DEPTH24_STENCIL8", 4);
-    answers.push(status(), "WIDTH INTERNAL_FORMAT DEPTH_SIZE STENCIL_SIZE RED_SIZE SAMPLES".split(" ").map((name) => ask(gl, "getRenderbufferParameteriv", [gl.RENDERBUFFER, gl[`RENDERBUFFER_${name}`]])));
+    answers.push(
+      status(),
+      "WIDTH INTERNAL_FORMAT DEPTH_SIZE STENCIL_SIZE RED_SIZE SAMPLES"
+        .split(" ")
+        .map((name) => ask(gl, "getRenderbufferParameteriv", [gl.RENDERBUFFER, gl[`RENDERBUFFER_${name}`]])),
+    );
     gl.renderbufferStorage(gl.RENDERBUFFER, gl.RGB8, 4, 4);
-    answers.push(status(), attachment("COLOR_ATTACHMENT0", "OBJECT_TYPE OBJECT_NAME RED_SIZE ALPHA_SIZE COMPONENT_TYPE COLOR_ENCODING"));
+    answers.push(
+      status(),
+      attachment("COLOR_ATTACHMENT0", "OBJECT_TYPE OBJECT_NAME RED_SIZE ALPHA_SIZE COMPONENT_TYPE COLOR_ENCODING"),
+    );
     attachRenderbuffer(gl, "DEPTH_ATTACHMENT", "DEPTH_COMPONENT24", 4, 4);
     answers.push(status());
     gl.deleteRenderbuffers(1, Uint32Array.of(renderbuffer));
@@ -273,7 +331,10 @@ test("wrong calls raise OpenGL's errors", () =>
     return errorsOf(gl, [
       () => gl.clear(1),
       () => gl.accum(gl.ONE, 1),
-      ...["BACK", "RIGHT", "COLOR_ATTACHMENT0", "RGB"].flatMap((buffer) => [() => gl.drawBuffer(gl[buffer]), () => gl.readBuffer(gl[buffer])]),
+      ...["BACK", "RIGHT", "COLOR_ATTACHMENT0", "RGB"].flatMap((buffer) => [
+        () => gl.drawBuffer(gl[buffer]),
+        () => gl.readBuffer(gl[buffer]),
+      ]),
       () => gl.drawBuffers(1, Uint32Array.of(gl.FRONT)),
       () => attach(gl, name),
       blit(1, gl.NEAREST),

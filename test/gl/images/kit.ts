@@ -14,8 +14,23 @@ export function newTexture(gl: Gl, target = "TEXTURE_2D", parameters: Record<str
 }
 
 /** Gives the bound 2D texture a level of noise. */
-export function noiseLevel(gl: Gl, width: number, height = width, { level = 0, format = "RGBA8", target = "TEXTURE_2D", seed = level } = {}) {
-  gl.texImage2D(gl[target], level, gl[format], width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, noise(width * height * 4, seed));
+export function noiseLevel(
+  gl: Gl,
+  width: number,
+  height = width,
+  { level = 0, format = "RGBA8", target = "TEXTURE_2D", seed = level } = {},
+) {
+  gl.texImage2D(
+    gl[target],
+    level,
+    gl[format],
+    width,
+    height,
+    0,
+    gl.RGBA,
+    gl.UNSIGNED_BYTE,
+    noise(width * height * 4, seed),
+  );
 }
 
 /** Draws the enabled texture over a cell of a grid that fills a window of 32 pixels. */

@@ -3,7 +3,8 @@ import { ask, errorsOf, noise, pixelSpace, quad } from "../support/kit.ts";
 import { matchesMesa, playOnBackends } from "../support/oracle.ts";
 import { backdrop, newTexture, noiseLevel, read, showDepthAndStencil } from "./kit.ts";
 
-const drawNoise = (gl, width, height, format = "RGBA", type = "UNSIGNED_BYTE") => gl.drawPixels(width, height, gl[format], gl[type], noise(width * height * 8 + 64, width));
+const drawNoise = (gl, width, height, format = "RGBA", type = "UNSIGNED_BYTE") =>
+  gl.drawPixels(width, height, gl[format], gl[type], noise(width * height * 8 + 64, width));
 
 /** Fog, a texture, the alpha test, the depth test and blending, all at once. */
 function everyFragmentOperation(gl) {
@@ -36,7 +37,7 @@ test("bitmaps advance, take the raster colour, and follow every unpacking", () =
       gl.color3ub(0, 0, 255);
       gl.bitmap(0, 0, 0, 0, -4, Math.min(y, 0), null);
       gl.pixelStorei(gl.UNPACK_LSB_FIRST, row & 1);
-      gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1 << row % 3);
+      gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1 << (row % 3));
       gl.pixelStorei(gl.UNPACK_ROW_LENGTH, row > 1 ? 19 : 0);
       gl.pixelStorei(gl.UNPACK_SKIP_PIXELS, row > 1 ? 2 * row + 1 : 0);
       gl.pixelStorei(gl.UNPACK_SKIP_ROWS, row);
@@ -81,7 +82,15 @@ test("an image is textured, fogged, tested and blended", () =>
 test("images are zoomed, mirrored, and cut by the window and the scissor but not the viewport", () =>
   matchesMesa((gl) => {
     gl.viewport(0, 0, 4, 4);
-    const zooms = [[1, 1, -3, -2], [2, 3, 6, 0], [-1, 1, 30, 2], [1.5, -2, 0.1, 31], [0.4, 0.8, 14.1, 20.1], [0, 1, 4, 4], [-3, -1, 40, 36]];
+    const zooms = [
+      [1, 1, -3, -2],
+      [2, 3, 6, 0],
+      [-1, 1, 30, 2],
+      [1.5, -2, 0.1, 31],
+      [0.4, 0.8, 14.1, 20.1],
+      [0, 1, 4, 4],
+      [-3, -1, 40, 36],
+    ];
     zooms.forEach(([x, y, left, bottom], i) => {
       gl.pixelZoom(x, y);
       gl.windowPos2f(left, bottom);
@@ -181,9 +190,19 @@ test("glReadPixels reads colour, luminance, depth and stencil, and leaves alone 
       gl.readPixels(-1, 30, 4, 4, gl.RGBA, gl.UNSIGNED_BYTE, outside);
       const words = new Uint32Array(4);
       gl.readPixels(1, 1, 2, 2, gl.DEPTH_STENCIL, gl.UNSIGNED_INT_24_8, words);
-      const all = () => [...["RGBA", "LUMINANCE", "DEPTH_COMPONENT"].map((format) => read(gl, [1, 2, 5, 3], format, "FLOAT")), read(gl, [2, 1, 5, 3], "STENCIL_INDEX")];
+      const all = () => [
+        ...["RGBA", "LUMINANCE", "DEPTH_COMPONENT"].map((format) => read(gl, [1, 2, 5, 3], format, "FLOAT")),
+        read(gl, [2, 1, 5, 3], "STENCIL_INDEX"),
+      ];
       const plain = all();
-      for (const [name, value] of Object.entries({ RED_SCALE: 0.25, GREEN_SCALE: 0.5, BLUE_BIAS: -0.5, DEPTH_SCALE: 2, INDEX_OFFSET: 3 })) gl.pixelTransferf(gl[name], value);
+      for (const [name, value] of Object.entries({
+        RED_SCALE: 0.25,
+        GREEN_SCALE: 0.5,
+        BLUE_BIAS: -0.5,
+        DEPTH_SCALE: 2,
+        INDEX_OFFSET: 3,
+      }))
+        gl.pixelTransferf(gl[name], value);
       return [outside, [...words].map((word) => [word & 255, word / 2 ** 32]), plain, all()];
     },
     { precision: 1e-4 },
@@ -209,7 +228,8 @@ test("in Node glReadPixels is an error, and readPixelsAsync reads what was there
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(64));
     return [...color, Math.round(depth[0] * 1e4), ...stencil, gl.getError()];
   });
-  for (const { backend, result } of outcomes) expect(result).toEqual([51, 255, 0, 51, 255, 0, 2500, 200, backend === "webgpu" ? 0x502 : 0]);
+  for (const { backend, result } of outcomes)
+    expect(result).toEqual([51, 255, 0, 51, 255, 0, 2500, 200, backend === "webgpu" ? 0x502 : 0]);
 });
 
 test("the polygon stipple is unpacked and packed as a bitmap", () =>

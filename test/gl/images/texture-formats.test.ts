@@ -5,7 +5,8 @@ import { cell, newTexture, noiseLevel } from "./kit.ts";
 
 const formats = "RED GREEN BLUE ALPHA RGB BGR RGBA BGRA LUMINANCE LUMINANCE_ALPHA".split(" ");
 const types = "UNSIGNED_BYTE BYTE UNSIGNED_SHORT SHORT UNSIGNED_INT INT FLOAT".split(" ");
-const packed = (formats: string[], types: string) => formats.flatMap((format) => types.split(" ").map((type) => [format, `UNSIGNED_${type}`]));
+const packed = (formats: string[], types: string) =>
+  formats.flatMap((format) => types.split(" ").map((type) => [format, `UNSIGNED_${type}`]));
 const encodings = [
   ...formats.flatMap((format) => types.map((type) => [format, type])),
   ...packed(["RGB"], "BYTE_3_3_2 BYTE_2_3_3_REV SHORT_5_6_5 SHORT_5_6_5_REV"),
@@ -29,7 +30,17 @@ test.each([0, 1])("every format and type is unpacked, with SWAP_BYTES %i", (swap
     replacing(gl);
     encodings.forEach(([format, type], i) => {
       gl.pixelStorei(gl.UNPACK_SWAP_BYTES, type === "FLOAT" ? 0 : swaps);
-      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, 3, 3, 0, gl[format], gl[type], type === "FLOAT" ? floats(36) : noise(144, i));
+      gl.texImage2D(
+        gl.TEXTURE_2D,
+        0,
+        gl.RGBA8,
+        3,
+        3,
+        0,
+        gl[format],
+        gl[type],
+        type === "FLOAT" ? floats(36) : noise(144, i),
+      );
       quad(gl, (i % 10) * 3, Math.floor(i / 10) * 3, 3, 3);
     });
   }),
@@ -63,7 +74,9 @@ test("the settings of glPixelStore lay out 2D and 3D images, both ways", () =>
     newTexture(gl, "TEXTURE_3D");
     return Array.from({ length: 12 }, (_, i) => {
       for (const way of ["PACK", "UNPACK"]) {
-        settings.forEach((name, k) => gl.pixelStorei(gl[`${way}_${name}`], k < 2 ? (next() < 0.3 ? 0 : 5 + k) : Math.floor(next() * 3)));
+        settings.forEach((name, k) =>
+          gl.pixelStorei(gl[`${way}_${name}`], k < 2 ? (next() < 0.3 ? 0 : 5 + k) : Math.floor(next() * 3)),
+        );
         gl.pixelStorei(gl[`${way}_ALIGNMENT`], 1 << Math.floor(next() * 4));
       }
       const target = i % 2 ? gl.TEXTURE_3D : gl.TEXTURE_2D;
@@ -75,10 +88,13 @@ test("the settings of glPixelStore lay out 2D and 3D images, both ways", () =>
     });
   }));
 
-const internalFormats = `ALPHA ALPHA8 ALPHA16 LUMINANCE LUMINANCE8 LUMINANCE16 LUMINANCE_ALPHA LUMINANCE8_ALPHA8 INTENSITY
+const internalFormats =
+  `ALPHA ALPHA8 ALPHA16 LUMINANCE LUMINANCE8 LUMINANCE16 LUMINANCE_ALPHA LUMINANCE8_ALPHA8 INTENSITY
   INTENSITY8 INTENSITY16 RGB RGB8 RGB10 RGB16 RGBA RGBA8 RGBA16 SRGB SRGB8 SRGB_ALPHA SRGB8_ALPHA8 SLUMINANCE SLUMINANCE8_ALPHA8
   RGBA32F RGB32F ALPHA32F_ARB INTENSITY32F_ARB LUMINANCE32F_ARB LUMINANCE_ALPHA32F_ARB RGBA16F RGB16F ALPHA16F_ARB
-  INTENSITY16F_ARB LUMINANCE16F_ARB LUMINANCE_ALPHA16F_ARB COMPRESSED_ALPHA COMPRESSED_LUMINANCE COMPRESSED_INTENSITY`.split(/\s+/);
+  INTENSITY16F_ARB LUMINANCE16F_ARB LUMINANCE_ALPHA16F_ARB COMPRESSED_ALPHA COMPRESSED_LUMINANCE COMPRESSED_INTENSITY`.split(
+    /\s+/,
+  );
 
 test.each(["MODULATE", "BLEND"])("each internal format gives its own components to %s", (mode) =>
   matchesMesa((gl) => {
@@ -126,7 +142,12 @@ test("pixel transfer and maps apply to colours and to indices", () =>
     gl.pixelTransferi(gl.MAP_COLOR, 1);
     show(2, gl.BGR);
     gl.pixelTransferi(gl.MAP_COLOR, 0);
-    for (const name of ["RED", "GREEN", "BLUE", "ALPHA"]) for (const [part, value] of [["SCALE", 1], ["BIAS", 0]]) gl.pixelTransferf(gl[`${name}_${part}`], value);
+    for (const name of ["RED", "GREEN", "BLUE", "ALPHA"])
+      for (const [part, value] of [
+        ["SCALE", 1],
+        ["BIAS", 0],
+      ])
+        gl.pixelTransferf(gl[`${name}_${part}`], value);
     show(3, gl.COLOR_INDEX);
     gl.pixelTransferi(gl.INDEX_SHIFT, -2);
     gl.pixelTransferi(gl.INDEX_OFFSET, 3);
@@ -136,7 +157,14 @@ test("pixel transfer and maps apply to colours and to indices", () =>
     return [sizes, map, ask(gl, "getPixelMapfv", [gl.PIXEL_MAP_B_TO_B], 7)];
   }));
 
-const s3tc = ["RGB_S3TC_DXT1", "RGBA_S3TC_DXT1", "RGBA_S3TC_DXT3", "RGBA_S3TC_DXT5", "SRGB_S3TC_DXT1", "SRGB_ALPHA_S3TC_DXT5"].map((name) => `COMPRESSED_${name}_EXT`);
+const s3tc = [
+  "RGB_S3TC_DXT1",
+  "RGBA_S3TC_DXT1",
+  "RGBA_S3TC_DXT3",
+  "RGBA_S3TC_DXT5",
+  "SRGB_S3TC_DXT1",
+  "SRGB_ALPHA_S3TC_DXT5",
+].map((name) => `COMPRESSED_${name}_EXT`);
 
 test("S3TC blocks are decoded, replaced in part, and given back", () =>
   matchesMesa(
@@ -151,7 +179,10 @@ test("S3TC blocks are decoded, replaced in part, and given back", () =>
         const blocks = new Uint8Array(6 * size);
         gl.getCompressedTexImage(gl.TEXTURE_2D, 0, blocks);
         const names = ["COMPRESSED", "COMPRESSED_IMAGE_SIZE", "INTERNAL_FORMAT"];
-        return [blocks, names.map((name) => ask(gl, "getTexLevelParameteriv", [gl.TEXTURE_2D, 0, gl[`TEXTURE_${name}`]]))];
+        return [
+          blocks,
+          names.map((name) => ask(gl, "getTexLevelParameteriv", [gl.TEXTURE_2D, 0, gl[`TEXTURE_${name}`]])),
+        ];
       });
     },
     // Decoders may round differently, and sRGB's curve widens that.
@@ -162,7 +193,15 @@ test("an uncompressed image is compressed when its blocks are asked for", async 
   const { pixels } = await matchesMesa(
     (gl) => {
       replacing(gl);
-      const texels = Uint8Array.from({ length: 256 }, (_, i) => [[255, 0, 0, 255], [0, 255, 255, 255], [0, 0, 0, 0]][i < 128 ? (i >> 2) % 2 : 1 + ((i >> 3) % 2)][i % 4]);
+      const texels = Uint8Array.from(
+        { length: 256 },
+        (_, i) =>
+          [
+            [255, 0, 0, 255],
+            [0, 255, 255, 255],
+            [0, 0, 0, 0],
+          ][i < 128 ? (i >> 2) % 2 : 1 + ((i >> 3) % 2)][i % 4],
+      );
       s3tc.slice(0, 4).forEach((name, i) => {
         gl.texImage2D(gl.TEXTURE_2D, 0, gl[name], 8, 8, 0, gl.RGBA, gl.UNSIGNED_BYTE, texels);
         const blocks = new Uint8Array(i < 2 ? 32 : 64);

@@ -27,7 +27,12 @@ test("texture 0 is real, a name needs no glGen, and a deleted texture gives way 
     });
     gl.deleteTextures(1, Uint32Array.of(77));
     cell(gl, 2);
-    return [answers, gl.isTexture(77), gl.isTexture(generate(gl, "genTextures")), ask(gl, "getIntegerv", [gl.TEXTURE_BINDING_2D])];
+    return [
+      answers,
+      gl.isTexture(77),
+      gl.isTexture(generate(gl, "genTextures")),
+      ask(gl, "getIntegerv", [gl.TEXTURE_BINDING_2D]),
+    ];
   }));
 
 test("an incomplete texture disables its unit, until its levels arrive in any order", () =>
@@ -82,7 +87,8 @@ test("1D, 3D, cube and rectangle textures, and which of them a unit prefers", ()
   matchesMesa((gl) => {
     pixelSpace(gl);
     newTexture(gl, "TEXTURE_1D", { MIN_FILTER: "NEAREST_MIPMAP_NEAREST" });
-    for (const level of [0, 1, 2, 3]) gl.texImage1D(gl.TEXTURE_1D, level, gl.RGB, 8 >> level, 0, gl.RGB, gl.UNSIGNED_BYTE, noise(24, level));
+    for (const level of [0, 1, 2, 3])
+      gl.texImage1D(gl.TEXTURE_1D, level, gl.RGB, 8 >> level, 0, gl.RGB, gl.UNSIGNED_BYTE, noise(24, level));
     gl.texSubImage1D(gl.TEXTURE_1D, 0, 2, 3, gl.LUMINANCE, gl.UNSIGNED_BYTE, noise(3));
     ladder(gl, 0);
     newTexture(gl, "TEXTURE_RECTANGLE");
@@ -94,7 +100,12 @@ test("1D, 3D, cube and rectangle textures, and which of them a unit prefers", ()
     gl.texSubImage3D(gl.TEXTURE_3D, 0, 1, 1, 1, 2, 3, 2, gl.RGB, gl.UNSIGNED_BYTE, noise(48));
     [0.5, 0.9].forEach((r, i) => cell(gl, 6 + i, 8, { r }));
     newTexture(gl, "TEXTURE_CUBE_MAP");
-    for (const face of "XYZ") for (const side of ["POSITIVE", "NEGATIVE"]) noiseLevel(gl, 2, 2, { target: `TEXTURE_CUBE_MAP_${side}_${face}`, seed: side.charCodeAt(0) * face.charCodeAt(0) });
+    for (const face of "XYZ")
+      for (const side of ["POSITIVE", "NEGATIVE"])
+        noiseLevel(gl, 2, 2, {
+          target: `TEXTURE_CUBE_MAP_${side}_${face}`,
+          seed: side.charCodeAt(0) * face.charCodeAt(0),
+        });
     [0.6, -0.6].forEach((r, i) => quad(gl, 16 * i, 16, 16, 16, { r, low: -1.03, high: 1.01 }));
   }));
 
@@ -107,14 +118,22 @@ test("a border is cut off, and sides need not be powers of two", () =>
     newTexture(gl, "TEXTURE_3D");
     gl.texImage3D(gl.TEXTURE_3D, 0, gl.RGBA, 4, 4, 4, 1, gl.RGBA, gl.UNSIGNED_BYTE, noise(256));
     quad(gl, 16, 0, 8, 8, { r: 0.3 });
-    return ["WIDTH", "HEIGHT", "BORDER"].map((name) => ask(gl, "getTexLevelParameteriv", [gl.TEXTURE_2D, 0, gl[`TEXTURE_${name}`]]));
+    return ["WIDTH", "HEIGHT", "BORDER"].map((name) =>
+      ask(gl, "getTexLevelParameteriv", [gl.TEXTURE_2D, 0, gl[`TEXTURE_${name}`]]),
+    );
   }));
 
 test("every wrap mode, with a border colour that each format changes", () =>
   matchesMesa(
     (gl) => {
       pixelSpace(gl);
-      const cases = [["REPEAT"], ["MIRRORED_REPEAT"], ["CLAMP_TO_EDGE"], ["CLAMP"], ...["RGBA", "RGB", "ALPHA", "INTENSITY"].map((format) => ["CLAMP_TO_BORDER", format])];
+      const cases = [
+        ["REPEAT"],
+        ["MIRRORED_REPEAT"],
+        ["CLAMP_TO_EDGE"],
+        ["CLAMP"],
+        ...["RGBA", "RGB", "ALPHA", "INTENSITY"].map((format) => ["CLAMP_TO_BORDER", format]),
+      ];
       cases.forEach(([wrap, format = "RGBA"], i) => {
         newTexture(gl, "TEXTURE_2D", { WRAP_S: wrap, WRAP_T: wrap, MIN_FILTER: "LINEAR", MAG_FILTER: "LINEAR" });
         gl.texParameterfv(gl.TEXTURE_2D, gl.TEXTURE_BORDER_COLOR, Float32Array.of(0.3, 1, 0.6, 0.5));
@@ -125,30 +144,32 @@ test("every wrap mode, with a border colour that each format changes", () =>
     { tolerance: 4 },
   ));
 
-test.each(["RGBA8", "RGB8", "SRGB8_ALPHA8", "RGBA32F"])("mipmaps of %s are generated, and follow the base level", (format) =>
-  matchesMesa(
-    (gl) => {
-      pixelSpace(gl);
-      const showLevels = (row) =>
-        [0, 1, 2, 3].forEach((level) => {
-          gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, level);
-          cell(gl, 4 * row + level, 8);
-          gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, 0);
-        });
-      newTexture(gl);
-      gl.texParameteri(gl.TEXTURE_2D, gl.GENERATE_MIPMAP, 1);
-      noiseLevel(gl, 8, 4, { format });
-      showLevels(0);
-      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 4, 4, gl.RGBA, gl.UNSIGNED_BYTE, noise(64, 5));
-      showLevels(1);
-      newTexture(gl);
-      noiseLevel(gl, 8, 8, { format });
-      cell(gl, 15, 8);
-      gl.generateMipmap(gl.TEXTURE_2D);
-      showLevels(2);
-    },
-    { tolerance: 3 },
-  ),
+test.each(["RGBA8", "RGB8", "SRGB8_ALPHA8", "RGBA32F"])(
+  "mipmaps of %s are generated, and follow the base level",
+  (format) =>
+    matchesMesa(
+      (gl) => {
+        pixelSpace(gl);
+        const showLevels = (row) =>
+          [0, 1, 2, 3].forEach((level) => {
+            gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, level);
+            cell(gl, 4 * row + level, 8);
+            gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, 0);
+          });
+        newTexture(gl);
+        gl.texParameteri(gl.TEXTURE_2D, gl.GENERATE_MIPMAP, 1);
+        noiseLevel(gl, 8, 4, { format });
+        showLevels(0);
+        gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 4, 4, gl.RGBA, gl.UNSIGNED_BYTE, noise(64, 5));
+        showLevels(1);
+        newTexture(gl);
+        noiseLevel(gl, 8, 8, { format });
+        cell(gl, 15, 8);
+        gl.generateMipmap(gl.TEXTURE_2D);
+        showLevels(2);
+      },
+      { tolerance: 3 },
+    ),
 );
 
 test("mipmaps of volumes and cubes are generated", () =>
@@ -161,7 +182,18 @@ test("mipmaps of volumes and cubes are generated", () =>
       gl.texParameteri(gl.TEXTURE_3D, gl.TEXTURE_BASE_LEVEL, 1);
       [0.2, 0.8].forEach((r, i) => cell(gl, i, 8, { r }));
       newTexture(gl, "TEXTURE_CUBE_MAP");
-      for (let face = 0; face < 6; face++) gl.texImage2D(gl.TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, gl.RGB, 4, 4, 0, gl.RGB, gl.UNSIGNED_BYTE, noise(48, face));
+      for (let face = 0; face < 6; face++)
+        gl.texImage2D(
+          gl.TEXTURE_CUBE_MAP_POSITIVE_X + face,
+          0,
+          gl.RGB,
+          4,
+          4,
+          0,
+          gl.RGB,
+          gl.UNSIGNED_BYTE,
+          noise(48, face),
+        );
       gl.generateMipmap(gl.TEXTURE_CUBE_MAP);
       gl.texParameteri(gl.TEXTURE_CUBE_MAP, gl.TEXTURE_BASE_LEVEL, 1);
       quad(gl, 0, 16, 16, 16, { r: -0.6, low: -1.03, high: 1.01 });
@@ -208,9 +240,16 @@ test("depth textures are given, copied, compared and read back", () =>
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.DEPTH_COMPONENT24, 4, 4, 0, gl.DEPTH_COMPONENT, gl.UNSIGNED_SHORT, noise(32));
     cell(gl, 8);
     gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, 1, 1, 0, 1, 3, 3);
-    ["LUMINANCE", "INTENSITY", "ALPHA"].forEach((mode, i) => (gl.texParameteri(gl.TEXTURE_2D, gl.DEPTH_TEXTURE_MODE, gl[mode]), cell(gl, 9 + i)));
+    ["LUMINANCE", "INTENSITY", "ALPHA"].forEach(
+      (mode, i) => (gl.texParameteri(gl.TEXTURE_2D, gl.DEPTH_TEXTURE_MODE, gl[mode]), cell(gl, 9 + i)),
+    );
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_R_TO_TEXTURE);
-    ["LEQUAL", "GREATER"].forEach((func, i) => (gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_FUNC, gl[func]), cell(gl, 12 + i, 4, { r: 0.5 })));
+    ["LEQUAL", "GREATER"].forEach(
+      (func, i) => (
+        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_FUNC, gl[func]),
+        cell(gl, 12 + i, 4, { r: 0.5 })
+      ),
+    );
     const [depths, words] = [new Float32Array(16), new Uint32Array(4)];
     gl.getTexImage(gl.TEXTURE_2D, 0, gl.DEPTH_COMPONENT, gl.FLOAT, depths);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.DEPTH24_STENCIL8, 2, 2, 0, gl.DEPTH_STENCIL, gl.UNSIGNED_INT_24_8, noise(16));
@@ -230,7 +269,9 @@ test("a display list keeps the pixels and the unpacking of its making, and a pro
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 4, 4, 0, gl.RGBA, gl.UNSIGNED_BYTE, texels);
     gl.texImage2D(gl.PROXY_TEXTURE_2D, 0, gl.RGBA, 8, 4, 0, gl.RGBA, gl.UNSIGNED_BYTE, null);
     gl.endList();
-    const widths = [gl.TEXTURE_2D, gl.PROXY_TEXTURE_2D].map((target) => ask(gl, "getTexLevelParameteriv", [target, 0, gl.TEXTURE_WIDTH]));
+    const widths = [gl.TEXTURE_2D, gl.PROXY_TEXTURE_2D].map((target) =>
+      ask(gl, "getTexLevelParameteriv", [target, 0, gl.TEXTURE_WIDTH]),
+    );
     texels.fill(0);
     gl.pixelStorei(gl.UNPACK_ROW_LENGTH, 0);
     gl.pixelTransferf(gl.GREEN_SCALE, 0.5);
@@ -241,10 +282,17 @@ test("a display list keeps the pixels and the unpacking of its making, and a pro
 
 test("parameters and images answer their queries, and glPopAttrib restores them", () =>
   matchesMesa((gl) => {
-    const parameters = "WRAP_S WRAP_T WRAP_R MIN_FILTER MAG_FILTER MIN_LOD MAX_LOD BASE_LEVEL MAX_LEVEL LOD_BIAS PRIORITY RESIDENT COMPARE_MODE COMPARE_FUNC MAX_ANISOTROPY_EXT".split(" ");
+    const parameters =
+      "WRAP_S WRAP_T WRAP_R MIN_FILTER MAG_FILTER MIN_LOD MAX_LOD BASE_LEVEL MAX_LEVEL LOD_BIAS PRIORITY RESIDENT COMPARE_MODE COMPARE_FUNC MAX_ANISOTROPY_EXT".split(
+        " ",
+      );
     const all = (target) => parameters.map((name) => ask(gl, "getTexParameterfv", [gl[target], gl[`TEXTURE_${name}`]]));
-    const properties = "WIDTH HEIGHT DEPTH INTERNAL_FORMAT RED_SIZE ALPHA_SIZE LUMINANCE_SIZE INTENSITY_SIZE DEPTH_SIZE COMPRESSED".split(" ");
-    const image = (target) => properties.map((name) => ask(gl, "getTexLevelParameteriv", [gl[target], 0, gl[`TEXTURE_${name}`]]));
+    const properties =
+      "WIDTH HEIGHT DEPTH INTERNAL_FORMAT RED_SIZE ALPHA_SIZE LUMINANCE_SIZE INTENSITY_SIZE DEPTH_SIZE COMPRESSED".split(
+        " ",
+      );
+    const image = (target) =>
+      properties.map((name) => ask(gl, "getTexLevelParameteriv", [gl[target], 0, gl[`TEXTURE_${name}`]]));
     const answers: unknown[] = [all("TEXTURE_2D"), all("TEXTURE_RECTANGLE"), image("TEXTURE_2D")];
     const name = newTexture(gl, "TEXTURE_2D", { WRAP_T: "CLAMP", MIN_LOD: 1.5, MAX_ANISOTROPY_EXT: 2 });
     gl.prioritizeTextures(1, Uint32Array.of(name), Float32Array.of(0.25));
@@ -253,7 +301,8 @@ test("parameters and images answer their queries, and glPopAttrib restores them"
     newTexture(gl);
     gl.popAttrib();
     answers.push(all("TEXTURE_2D"), gl.areTexturesResident(1, Uint32Array.of(name), new Uint8Array(1)));
-    for (const format of ["RGB8", "LUMINANCE8_ALPHA8", "INTENSITY8", "RGBA16F"]) answers.push((noiseLevel(gl, 4, 2, { format }), image("TEXTURE_2D")));
+    for (const format of ["RGB8", "LUMINANCE8_ALPHA8", "INTENSITY8", "RGBA16F"])
+      answers.push((noiseLevel(gl, 4, 2, { format }), image("TEXTURE_2D")));
     for (const width of [64, 1 << 20]) {
       gl.texImage3D(gl.PROXY_TEXTURE_3D, 0, gl.RGBA8, width, 2, 4, 0, gl.RGBA, gl.UNSIGNED_BYTE, null);
       answers.push(image("PROXY_TEXTURE_3D"));
@@ -268,14 +317,44 @@ test("wrong calls raise OpenGL's errors", () =>
     const { TEXTURE_2D, RGBA, UNSIGNED_BYTE } = gl;
     const data = noise(1024);
     const image = (changes) => () => {
-      const given = { target: TEXTURE_2D, level: 0, internal: RGBA, width: 4, height: 4, border: 0, format: RGBA, type: UNSIGNED_BYTE };
+      const given = {
+        target: TEXTURE_2D,
+        level: 0,
+        internal: RGBA,
+        width: 4,
+        height: 4,
+        border: 0,
+        format: RGBA,
+        type: UNSIGNED_BYTE,
+      };
       gl.texImage2D(...Object.values({ ...given, ...changes }), data);
     };
     return errorsOf(gl, [
-      ...[{ target: gl.TEXTURE_3D }, { target: gl.TEXTURE_CUBE_MAP }, { level: -1 }, { level: 40 }, { internal: 5 }, { width: -1 }].map(image),
-      ...[{ width: 1 << 20, height: 0 }, { border: 2 }, { format: 1 }, { type: 1 }, { type: gl.UNSIGNED_SHORT_5_6_5 }, { type: gl.BITMAP }].map(image),
-      ...[{ format: gl.DEPTH_COMPONENT }, { internal: gl.DEPTH_COMPONENT }, { target: gl.TEXTURE_CUBE_MAP_POSITIVE_X, width: 2 }].map(image),
-      ...[{ target: gl.TEXTURE_RECTANGLE, level: 1 }, { target: gl.TEXTURE_RECTANGLE, border: 1 }].map(image),
+      ...[
+        { target: gl.TEXTURE_3D },
+        { target: gl.TEXTURE_CUBE_MAP },
+        { level: -1 },
+        { level: 40 },
+        { internal: 5 },
+        { width: -1 },
+      ].map(image),
+      ...[
+        { width: 1 << 20, height: 0 },
+        { border: 2 },
+        { format: 1 },
+        { type: 1 },
+        { type: gl.UNSIGNED_SHORT_5_6_5 },
+        { type: gl.BITMAP },
+      ].map(image),
+      ...[
+        { format: gl.DEPTH_COMPONENT },
+        { internal: gl.DEPTH_COMPONENT },
+        { target: gl.TEXTURE_CUBE_MAP_POSITIVE_X, width: 2 },
+      ].map(image),
+      ...[
+        { target: gl.TEXTURE_RECTANGLE, level: 1 },
+        { target: gl.TEXTURE_RECTANGLE, border: 1 },
+      ].map(image),
       () => gl.texSubImage2D(TEXTURE_2D, 0, 1, 0, 4, 4, RGBA, UNSIGNED_BYTE, data),
       () => gl.texSubImage2D(TEXTURE_2D, 1, 0, 0, 1, 1, RGBA, UNSIGNED_BYTE, data),
       () => gl.texSubImage2D(gl.PROXY_TEXTURE_2D, 0, 0, 0, 1, 1, RGBA, UNSIGNED_BYTE, data),
@@ -315,7 +394,12 @@ test("an array that is too short is an error, and is neither read nor written", 
       () => gl.bitmap(8, 5, 0, 0, 0, 0, short),
       () => gl.polygonStipple(short),
     ]);
-    return [new Set(errors).size, errors[0], memory.every((byte) => byte === 9), ...ask(gl, "getTexLevelParameteriv", [gl.TEXTURE_2D, 0, gl.TEXTURE_WIDTH])];
+    return [
+      new Set(errors).size,
+      errors[0],
+      memory.every((byte) => byte === 9),
+      ...ask(gl, "getTexLevelParameteriv", [gl.TEXTURE_2D, 0, gl.TEXTURE_WIDTH]),
+    ];
   });
   for (const { result } of outcomes) expect(result).toEqual([1, 0x502, true, 2]);
 });

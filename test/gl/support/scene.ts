@@ -31,5 +31,6 @@ export async function play(gl: Gl, scene: Scene, { width, height }: Window): Pro
   const pixels = new Uint8Array(width * height * 4);
   gl.bindFramebuffer(gl.FRAMEBUFFER, 0);
   await gl.readPixelsAsync(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+  gl.destroy();
   return { result, error, pixels };
 }
