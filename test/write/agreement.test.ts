@@ -127,3 +127,11 @@ it("keeps the word that lets compatibility mode take a flat value from either ve
   const { vertex, fragment } = createProgram({ vertex: code, fragment: code }).lower(state, { target: "wgsl" });
   for (const stage of [vertex, fragment]) expect(stage.code).toContain("@interpolate(flat, either)");
 });
+
+it.each(["vec4(uvec2(u) / uvec2(u, 0), 0, 0)", "vec4(color[(u, -1)])"])(
+  "hides from naga the constant in %s",
+  async (value) => {
+    const fragment = `#version 330\nuniform uint u; out vec4 color; void main() { color = ${value}; }`;
+    expect(await validateWgsl(createProgram({ fragment }).lower(state, { target: "wgsl" }).fragment.code)).toBe("");
+  },
+);

@@ -44,7 +44,9 @@ function inSomeLane(operands: readonly Expression[], test: (...lanes: number[]) 
 }
 
 export function isRefusedOperand(operator: BinaryOperator | undefined, right: Expression): boolean {
-  if (right.value === undefined) return false;
+  // naga also looks at the constant lanes of a vector that is put together in place.
+  if (right.value === undefined)
+    return right.kind === "construct" && right.args.some((lane) => isRefusedOperand(operator, lane));
   if (operator === "<<" || operator === ">>") return inSomeLane([right], (count) => count >= 32);
   const divides = operator === "/" || operator === "%";
   return divides && isIntegerScalar(scalarOf(right)) && inSomeLane([right], (divisor) => divisor === 0);
