@@ -1,6 +1,6 @@
 // Runs in the page.
 import { createProgram, type Target } from "../src/index.ts";
-import { wrapContext } from "../src/runtime/webgl2/index.ts";
+import { wrapContext } from "../src/api/webgl2/index.ts";
 import { BACKDROP, scatter, spriteLayout, spriteShaders, type SpriteScene, type Way } from "./sprites.ts";
 
 const format = "rgba8unorm";

@@ -1,5 +1,5 @@
 // Runs in the page.
-import { wrapContext } from "../../src/runtime/webgl2/index.ts";
+import { wrapContext } from "../../src/api/webgl2/index.ts";
 import * as host from "../../test/support/job-webgl2.ts";
 import { runShaderTest } from "./run.ts";
 import { finishPass, memoize, type PipelineDescriptor, type Surface } from "./surface.ts";

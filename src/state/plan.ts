@@ -118,6 +118,18 @@ function unify(shares: readonly Share[], feature: string): void {
   }
 }
 
+/** WebGL drops a draw that has a constant colour on one target and a constant alpha on another. */
+function separateConstants(shares: readonly Share[]): void {
+  const takes = (share: Share, suffix: string): boolean => {
+    const color = factorsOf(share)?.color;
+    return !!color && (color.srcFactor.endsWith(suffix) || color.dstFactor.endsWith(suffix));
+  };
+  if (!shares.some((share) => takes(share, "constant"))) return;
+  for (const share of shares) {
+    if (takes(share, "constant-alpha")) share.blend = "WebGL cannot pair constant colour with constant alpha.";
+  }
+}
+
 function targetPlan({ merge: whole, mask, masksInShader, blend }: Share): TargetPlan {
   const merge = {
     format: whole.format,
@@ -220,6 +232,7 @@ export function planTargets(state: State, input: PlanInput): Plan {
   const feature = missingAbility(input, "perTargetState");
   // WebGL2 can switch a single target off, with `drawBuffers`.
   if (feature) unify(input.target === "glsl" ? shares.filter(({ mask }) => mask) : shares, feature);
+  if (input.target === "glsl" && shares.length > 1) separateConstants(shares);
 
   const decisions: Decision[] = [];
   const decide: Decide = (field, where, reason) => void decisions.push({ field, where, reason });

@@ -1,6 +1,6 @@
 // Runs in the page. Recordings cross as JSON text, which is far faster than the browser driver's own encoding.
 import { createProgram, type State } from "../../src/index.ts";
-import { wrapContext, type RenderPass } from "../../src/runtime/webgl2/index.ts";
+import { wrapContext, type RenderPass } from "../../src/api/webgl2/index.ts";
 import type { Image, Pixel, PixelGroup, Scene, SceneDraw } from "./backend.ts";
 import { layoutOf, packPixels, unpackPixels, wideFormat } from "./texels.ts";
 import { attachDepthStencil, createBuffer, createFramebuffer, createTexture, readPixels } from "./webgl2-textures.ts";

@@ -1,5 +1,5 @@
 // Runs in the page: textures of any format, filled and read with raw WebGL calls.
-import { internalFormat } from "../../src/runtime/webgl2/formats.ts";
+import { formats } from "../../src/device/webgl2/formats.ts";
 import type { Pixel } from "./backend.ts";
 import { layoutOf } from "./texels.ts";
 
@@ -49,7 +49,7 @@ function transferOf(gl: Gl, format: string, direction: "upload" | "read") {
 /** `pixels` are stored values, in the order of rows in memory. */
 export function createTexture(gl: Gl, format: string, width: number, pixels: Pixel[]) {
   const { layout, type, Values, encode } = transferOf(gl, format, "upload");
-  const internal = internalFormat(format.replace("bgra", "rgba"))!;
+  const [internal] = formats[format.replace("bgra", "rgba")];
   const texture = gl.createTexture();
   gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);

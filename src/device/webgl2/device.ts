@@ -93,12 +93,13 @@ export class WebGl2Device implements api.Device {
     return createPipeline(descriptor, this.programs, this.capabilities.limits, this.state.indexed !== null);
   }
 
-  async compile({ descriptor: { variant } }: api.Pipeline): Promise<void> {
+  async compile(pipeline: GlPipeline): Promise<void> {
     const canAsk = this.capabilities.features.includes("KHR_parallel_shader_compile");
-    while (canAsk && this.programs.get(variant).isLinking) {
+    const program = this.programs.linked(pipeline);
+    while (canAsk && !program.isDeleted && program.isLinking) {
       await new Promise((resolve) => setTimeout(resolve, LINK_POLL_MS));
     }
-    this.programs.get(variant).check();
+    if (!program.isDeleted) program.check();
   }
 
   destroy(resource: GlBuffer | GlTexture | GlTarget): void {

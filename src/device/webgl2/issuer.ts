@@ -23,7 +23,8 @@ export function bindResources(state: ContextState, { blocks, textures }: Resourc
     const view = bound.kind === "buffer" ? state.wordTextures.textureOf(bound).view : bound;
     const settings = state.unit(unit);
     settings.texture(target).set(view.texture.handle);
-    settings.sampler.set(sampler < 0 ? null : ((resources[sampler] as GlSampler | undefined)?.handle ?? null));
+    const bound = sampler < 0 ? undefined : (resources[sampler] as GlSampler | undefined);
+    settings.sampler.set((bound ?? view.sampler)?.handle ?? null);
     if (view !== view.texture.shown) showLevels(state, view, unit);
   }
 }
@@ -72,9 +73,7 @@ export class Issuer {
   }
 
   #bindPipeline(pipeline: GlPipeline): void {
-    if (pipeline.program.usedAt < 0) pipeline.program = this.#programs.get(pipeline.descriptor.variant);
-    pipeline.program.usedAt = this.#programs.clock;
-    pipeline.program.use(this.#state, pipeline.resources);
+    this.#programs.linked(pipeline).use(this.#state, pipeline.resources);
     this.#output.bindPipeline(pipeline, this.#target!);
   }
 

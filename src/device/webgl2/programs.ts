@@ -1,7 +1,7 @@
 // Linked programs, shared by their text. A link runs in the background until the program is first needed.
 
 import { failField } from "../../base/error.ts";
-import type { PipelineDescriptor } from "../device.ts";
+import type { Pipeline, PipelineDescriptor } from "../device.ts";
 import type { ContextState } from "./context-state.ts";
 import { EXT, textureTargets } from "./enums.ts";
 
@@ -45,8 +45,9 @@ interface Shader {
 export class GlProgram {
   readonly handle: WebGLProgram;
   readonly shaders: readonly Shader[];
-  /** The cache's clock when the program was last used, or -1 once it is deleted. */
+  /** The cache's clock when the program was last used. */
   usedAt = 0;
+  isDeleted = false;
   readonly #gl: WebGL2RenderingContext;
   #isChecked = false;
   #isConnected = false;
@@ -99,7 +100,7 @@ const NO_FRAGMENT = "#version 300 es\nvoid main() {}\n";
 
 export class ProgramCache {
   /** Advances with each flush. */
-  clock = 0;
+  #clock = 0;
   readonly #gl: WebGL2RenderingContext;
   readonly #onLink: () => void;
   readonly #programs = new Map<string, GlProgram>();
@@ -123,8 +124,15 @@ export class ProgramCache {
       this.#programs.set(key, (program = new GlProgram(gl, shaders, captured)));
       this.#onLink();
     }
-    program.usedAt = this.clock;
+    program.usedAt = this.#clock;
     return program;
+  }
+
+  /** A pipeline's program, which is linked again if it has been deleted. */
+  linked(pipeline: Pipeline & { program: GlProgram }): GlProgram {
+    if (pipeline.program.isDeleted) pipeline.program = this.get(pipeline.descriptor.variant);
+    pipeline.program.usedAt = this.#clock;
+    return pipeline.program;
   }
 
   #shader(stage: GLenum, code: string): Shader {
@@ -140,16 +148,16 @@ export class ProgramCache {
     return shader;
   }
 
-  /** Deletes the least recently used, until `count` are left. A pipeline whose program is deleted links it again. */
+  /** Deletes the least recently used, until `count` are left. */
   trim(count: number): void {
-    this.clock++;
+    this.#clock++;
     const surplus = this.#programs.size - count;
     if (surplus <= 0) return;
     const oldestFirst = [...this.#programs].sort(([, a], [, b]) => a.usedAt - b.usedAt);
     for (const [key, program] of oldestFirst.slice(0, surplus)) {
       this.#programs.delete(key);
       this.#gl.deleteProgram(program.handle);
-      program.usedAt = -1;
+      program.isDeleted = true;
       for (const shader of program.shaders) {
         if (--shader.users > 0) continue;
         this.#shaders.delete(shader.key);

@@ -10,6 +10,8 @@ export interface GlView extends TextureView {
   readonly texture: GlTexture;
   readonly baseLevel: number;
   readonly maxLevel: number;
+  /** For an imported texture: the sampler to use where none is bound. */
+  readonly sampler: GlSampler | undefined;
 }
 
 export class GlTexture implements Texture {
@@ -49,6 +51,7 @@ export const viewOf = (texture: GlTexture, baseLevel: number, levelCount: number
   texture,
   baseLevel,
   maxLevel: baseLevel + levelCount - 1,
+  sampler: undefined,
 });
 
 export function createTexture(state: ContextState, descriptor: TextureDescriptor): GlTexture {

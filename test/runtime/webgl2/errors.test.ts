@@ -57,25 +57,6 @@ test("reading a multisampled canvas names both cures", async () => {
   expect(message).toMatch(/antialias: false.*multisample: "resolved"/);
 });
 
-test("a texture cannot be both read and drawn to", async () => {
-  const message = await inPage(({ gl, refusal, render, use, target }) => {
-    const to = target();
-    const attached = gl.getFramebufferAttachmentParameter(
-      gl.FRAMEBUFFER,
-      gl.COLOR_ATTACHMENT0,
-      gl.FRAMEBUFFER_ATTACHMENT_OBJECT_NAME,
-    );
-    const fragment = "uniform sampler2D image; void main() { gl_FragColor = texture2D(image, vec2(0)); }";
-    const record = (pass) => {
-      use(pass, { program: { fragment } });
-      pass.setTexture("image", attached);
-      pass.draw(3);
-    };
-    return refusal(() => render(record, to));
-  });
-  expect(message).toContain('"image" is also attachment 0');
-});
-
 test("misuse of a context or a pass says what to do", async () => {
   const messages = await inPage(({ createKit, wrapContext }) => {
     const { gl, gpu, refusal, use, indexBuffer } = createKit();

@@ -1,8 +1,8 @@
 // Runs in the page: what the steps of a test can use.
 import { createProgram, UnfixedError } from "../../../src/index.ts";
-import { wrapContext } from "../../../src/runtime/webgl2/index.ts";
+import { wrapContext } from "../../../src/api/webgl2/index.ts";
 import * as raw from "../../replay/webgl2-textures.ts";
-import { boxCorners, pixelShaders } from "../sketch.ts";
+import { boxCorners, pixelShaders, rectangle } from "../sketch.ts";
 
 const painter = createProgram(pixelShaders);
 
@@ -106,7 +106,7 @@ function createKit(attributes = {}, options = {}, hiddenExtensions = []) {
   const indexBuffer = (indices) => raw.createBuffer(gl, indices, gl.ELEMENT_ARRAY_BUFFER);
   const texture = (width, pixels) => raw.createTexture(gl, "rgba8unorm", width, pixels);
   const resources = { buffer, indexBuffer, texture, target, multisampledTarget };
-  const drawing = { painter, use, render, paint, read, resolve, picture, refusal };
+  const drawing = { painter, use, render, rectangle, paint, read, resolve, picture, refusal };
   return { gl, gpu, createProgram, wrapContext, createKit, countObjects, ...resources, ...drawing };
 }
 

@@ -1,6 +1,6 @@
 // Runs in the page: draws the sketches of the shared suite with `wrapContext`.
 import { UnfixedError } from "../../../src/index.ts";
-import { wrapContext } from "../../../src/runtime/webgl2/index.ts";
+import { wrapContext } from "../../../src/api/webgl2/index.ts";
 import * as raw from "../../replay/webgl2-textures.ts";
 import type { Sketch } from "../sketch.ts";
 import { paintStroke, type Host } from "../strokes.ts";

@@ -1,3 +1,4 @@
+// The types that both entry points export.
 export type { Glyph, Raster } from "../../draw/bitmap.ts";
 export type { OverlapHint } from "../../draw/overlap/hints.ts";
 export type { Topology } from "../../draw/primitives.ts";
@@ -9,4 +10,3 @@ export type {
   RenderPipeline,
   RenderPipelineDescriptor,
 } from "./api.ts";
-export { wrapContext } from "./context.ts";

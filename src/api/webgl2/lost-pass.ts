@@ -9,7 +9,7 @@ export function lostPass(): RenderPass {
   let current: RenderPipeline | undefined;
   return {
     setPipeline: (pipeline) => void (current = pipeline),
-    setUniform: (name, value) => void (current instanceof Pipeline && current.uniforms.set(name, value)),
+    setUniform: (name, value) => void (current instanceof Pipeline && current.wrapped.uniforms.set(name, value)),
     drawBitmap: (glyphs, raster) => placeGlyphs([glyphs].flat(), raster.position).position,
     setState: ignore,
     setVertexBuffer: ignore,

@@ -1,4 +1,7 @@
-import type { Program, ProgramOptions, State, UniformValue, Variant } from "../../index.ts";
+// The public types of `unfixed/webgl2`. docs/webgl2.md describes them.
+
+import type { Method } from "../../draw/api.ts";
+import type { Program, ProgramOptions, State, UniformValue, Variant } from "../../core.ts";
 import type { Glyph, Point, Raster } from "../../draw/bitmap.ts";
 import type { Counters, OverlapHint } from "../../draw/overlap/hints.ts";
 import type { IndexArray, Topology } from "../../draw/primitives.ts";
@@ -98,11 +101,6 @@ export interface RenderPass {
   /** Draws, and leaves the GL state as it was. */
   end(): void;
 }
-
-export const methodNames = ["hardware", "one-copy", "levels", "measured", "sub-draws"] as const;
-
-/** How a draw was made exact. docs/webgl2.md says what each costs. */
-export type Method = (typeof methodNames)[number];
 
 export interface Context {
   readonly gl: WebGL2RenderingContext;
