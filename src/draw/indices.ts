@@ -47,9 +47,10 @@ export function* readIndices(batch: Batch, draw: DrawRecord): Waiting<IndexArray
   checkIndexCount(draw);
   const start = draw.first * indexBytes[draw.indexFormat];
   const size = draw.count * indexBytes[draw.indexFormat];
-  // WebGPU copies only whole words.
-  const skipped = start % 4;
-  const length = Math.min(alignUp(skipped + size, 4), draw.indexBuffer!.size - start + skipped);
+  // WebGPU copies only whole words. A buffer whose size is unknown is read no further than it must be.
+  const word = draw.indexBuffer!.size < Infinity ? 4 : 1;
+  const skipped = start % word;
+  const length = Math.min(alignUp(skipped + size, word), draw.indexBuffer!.size - start + skipped);
   const bytes = yield* readBuffer(batch, draw.indexBuffer!, start - skipped, length);
   return bytes && indicesIn(bytes, skipped, draw);
 }

@@ -21,6 +21,8 @@ const renderers = {
   ],
   /** WebGL2 only, with dual-source blending. */
   llvmpipe: ["--use-angle=gl-egl", "--ignore-gpu-blocklist"],
+  /** WebGL2 only, on the driver that VK_ICD_FILENAMES names. Lavapipe has the extensions that real GPUs have. */
+  vulkan: ["--use-gl=angle", "--use-angle=vulkan", "--ignore-gpu-blocklist", "--enable-gpu", "--disable-vulkan-surface"],
 };
 
 export type Renderer = keyof typeof renderers;
@@ -33,14 +35,14 @@ function sharedBrowser(renderer: Renderer) {
   return shared(
     () => {
       // A browser that sees this variable takes that driver for its own.
-      const env = { ...process.env, VK_ICD_FILENAMES: undefined };
+      const env = renderer === "vulkan" ? process.env : { ...process.env, VK_ICD_FILENAMES: undefined };
       return chromium.launch({ executablePath: chromiumPath(), args: [...offline, ...renderers[renderer]], env });
     },
     (browser) => browser.close(),
   );
 }
 
-const browsers = { swiftshader: sharedBrowser("swiftshader"), llvmpipe: sharedBrowser("llvmpipe") };
+const browsers = { swiftshader: sharedBrowser("swiftshader"), llvmpipe: sharedBrowser("llvmpipe"), vulkan: sharedBrowser("vulkan") };
 
 /** The shared Chromium. */
 export function getBrowser({ renderer = "swiftshader" }: PageOptions = {}): Promise<Browser> {

@@ -17,6 +17,8 @@ const summing = {
 
 /** Makes some calls, and then draws column `x`. */
 const column = (x: number, ...calls) => [...calls, ["setScissorRect", x, 0, 1, 1], ["draw", 3]];
+// prettier-ignore
+const cover = [[-1, -1], [3, -1], [-1, 3]];
 const byConstant = (dstFactor) => {
   const part = { srcFactor: "constant", dstFactor };
   return blended({ color: part, alpha: part });
@@ -94,7 +96,7 @@ export function inputs({ draw }: Backend) {
 
   test("state is copied when it is given", async () => {
     const paint = (calls) => ({
-      ...fill([0.2, 0.45, 0.6, 1], blended({ mode: "multiply" })),
+      ...fill([0.2, 0.45, 0.6, 1], blended({ mode: "multiply" }), cover),
       calls,
       spoilsArguments: true,
     });
@@ -112,7 +114,7 @@ export function inputs({ draw }: Backend) {
       [1, 0, 0, 1],
       [0, 0, 1, 1],
     ];
-    const paint = (state, calls) => ({ ...fill([1, 1, 1, 1], { ...byConstant("zero"), ...state }), calls });
+    const paint = (state, calls) => ({ ...fill([1, 1, 1, 1], { ...byConstant("zero"), ...state }, cover), calls });
     const strokes = [paint({ blendConstant: own }, column(0, ["setBlendConstant", set])), paint({}, column(1))];
     const { picture } = await draw({ size: [2, 1], options: { native }, strokes });
     expect(picture[0]).toEqual([own, set].map((color) => color.map((value) => 255 * value)));

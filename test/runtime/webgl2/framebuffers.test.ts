@@ -3,8 +3,9 @@ import { describe, expect, test } from "vitest";
 import { expectNear } from "../../support/near.ts";
 import { openKit } from "./page.ts";
 
-// ANGLE on lavapipe has the extensions that real GPUs have and SwiftShader lacks.
-describe.each(["swiftshader", "lavapipe"] as const)("on %s", async (renderer) => {
+const renderers = process.env.VK_ICD_FILENAMES ? (["vulkan"] as const) : (["swiftshader", "llvmpipe"] as const);
+
+describe.each(renderers)("on %s", async (renderer) => {
   const inPage = await openKit(renderer);
 
   test("a target that is specified again has its present format", async () => {
@@ -95,7 +96,8 @@ describe.each(["swiftshader", "lavapipe"] as const)("on %s", async (renderer) =>
     expect(pixel).toEqual([51, 0, 0, 255]);
   });
 
-  if (renderer !== "lavapipe") return;
+  // SwiftShader lacks the extensions that the rest need.
+  if (renderer === "swiftshader") return;
 
   test.each(["a draw of ours", "the caller"])("two targets draw after %s took a second source", async (who) => {
     const steps = ({ createKit }, isOurs) => {
