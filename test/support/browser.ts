@@ -22,7 +22,13 @@ const renderers = {
   /** WebGL2 only, with dual-source blending. */
   llvmpipe: ["--use-angle=gl-egl", "--ignore-gpu-blocklist"],
   /** WebGL2 only, on the driver that VK_ICD_FILENAMES names. Lavapipe has the extensions that real GPUs have. */
-  vulkan: ["--use-gl=angle", "--use-angle=vulkan", "--ignore-gpu-blocklist", "--enable-gpu", "--disable-vulkan-surface"],
+  vulkan: [
+    "--use-gl=angle",
+    "--use-angle=vulkan",
+    "--ignore-gpu-blocklist",
+    "--enable-gpu",
+    "--disable-vulkan-surface",
+  ],
 };
 
 export type Renderer = keyof typeof renderers;
@@ -42,7 +48,11 @@ function sharedBrowser(renderer: Renderer) {
   );
 }
 
-const browsers = { swiftshader: sharedBrowser("swiftshader"), llvmpipe: sharedBrowser("llvmpipe"), vulkan: sharedBrowser("vulkan") };
+const browsers = {
+  swiftshader: sharedBrowser("swiftshader"),
+  llvmpipe: sharedBrowser("llvmpipe"),
+  vulkan: sharedBrowser("vulkan"),
+};
 
 /** The shared Chromium. */
 export function getBrowser({ renderer = "swiftshader" }: PageOptions = {}): Promise<Browser> {

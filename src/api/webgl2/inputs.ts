@@ -98,7 +98,9 @@ export class Inputs {
 
     const samplers = facts.samplerPairs
       .filter((pair) => pair.texture.group === texture.group && pair.texture.binding === texture.binding)
-      .map(({ sampler }) => bindings.find(({ group, binding }) => group === sampler.group && binding === sampler.binding))
+      .map(({ sampler }) =>
+        bindings.find(({ group, binding }) => group === sampler.group && binding === sampler.binding),
+      )
       .map((sampler) => sampler && this.samplers.get(sampler.name));
     const target = textureTargets[layout.texture?.viewDimension ?? "2d"]!;
     for (const sampler of samplers.length > 0 ? samplers : [undefined]) {

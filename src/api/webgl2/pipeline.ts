@@ -31,7 +31,11 @@ export class Pipeline implements RenderPipeline {
     checkDescriptor(descriptor, host.features);
     const { program, ...given } = descriptor;
     const { label = "", state, vertex, primitive, depthStencil, multisample, ...lowering } = deepCopy(given);
-    const lower = { ...lowering, native: lowering.native ?? host.options.native, multisample: host.options.multisample };
+    const lower = {
+      ...lowering,
+      native: lowering.native ?? host.options.native,
+      multisample: host.options.multisample,
+    };
     this.label = label;
     this.wrapped = host.programs.wrap(program);
     this.program = this.wrapped.whole;

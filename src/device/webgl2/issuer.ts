@@ -23,8 +23,8 @@ export function bindResources(state: ContextState, { blocks, textures }: Resourc
     const view = bound.kind === "buffer" ? state.wordTextures.textureOf(bound).view : bound;
     const settings = state.unit(unit);
     settings.texture(target).set(view.texture.handle);
-    const bound = sampler < 0 ? undefined : (resources[sampler] as GlSampler | undefined);
-    settings.sampler.set((bound ?? view.sampler)?.handle ?? null);
+    const chosen = sampler < 0 ? undefined : (resources[sampler] as GlSampler | undefined);
+    settings.sampler.set((chosen ?? view.sampler)?.handle ?? null);
     if (view !== view.texture.shown) showLevels(state, view, unit);
   }
 }
