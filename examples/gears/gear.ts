@@ -1,3 +1,5 @@
+import type { GlContext } from "unfixed/gl";
+
 export interface GearShape {
   hole: number;
   radius: number;
@@ -9,8 +11,8 @@ type Point = [x: number, y: number];
 
 const TOOTH_DEPTH = 0.7;
 
-/** Anticlockwise quads, with a position and a normal for each corner. */
-export function gear({ hole, radius, width, teeth }: GearShape) {
+/** Draws a gear as anticlockwise quads. */
+export function drawGear(gl: GlContext, { hole, radius, width, teeth }: GearShape) {
   // The outline has four points to a tooth: two at its root, and two at its tip.
   const around = (step: number, distance: number): Point => {
     const angle = (step * Math.PI) / (2 * teeth);
@@ -18,14 +20,16 @@ export function gear({ hole, radius, width, teeth }: GearShape) {
   };
   const rim = (step: number) => around(step, radius + TOOTH_DEPTH * ([1, 2].includes(step % 4) ? 0.5 : -0.5));
 
-  const vertices: number[] = [];
   const face = (corners: Point[], side: number) => {
-    for (const corner of corners) vertices.push(...corner, (side * width) / 2, 0, 0, side);
+    gl.normal3f(0, 0, side);
+    for (const corner of corners) gl.vertex3f(...corner, (side * width) / 2);
   };
   const wall = (from: Point, to: Point) => {
-    const normal = [to[1] - from[1], from[0] - to[0], 0];
-    [from, to, to, from].forEach((corner, i) => vertices.push(...corner, i < 2 ? -width / 2 : width / 2, ...normal));
+    gl.normal3f(to[1] - from[1], from[0] - to[0], 0);
+    [from, to, to, from].forEach((corner, i) => gl.vertex3f(...corner, i < 2 ? -width / 2 : width / 2));
   };
+
+  gl.begin(gl.QUADS);
   for (let step = 0; step < 4 * teeth; step++) {
     const wedge = [around(step, hole), rim(step), rim(step + 1), around(step + 1, hole)];
     face(wedge, 1);
@@ -33,5 +37,5 @@ export function gear({ hole, radius, width, teeth }: GearShape) {
     wall(wedge[1], wedge[2]);
     wall(wedge[3], wedge[0]);
   }
-  return new Float32Array(vertices);
+  gl.end();
 }

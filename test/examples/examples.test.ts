@@ -59,7 +59,7 @@ test.each(examples)("%s matches its screenshot", async (name) => {
 });
 
 test("the comparison notices when only the inside of the gears is wrong", async () => {
-  const { screenshot } = await open("gears", (code) => code.replace("twoSidedColor: true", "twoSidedColor: false"));
+  const { screenshot } = await open("gears", (code) => code.replace("TWO_SIDE, gl.TRUE", "TWO_SIDE, gl.FALSE"));
   expect(differences("gears", await screenshot())).toBeGreaterThan(4 * EDGE_PIXELS);
 });
 

@@ -2,9 +2,30 @@ import { describe, expect, it } from "vitest";
 import { ask, errorsOf, generate, pixelSpace, quad, random } from "./support/kit.ts";
 import { matchesMesa } from "./support/oracle.ts";
 
-const ring = [[3, 3], [13, 2], [15, 8], [12, 14], [6, 15], [2, 10]].map(([x, y]) => [x + 0.3, y + 0.2]);
-const ladder = [[2, 2], [3, 14], [8, 3], [7, 13], [14, 2], [13, 15]].map(([x, y]) => [x + 0.3, y + 0.2]);
-const palette = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [0, 1, 1], [1, 0, 1]];
+const ring = [
+  [3, 3],
+  [13, 2],
+  [15, 8],
+  [12, 14],
+  [6, 15],
+  [2, 10],
+].map(([x, y]) => [x + 0.3, y + 0.2]);
+const ladder = [
+  [2, 2],
+  [3, 14],
+  [8, 3],
+  [7, 13],
+  [14, 2],
+  [13, 15],
+].map(([x, y]) => [x + 0.3, y + 0.2]);
+const palette = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+  [1, 1, 0],
+  [0, 1, 1],
+  [1, 0, 1],
+];
 
 function shape(gl, mode, points) {
   gl.begin(mode);
@@ -23,7 +44,10 @@ function everyMode(gl) {
 /** A grid of 20 by 20 points, as floats with a colour in bytes, and the triangles that cover it. */
 function grid() {
   const next = random(3);
-  const positions = Float32Array.from({ length: 800 }, (_, i) => 1.3 + 1.5 * (i % 2 ? Math.floor(i / 40) : (i / 2) % 20));
+  const positions = Float32Array.from(
+    { length: 800 },
+    (_, i) => 1.3 + 1.5 * (i % 2 ? Math.floor(i / 40) : (i / 2) % 20),
+  );
   const colors = Uint8Array.from({ length: 1600 }, () => 100 + 50 * next());
   const indices = [];
   for (let i = 0; i < 380; i++) if (i % 20 < 19) indices.push(i, i + 1, i + 20, i + 1, i + 21, i + 20);
@@ -39,15 +63,24 @@ function upload(gl, target, data, usage = gl.STATIC_DRAW) {
 
 describe("immediate mode", () => {
   it.each(["SMOOTH", "FLAT"])("draws every primitive %s", (model) =>
-    matchesMesa((gl) => (pixelSpace(gl, 64), gl.shadeModel(gl[model]), everyMode(gl)), { width: 64, height: 64, tolerance: 14, outliers: 12 }),
+    matchesMesa((gl) => (pixelSpace(gl, 64), gl.shadeModel(gl[model]), everyMode(gl)), {
+      width: 64,
+      height: 64,
+      tolerance: 14,
+      outliers: 12,
+    }),
   );
 
   it("takes every size and type", () =>
     matchesMesa((gl) => {
       const colors = [
-        () => gl.color3b(127, -128, 64), () => gl.color4ub(255, 10, 100, 7), () => gl.color3s(32767, 0, -5),
-        () => gl.color4usv(new Uint16Array([65535, 3, 30000, 9])), () => gl.color3ui(0xffffffff, 0, 0x80000000),
-        () => gl.color4iv(new Int32Array([2 ** 31 - 1, 0, 2 ** 30, 5])), () => gl.color3dv(new Float64Array([0.25, 2, -1])),
+        () => gl.color3b(127, -128, 64),
+        () => gl.color4ub(255, 10, 100, 7),
+        () => gl.color3s(32767, 0, -5),
+        () => gl.color4usv(new Uint16Array([65535, 3, 30000, 9])),
+        () => gl.color3ui(0xffffffff, 0, 0x80000000),
+        () => gl.color4iv(new Int32Array([2 ** 31 - 1, 0, 2 ** 30, 5])),
+        () => gl.color3dv(new Float64Array([0.25, 2, -1])),
       ];
       gl.normal3b(127, -128, 0);
       gl.texCoord3s(1, 2, 3);
@@ -68,12 +101,12 @@ describe("immediate mode", () => {
       pixelSpace(gl);
       gl.color3f(0, 1, 0);
       gl.begin(gl.TRIANGLES);
-      gl.vertex2f(1, 1), gl.vertex2f(15, 1), gl.color3f(1, 0, 0), gl.vertex2f(1, 30);
+      (gl.vertex2f(1, 1), gl.vertex2f(15, 1), gl.color3f(1, 0, 0), gl.vertex2f(1, 30));
       gl.end();
-      gl.enable(gl.LIGHTING), gl.enable(gl.LIGHT0);
+      (gl.enable(gl.LIGHTING), gl.enable(gl.LIGHT0));
       quad(gl, 26, 26, 5, 5);
       gl.begin(gl.TRIANGLES);
-      gl.vertex2f(17, 1), gl.vertex2f(31, 1), gl.materialfv(gl.FRONT, gl.DIFFUSE, [0, 0, 1, 1]), gl.vertex2f(17, 30);
+      (gl.vertex2f(17, 1), gl.vertex2f(31, 1), gl.materialfv(gl.FRONT, gl.DIFFUSE, [0, 0, 1, 1]), gl.vertex2f(17, 30));
       gl.end();
       quad(gl, 26, 18, 5, 5);
     }));
@@ -87,55 +120,73 @@ describe("immediate mode", () => {
       gl.color3f(1, 0, 1);
       gl.disable(gl.COLOR_MATERIAL);
       gl.color3f(0, 0, 0);
-      return [gl.FRONT, gl.BACK].map((face) => [gl.AMBIENT, gl.DIFFUSE, gl.SPECULAR].map((part) => ask(gl, "getMaterialfv", [face, part], 4)));
+      return [gl.FRONT, gl.BACK].map((face) =>
+        [gl.AMBIENT, gl.DIFFUSE, gl.SPECULAR].map((part) => ask(gl, "getMaterialfv", [face, part], 4)),
+      );
     }));
 
   it("refuses calls in the wrong order", () =>
     matchesMesa((gl) => [
       errorsOf(gl, [() => gl.end(), () => gl.begin(0x1234)]),
-      errorsOf(gl, [() => gl.begin(gl.LINES), () => gl.enable(gl.FOG), () => gl.rectf(0, 0, 1, 1), () => gl.drawArrays(gl.LINES, 0, 2)].map((call) => () => (gl.begin(gl.POINTS), call(), gl.end()))),
+      errorsOf(
+        gl,
+        [
+          () => gl.begin(gl.LINES),
+          () => gl.enable(gl.FOG),
+          () => gl.rectf(0, 0, 1, 1),
+          () => gl.drawArrays(gl.LINES, 0, 2),
+        ].map((call) => () => (gl.begin(gl.POINTS), call(), gl.end())),
+      ),
       gl.isEnabled(gl.FOG),
     ]));
 });
 
 describe("arrays", () => {
-  it.each(["client", "static", "dynamic"])("draws large ranges from %s memory, each with the bytes of its moment", (memory) =>
-    matchesMesa((gl) => {
-      const { positions, colors, indices } = grid();
-      const usage = memory === "static" ? gl.STATIC_DRAW : gl.DYNAMIC_DRAW;
-      const place = (target, data) => (memory === "client" ? data : (upload(gl, target, data, usage), 0));
-      pixelSpace(gl, 64, 32);
-      gl.enableClientState(gl.VERTEX_ARRAY), gl.enableClientState(gl.COLOR_ARRAY);
-      gl.vertexPointer(2, gl.FLOAT, 0, place(gl.ARRAY_BUFFER, positions));
-      gl.colorPointer(4, gl.UNSIGNED_BYTE, 0, place(gl.ARRAY_BUFFER, colors));
-      const list = Uint16Array.from(indices.slice(600));
-      const elements = place(gl.ELEMENT_ARRAY_BUFFER, list);
-      gl.drawElements(gl.TRIANGLES, list.length, gl.UNSIGNED_SHORT, elements);
-      colors.forEach((value, i) => (colors[i] = i % 4 ? value : 255));
-      list.set(indices.slice(0, list.length));
-      if (memory !== "client") {
-        gl.bufferSubData(gl.ARRAY_BUFFER, 0, colors.length, colors);
-        gl.bufferSubData(gl.ELEMENT_ARRAY_BUFFER, 0, list.byteLength, list);
-      }
-      gl.translatef(32, 0, 0);
-      gl.shadeModel(gl.FLAT);
-      gl.drawElements(gl.TRIANGLES, list.length, gl.UNSIGNED_SHORT, elements);
-    }, { width: 64, tolerance: 3, outliers: 8 }),
+  it.each(["client", "static", "dynamic"])(
+    "draws large ranges from %s memory, each with the bytes of its moment",
+    (memory) =>
+      matchesMesa(
+        (gl) => {
+          const { positions, colors, indices } = grid();
+          const usage = memory === "static" ? gl.STATIC_DRAW : gl.DYNAMIC_DRAW;
+          const place = (target, data) => (memory === "client" ? data : (upload(gl, target, data, usage), 0));
+          pixelSpace(gl, 64, 32);
+          (gl.enableClientState(gl.VERTEX_ARRAY), gl.enableClientState(gl.COLOR_ARRAY));
+          gl.vertexPointer(2, gl.FLOAT, 0, place(gl.ARRAY_BUFFER, positions));
+          gl.colorPointer(4, gl.UNSIGNED_BYTE, 0, place(gl.ARRAY_BUFFER, colors));
+          const list = Uint16Array.from(indices.slice(600));
+          const elements = place(gl.ELEMENT_ARRAY_BUFFER, list);
+          gl.drawElements(gl.TRIANGLES, list.length, gl.UNSIGNED_SHORT, elements);
+          colors.forEach((value, i) => (colors[i] = i % 4 ? value : 255));
+          list.set(indices.slice(0, list.length));
+          if (memory !== "client") {
+            gl.bufferSubData(gl.ARRAY_BUFFER, 0, colors.length, colors);
+            gl.bufferSubData(gl.ELEMENT_ARRAY_BUFFER, 0, list.byteLength, list);
+          }
+          gl.translatef(32, 0, 0);
+          gl.shadeModel(gl.FLAT);
+          gl.drawElements(gl.TRIANGLES, list.length, gl.UNSIGNED_SHORT, elements);
+        },
+        { width: 64, tolerance: 3, outliers: 8 },
+      ),
   );
 
   it.each([6, 600])("reads doubles, bytes with a stride of 3 and unaligned floats, in a draw of %i", (count) =>
-    matchesMesa((gl) => {
-      const { positions, colors, indices } = grid();
-      pixelSpace(gl, 64, 32);
-      gl.enableClientState(gl.VERTEX_ARRAY), gl.enableClientState(gl.COLOR_ARRAY);
-      gl.vertexPointer(2, gl.DOUBLE, 0, Float64Array.from(positions));
-      gl.colorPointer(3, gl.UNSIGNED_BYTE, 3, colors);
-      gl.drawElements(gl.TRIANGLES, count, gl.UNSIGNED_INT, Uint32Array.from(indices));
-      upload(gl, gl.ARRAY_BUFFER, Uint8Array.of(0, ...new Uint8Array(positions.buffer)));
-      gl.vertexPointer(2, gl.FLOAT, 0, 1);
-      gl.translatef(32, 0, 0);
-      gl.drawElements(gl.TRIANGLES, count, gl.UNSIGNED_SHORT, Uint16Array.from(indices));
-    }, { width: 64, tolerance: 3 }),
+    matchesMesa(
+      (gl) => {
+        const { positions, colors, indices } = grid();
+        pixelSpace(gl, 64, 32);
+        (gl.enableClientState(gl.VERTEX_ARRAY), gl.enableClientState(gl.COLOR_ARRAY));
+        gl.vertexPointer(2, gl.DOUBLE, 0, Float64Array.from(positions));
+        gl.colorPointer(3, gl.UNSIGNED_BYTE, 3, colors);
+        gl.drawElements(gl.TRIANGLES, count, gl.UNSIGNED_INT, Uint32Array.from(indices));
+        upload(gl, gl.ARRAY_BUFFER, Uint8Array.of(0, ...new Uint8Array(positions.buffer)));
+        gl.vertexPointer(2, gl.FLOAT, 0, 1);
+        gl.translatef(32, 0, 0);
+        gl.drawElements(gl.TRIANGLES, count, gl.UNSIGNED_SHORT, Uint16Array.from(indices));
+      },
+      { width: 64, tolerance: 3 },
+    ),
   );
 
   it("draws the vertex of the largest index, where WebGL2 would restart", () =>
@@ -144,7 +195,12 @@ describe("arrays", () => {
       positions.set([-1, -1, 1, -1, -1, 1], 506);
       gl.enableClientState(gl.VERTEX_ARRAY);
       gl.vertexPointer(2, gl.FLOAT, 0, positions);
-      gl.drawElements(gl.TRIANGLE_STRIP, 256, gl.UNSIGNED_BYTE, Uint8Array.from({ length: 256 }, (_, i) => Math.max(i, 253)));
+      gl.drawElements(
+        gl.TRIANGLE_STRIP,
+        256,
+        gl.UNSIGNED_BYTE,
+        Uint8Array.from({ length: 256 }, (_, i) => Math.max(i, 253)),
+      );
     }));
 
   it("interleaves, and gives single elements", () =>
@@ -155,7 +211,9 @@ describe("arrays", () => {
       gl.begin(gl.TRIANGLES);
       for (const index of [2, 0, 1]) gl.arrayElement(index);
       gl.end();
-      return ["COLOR_ARRAY", "NORMAL_ARRAY", "COLOR_ARRAY_SIZE", "VERTEX_ARRAY_STRIDE"].map((name) => ask(gl, "getIntegerv", [gl[name]]));
+      return ["COLOR_ARRAY", "NORMAL_ARRAY", "COLOR_ARRAY_SIZE", "VERTEX_ARRAY_STRIDE"].map((name) =>
+        ask(gl, "getIntegerv", [gl[name]]),
+      );
     }));
 
   it("keeps arrays in vertex array objects, and on the client stack", () =>
@@ -179,7 +237,12 @@ describe("arrays", () => {
     const { result } = await matchesMesa((gl) => {
       upload(gl, gl.ARRAY_BUFFER, Uint8Array.of(1, 2, 3, 4, 5));
       gl.mapBuffer(gl.ARRAY_BUFFER, gl.WRITE_ONLY)[1] = 9;
-      const errors = errorsOf(gl, [() => gl.mapBuffer(gl.ARRAY_BUFFER, gl.READ_ONLY), () => gl.unmapBuffer(gl.ARRAY_BUFFER), () => gl.unmapBuffer(gl.ARRAY_BUFFER), () => gl.bufferSubData(gl.ARRAY_BUFFER, 4, 2, new Uint8Array(2))]);
+      const errors = errorsOf(gl, [
+        () => gl.mapBuffer(gl.ARRAY_BUFFER, gl.READ_ONLY),
+        () => gl.unmapBuffer(gl.ARRAY_BUFFER),
+        () => gl.unmapBuffer(gl.ARRAY_BUFFER),
+        () => gl.bufferSubData(gl.ARRAY_BUFFER, 4, 2, new Uint8Array(2)),
+      ]);
       const bytes = new Uint8Array(5);
       gl.getBufferSubData(gl.ARRAY_BUFFER, 0, 5, bytes);
       return [[...bytes], errors];
@@ -198,13 +261,16 @@ describe("display lists", () => {
   }
 
   it("hold every primitive, and take the shade model from outside", () =>
-    matchesMesa((gl) => {
-      const name = list(gl, () => everyMode(gl));
-      pixelSpace(gl, 64);
-      gl.shadeModel(gl.FLAT);
-      gl.callList(name);
-      return ask(gl, "getFloatv", [gl.CURRENT_COLOR], 4);
-    }, { width: 64, height: 64, outliers: 12 }));
+    matchesMesa(
+      (gl) => {
+        const name = list(gl, () => everyMode(gl));
+        pixelSpace(gl, 64);
+        gl.shadeModel(gl.FLAT);
+        gl.callList(name);
+        return ask(gl, "getFloatv", [gl.CURRENT_COLOR], 4);
+      },
+      { width: 64, height: 64, outliers: 12 },
+    ));
 
   it("hold half a primitive, and vertices whose colour comes from outside", () =>
     matchesMesa((gl) => {
@@ -213,35 +279,38 @@ describe("display lists", () => {
       const late = list(gl, () => {
         quad(gl, 17, 1, 6, 6);
         gl.begin(gl.TRIANGLES);
-        gl.vertex2f(17, 17), gl.vertex2f(31, 17), gl.color3f(0, 0, 1), gl.vertex2f(17, 31);
+        (gl.vertex2f(17, 17), gl.vertex2f(31, 17), gl.color3f(0, 0, 1), gl.vertex2f(17, 31));
         gl.end();
         quad(gl, 25, 1, 6, 6);
       });
       pixelSpace(gl);
       gl.color3f(1, 0, 0);
-      gl.callList(start), gl.color3f(0, 1, 0), gl.vertex2f(15, 1), gl.callList(rest);
+      (gl.callList(start), gl.color3f(0, 1, 0), gl.vertex2f(15, 1), gl.callList(rest));
       gl.callList(late);
       quad(gl, 1, 20, 8, 8);
     }));
 
   it("change the shade model and materials, between blocks and inside them", () =>
-    matchesMesa((gl) => {
-      const diffuse = (i) => gl.materialfv(gl.FRONT, gl.DIFFUSE, [...palette[i], 1]);
-      const name = list(gl, () => {
-        diffuse(0), quad(gl, 1, 20, 6, 6), diffuse(1), quad(gl, 9, 20, 6, 6);
-        for (const model of [gl.FLAT, gl.SMOOTH]) {
-          gl.shadeModel(model);
-          gl.begin(gl.TRIANGLE_FAN);
-          ring.forEach((point, i) => (diffuse(i), gl.vertex2fv(point)));
-          gl.end();
-          gl.translatef(16, 0, 0);
-        }
-      });
-      pixelSpace(gl);
-      gl.enable(gl.LIGHTING), gl.enable(gl.LIGHT0);
-      gl.callList(name);
-      return ask(gl, "getMaterialfv", [gl.FRONT, gl.DIFFUSE], 4);
-    }, { tolerance: 4 }));
+    matchesMesa(
+      (gl) => {
+        const diffuse = (i) => gl.materialfv(gl.FRONT, gl.DIFFUSE, [...palette[i], 1]);
+        const name = list(gl, () => {
+          (diffuse(0), quad(gl, 1, 20, 6, 6), diffuse(1), quad(gl, 9, 20, 6, 6));
+          for (const model of [gl.FLAT, gl.SMOOTH]) {
+            gl.shadeModel(model);
+            gl.begin(gl.TRIANGLE_FAN);
+            ring.forEach((point, i) => (diffuse(i), gl.vertex2fv(point)));
+            gl.end();
+            gl.translatef(16, 0, 0);
+          }
+        });
+        pixelSpace(gl);
+        (gl.enable(gl.LIGHTING), gl.enable(gl.LIGHT0));
+        gl.callList(name);
+        return ask(gl, "getMaterialfv", [gl.FRONT, gl.DIFFUSE], 4);
+      },
+      { tolerance: 4 },
+    ));
 
   it("copy arrays and pointers when they are made, and run at once if asked", () =>
     matchesMesa((gl) => {
@@ -250,7 +319,7 @@ describe("display lists", () => {
       gl.enableClientState(gl.VERTEX_ARRAY);
       gl.vertexPointer(2, gl.FLOAT, 0, positions);
       const name = list(gl, () => (gl.drawArrays(gl.TRIANGLES, 0, 3), gl.multMatrixf(matrix)), gl.COMPILE_AND_EXECUTE);
-      positions.fill(0), matrix.fill(0);
+      (positions.fill(0), matrix.fill(0));
       gl.color3f(1, 0, 0);
       gl.listBase(name - 7);
       gl.callLists(2, gl.UNSIGNED_BYTE, Uint8Array.of(7, 7));
@@ -258,9 +327,14 @@ describe("display lists", () => {
 
   it("stop at the nesting limit, and raise errors when they run", () =>
     matchesMesa((gl) => {
-      gl.newList(5, gl.COMPILE), gl.translatef(1, 0, 0), gl.callList(5), gl.endList();
+      (gl.newList(5, gl.COMPILE), gl.translatef(1, 0, 0), gl.callList(5), gl.endList());
       gl.callList(5);
-      const errors = errorsOf(gl, [() => (gl.newList(6, gl.COMPILE), gl.lineWidth(-1), gl.endList()), () => gl.callList(6), () => gl.endList(), () => gl.newList(0, gl.COMPILE)]);
+      const errors = errorsOf(gl, [
+        () => (gl.newList(6, gl.COMPILE), gl.lineWidth(-1), gl.endList()),
+        () => gl.callList(6),
+        () => gl.endList(),
+        () => gl.newList(0, gl.COMPILE),
+      ]);
       gl.deleteLists(6, 1);
       return [ask(gl, "getFloatv", [gl.MODELVIEW_MATRIX], 16), errors, gl.isList(5), gl.isList(6)];
     }));
@@ -268,19 +342,29 @@ describe("display lists", () => {
 
 describe("evaluators", () => {
   it("draw a lit patch and a coloured curve", () =>
-    matchesMesa((gl) => {
-      const next = random(5);
-      const points = Float32Array.from({ length: 36 }, (_, i) => [Math.floor(i / 12) * 0.8 - 0.8, (Math.floor(i / 3) % 4) * 0.4 - 0.9, next() - 0.5][i % 3]);
-      gl.map2f(gl.MAP2_VERTEX_3, 0, 1, 12, 3, 2, 4, 3, 4, points);
-      for (const name of ["MAP2_VERTEX_3", "AUTO_NORMAL", "LIGHTING", "LIGHT0"]) gl.enable(gl[name]);
-      gl.mapGrid2f(4, 0, 1, 5, 2, 4);
-      gl.evalMesh2(gl.FILL, 0, 4, 0, 5);
-      gl.disable(gl.LIGHTING);
-      gl.map1d(gl.MAP1_VERTEX_4, 0, 1, 4, 3, Float64Array.of(-0.91, 0.61, 0, 1, 0, 2, 0, 2, 0.91, 0.61, 0, 1));
-      gl.map1f(gl.MAP1_COLOR_4, 0, 1, 4, 2, Float32Array.of(1, 0, 0, 1, 0, 0, 1, 1));
-      gl.enable(gl.MAP1_VERTEX_4), gl.enable(gl.MAP1_COLOR_4);
-      gl.mapGrid1f(7, 0, 1);
-      gl.evalMesh1(gl.POINT, 0, 7);
-      return [ask(gl, "getFloatv", [gl.CURRENT_COLOR], 4), ask(gl, "getMapfv", [gl.MAP2_VERTEX_3, gl.COEFF], 36), ask(gl, "getMapiv", [gl.MAP2_VERTEX_3, gl.ORDER], 2)];
-    }, { outliers: 2 }));
+    matchesMesa(
+      (gl) => {
+        const next = random(5);
+        const points = Float32Array.from(
+          { length: 36 },
+          (_, i) => [Math.floor(i / 12) * 0.8 - 0.8, (Math.floor(i / 3) % 4) * 0.4 - 0.9, next() - 0.5][i % 3],
+        );
+        gl.map2f(gl.MAP2_VERTEX_3, 0, 1, 12, 3, 2, 4, 3, 4, points);
+        for (const name of ["MAP2_VERTEX_3", "AUTO_NORMAL", "LIGHTING", "LIGHT0"]) gl.enable(gl[name]);
+        gl.mapGrid2f(4, 0, 1, 5, 2, 4);
+        gl.evalMesh2(gl.FILL, 0, 4, 0, 5);
+        gl.disable(gl.LIGHTING);
+        gl.map1d(gl.MAP1_VERTEX_4, 0, 1, 4, 3, Float64Array.of(-0.91, 0.61, 0, 1, 0, 2, 0, 2, 0.91, 0.61, 0, 1));
+        gl.map1f(gl.MAP1_COLOR_4, 0, 1, 4, 2, Float32Array.of(1, 0, 0, 1, 0, 0, 1, 1));
+        (gl.enable(gl.MAP1_VERTEX_4), gl.enable(gl.MAP1_COLOR_4));
+        gl.mapGrid1f(7, 0, 1);
+        gl.evalMesh1(gl.POINT, 0, 7);
+        return [
+          ask(gl, "getFloatv", [gl.CURRENT_COLOR], 4),
+          ask(gl, "getMapfv", [gl.MAP2_VERTEX_3, gl.COEFF], 36),
+          ask(gl, "getMapiv", [gl.MAP2_VERTEX_3, gl.ORDER], 2),
+        ];
+      },
+      { outliers: 2 },
+    ));
 });

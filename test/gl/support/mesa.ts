@@ -52,12 +52,15 @@ function bind(name: string) {
   const types = command.parameters.map(({ type }) => nativeType(type));
   const address = osMesa.address(`gl${name[0].toUpperCase()}${name.slice(1)}`);
   const native = koffi.decode(address, koffi.proto(nativeType(`${command.result}return`), types));
-  const convert = (value: unknown, type: string) =>
-    type === "void *" ? pointer(value) : typeof value === "boolean" ? Number(value) : value;
+  const convert = (value: unknown, i: number) => {
+    if (types[i] !== "void *") return typeof value === "boolean" ? Number(value) : value;
+    const isFloats = Array.isArray(value) && command.parameters[i].type.includes("GLfloat");
+    return pointer(isFloats ? Float32Array.from(value) : value);
+  };
   return (...values: unknown[]) => {
     if (values.length !== types.length) throw new Error(`gl.${name} takes ${types.length} arguments.`);
     called.add(name);
-    const result = native(...values.map((value, i) => convert(value, types[i])));
+    const result = native(...values.map(convert));
     return name.startsWith("mapBuffer") && result ? mappedBytes(result, values[0]) : result;
   };
 }
