@@ -1,6 +1,6 @@
 import { linearForm, onBoth } from "../state/factors.ts";
 import type { AdvancedBlend, Overlap } from "../state/state.ts";
-import { isValue, type Arithmetic, type Operand, type Value } from "./arithmetic.ts";
+import { isValue, type BlendArithmetic, type Operand, type Value } from "./arithmetic.ts";
 import { colorFunctions, type ColorFunction } from "./color-functions.ts";
 import { blendFactors } from "./factors.ts";
 import { premultipliedModes } from "./premultiplied-modes.ts";
@@ -9,13 +9,13 @@ import { colorOf, difference, join, nonzero, product, ratio, sum, type Color } f
 /** The shares of a pixel that both cover, the source alone, and the destination alone: p0, p1 and p2. */
 type Areas = readonly [both: Operand, source: Operand, destination: Operand];
 
-const remainders = (b: Arithmetic, both: Operand, s: Operand, d: Operand): Areas => [
+const remainders = (b: BlendArithmetic, both: Operand, s: Operand, d: Operand): Areas => [
   both,
   difference(b, s, both),
   difference(b, d, both),
 ];
 
-const areas: Record<Overlap, (b: Arithmetic, s: Operand, d: Operand) => Areas> = {
+const areas: Record<Overlap, (b: BlendArithmetic, s: Operand, d: Operand) => Areas> = {
   uncorrelated: (b, s, d) => (d === 1 ? [s, 0, b.subtract(1, s)] : remainders(b, b.multiply(s, d), s, d)),
   conjoint: (b, s, d) => remainders(b, b.math("min", s, d), s, d),
   // Not as remainders: the rounding in s + d - 1 would leave a sliver where an area must be exactly 0.
@@ -51,10 +51,10 @@ const partialEquations: Record<string, Equation | undefined> = {
 const jumpsAtOne: readonly string[] = ["color-dodge", "color-burn", "vivid-light"];
 
 /** The colour, but black where its alpha is 0. */
-const blackIfClear = (b: Arithmetic, color: Value, alpha: Value): Value =>
+const blackIfClear = (b: BlendArithmetic, color: Value, alpha: Value): Value =>
   b.select(b.compare("equal", alpha, 0), 0, color);
 
-function straightColor(b: Arithmetic, { rgb, a }: Color, overlap: Overlap, exactOne: boolean): Value {
+function straightColor(b: BlendArithmetic, { rgb, a }: Color, overlap: Overlap, exactOne: boolean): Value {
   if (!isValue(a)) return rgb;
   const quotient = b.multiply(rgb, b.divide(1, nonzero(b, a)));
   const color = exactOne ? b.select(b.compare("equal", rgb, a), 1, quotient) : quotient;
@@ -62,17 +62,17 @@ function straightColor(b: Arithmetic, { rgb, a }: Color, overlap: Overlap, exact
   return overlap === "uncorrelated" ? color : blackIfClear(b, color, a);
 }
 
-function premultiply(b: Arithmetic, color: Color): Color {
+function premultiply(b: BlendArithmetic, color: Color): Color {
   if (!isValue(color.a)) return color;
   const rgb = b.multiply(color.rgb, color.a);
   return { rgba: b.vector(rgb, color.a), rgb, a: color.a };
 }
 
-function withoutHiddenColor(b: Arithmetic, color: Color): Color {
+function withoutHiddenColor(b: BlendArithmetic, color: Color): Color {
   return isValue(color.a) ? colorOf(b, blackIfClear(b, color.rgba, color.a), color.a) : color;
 }
 
-function blendByAreas(b: Arithmetic, blend: AdvancedBlend, src: Color, dst: Color, own?: ColorFunction): Value {
+function blendByAreas(b: BlendArithmetic, blend: AdvancedBlend, src: Color, dst: Color, own?: ColorFunction): Value {
   const { mode, overlap = "uncorrelated", srcPremultiplied = true, dstPremultiplied = true } = blend;
   const [f, y, z] = own
     ? [own, 1, 1]
@@ -89,7 +89,7 @@ function blendByAreas(b: Arithmetic, blend: AdvancedBlend, src: Color, dst: Colo
   return join(b, src.rgba, rgb, f && y ? src.a : sum(b, sum(b, p0, p1), p2));
 }
 
-function premultipliedResult(b: Arithmetic, blend: AdvancedBlend, src: Color, dst: Color): Value {
+function premultipliedResult(b: BlendArithmetic, blend: AdvancedBlend, src: Color, dst: Color): Value {
   const { mode, srcPremultiplied = true, dstPremultiplied = true } = blend;
   const linear = linearForm(blend);
   if (!linear && !(mode in premultipliedModes)) return blendByAreas(b, blend, src, dst);
@@ -109,7 +109,13 @@ function premultipliedResult(b: Arithmetic, blend: AdvancedBlend, src: Color, ds
  * NV_blend_equation_advanced and VK_EXT_blend_operation_advanced. `own` takes the place of the mode's colour
  * function, with all three areas kept.
  */
-export function blendAdvanced(b: Arithmetic, blend: AdvancedBlend, src: Color, dst: Color, own?: ColorFunction): Value {
+export function blendAdvanced(
+  b: BlendArithmetic,
+  blend: AdvancedBlend,
+  src: Color,
+  dst: Color,
+  own?: ColorFunction,
+): Value {
   const result = own ? blendByAreas(b, blend, src, dst, own) : premultipliedResult(b, blend, src, dst);
   if (blend.dstPremultiplied !== false) return result;
   const alpha = b.swizzle(result, "a");

@@ -17,7 +17,7 @@ export type MathName = "abs" | "clamp" | "dot" | "max" | "min" | "pow" | "round"
 export type Comparison = "equal" | "less" | "less-equal";
 
 /** All that the equations are written with. The pass builder, the text emitter and plain numbers each provide it. */
-export interface Arithmetic {
+export interface BlendArithmetic {
   /** `type` is always that of some value from the same arithmetic. */
   constant(type: ValueType, value: number | readonly number[]): Value;
   add(a: Operand, b: Operand): Value;

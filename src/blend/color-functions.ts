@@ -1,18 +1,18 @@
-import type { Arithmetic, Operand, Value } from "./arithmetic.ts";
+import type { BlendArithmetic, Operand, Value } from "./arithmetic.ts";
 import { nonzero, ratio } from "./terms.ts";
 
 /** The colour where source and destination overlap, from their straight colours: f(s, d) in the specifications. */
-export type ColorFunction = (b: Arithmetic, s: Value, d: Value) => Value;
+export type ColorFunction = (b: BlendArithmetic, s: Value, d: Value) => Value;
 
 /** Mesa's allowance for two 8-bit colours whose sum should be 1. */
 const HARD_MIX_EDGE = 1 - 0.5 / 255;
 /** Below any colour that matters, and far enough above 0 that no device flushes it. */
 const TINY = 1e-30;
 
-const oneMinus = (b: Arithmetic, x: Value): Value => b.subtract(1, x);
-const twice = (b: Arithmetic, x: Value): Value => b.add(x, x);
+const oneMinus = (b: BlendArithmetic, x: Value): Value => b.subtract(1, x);
+const twice = (b: BlendArithmetic, x: Value): Value => b.add(x, x);
 
-function hardLight(b: Arithmetic, s: Value, d: Value): Value {
+function hardLight(b: BlendArithmetic, s: Value, d: Value): Value {
   const dark = twice(b, b.multiply(s, d));
   // 1 - 2(1 - s)(1 - d), with the product that the dark half already has.
   const light = b.subtract(b.subtract(twice(b, b.add(s, d)), dark), 1);
@@ -20,11 +20,11 @@ function hardLight(b: Arithmetic, s: Value, d: Value): Value {
 }
 
 /** 0 where x is not positive; else 1 where y is not positive; else min(1, x / y). */
-const cappedRatio = (b: Arithmetic, x: Value, y: Value): Value =>
+const cappedRatio = (b: BlendArithmetic, x: Value, y: Value): Value =>
   b.divide(b.math("max", x, 0), b.math("max", b.math("max", x, y), TINY));
 
 /** All three pieces are d + (2s - 1) times something of d. */
-function softLight(b: Arithmetic, s: Value, d: Value): Value {
+function softLight(b: BlendArithmetic, s: Value, d: Value): Value {
   const cubic = b.multiply(d, b.add(b.multiply(b.subtract(b.multiply(d, 16), 12), d), 3));
   const root = b.subtract(b.math("sqrt", b.math("max", d, 0)), d);
   const light = b.select(b.compare("less-equal", d, 0.25), cubic, root);
@@ -33,14 +33,14 @@ function softLight(b: Arithmetic, s: Value, d: Value): Value {
 }
 
 /** The dark half burns and the light half dodges, by one division between them. */
-function vividLight(b: Arithmetic, s: Value, d: Value): Value {
+function vividLight(b: BlendArithmetic, s: Value, d: Value): Value {
   const isDark = b.compare("less", s, 0.5);
   const room = twice(b, b.math("min", s, oneMinus(b, s)));
   const amount = b.math("min", ratio(b, b.select(isDark, oneMinus(b, d), d), room, 1), 1);
   return b.select(isDark, oneMinus(b, amount), amount);
 }
 
-function pinLight(b: Arithmetic, s: Value, d: Value): Value {
+function pinLight(b: BlendArithmetic, s: Value, d: Value): Value {
   const ceiling = twice(b, s);
   const floor = b.subtract(ceiling, 1);
   return b.select(b.compare("less", d, floor), b.math("max", floor, 0), b.math("min", ceiling, d));
@@ -53,16 +53,16 @@ interface Spread {
   readonly high: Value;
 }
 
-function spreadOf(b: Arithmetic, color: Value): Spread {
+function spreadOf(b: BlendArithmetic, color: Value): Spread {
   const [red, green, blue] = [..."rgb"].map((lane) => b.swizzle(color, lane));
   const extreme = (name: "min" | "max"): Value => b.math(name, b.math(name, red, green), blue);
   return { color, low: extreme("min"), high: extreme("max") };
 }
 
-const luminosity = (b: Arithmetic, c: Value): Value => b.math("dot", c, b.constant(c.type, [0.3, 0.59, 0.11]));
+const luminosity = (b: BlendArithmetic, c: Value): Value => b.math("dot", c, b.constant(c.type, [0.3, 0.59, 0.11]));
 
 /** `c` with the saturation of `model`, and 0 as its least channel. Grey gives black. */
-function withSaturation(b: Arithmetic, c: Value, model: Value): Spread {
+function withSaturation(b: BlendArithmetic, c: Value, model: Value): Spread {
   const own = spreadOf(b, c);
   const wanted = spreadOf(b, model);
   const range = b.subtract(own.high, own.low);
@@ -71,7 +71,7 @@ function withSaturation(b: Arithmetic, c: Value, model: Value): Spread {
 }
 
 /** The colour with the luminosity of `model`. Each of the two clips to 0..1 scales its distance from that grey. */
-function withLuminosity(b: Arithmetic, { color, low, high }: Spread, model: Value): Value {
+function withLuminosity(b: BlendArithmetic, { color, low, high }: Spread, model: Value): Value {
   const own = luminosity(b, color);
   const grey = luminosity(b, model);
   const clip = (room: Value, reach: Value): Value =>

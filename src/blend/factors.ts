@@ -1,6 +1,6 @@
 import { isSame, mentions, type Component, type Factors } from "../state/factors.ts";
 import type { Factor } from "../state/state.ts";
-import { isValue, type Arithmetic, type Operand, type Value } from "./arithmetic.ts";
+import { isValue, type BlendArithmetic, type Operand, type Value } from "./arithmetic.ts";
 import { difference, join, product, sum, type Color } from "./terms.ts";
 
 /** What factors are made of. One that is absent is 0. */
@@ -15,7 +15,7 @@ type Part = keyof Color;
 
 const ONE_MINUS = "one-minus-";
 
-function factorValue(b: Arithmetic, factor: Factor, inputs: FactorInputs, part: Part): Operand {
+function factorValue(b: BlendArithmetic, factor: Factor, inputs: FactorInputs, part: Part): Operand {
   if (factor === "zero") return 0;
   if (factor === "one") return 1;
   if (factor === "src-alpha-saturated") {
@@ -29,7 +29,7 @@ function factorValue(b: Arithmetic, factor: Factor, inputs: FactorInputs, part: 
 }
 
 function blendPart(
-  b: Arithmetic,
+  b: BlendArithmetic,
   { operation, srcFactor, dstFactor }: Component,
   inputs: FactorInputs,
   part: Part,
@@ -43,7 +43,7 @@ function blendPart(
 }
 
 /** OpenGL 4.6, section 17.3.6.1. The inputs are already clamped, and the factors are not clamped again. */
-export function blendFactors(b: Arithmetic, { color, alpha }: Factors, inputs: FactorInputs): Value {
+export function blendFactors(b: BlendArithmetic, { color, alpha }: Factors, inputs: FactorInputs): Value {
   const like = inputs.src.rgba;
   if (!isSame(color, alpha) || mentions(color, "saturated")) {
     return join(b, like, blendPart(b, color, inputs, "rgb"), blendPart(b, alpha, inputs, "a"));

@@ -1,9 +1,9 @@
 import { isNormalized, isSigned, type FormatInfo } from "../state/formats.ts";
 import type { LogicOp } from "../state/state.ts";
-import type { Arithmetic, Value } from "./arithmetic.ts";
+import type { BlendArithmetic, Value } from "./arithmetic.ts";
 import { fromCodes, largestCode, perChannel, toCodes } from "./storage.ts";
 
-const operations: Record<LogicOp, (b: Arithmetic, s: Value, d: Value) => Value> = {
+const operations: Record<LogicOp, (b: BlendArithmetic, s: Value, d: Value) => Value> = {
   clear: (b, s) => b.constant(s.type, 0),
   and: (b, s, d) => b.and(s, d),
   "and-reverse": (b, s, d) => b.and(s, b.not(d)),
@@ -23,7 +23,7 @@ const operations: Record<LogicOp, (b: Arithmetic, s: Value, d: Value) => Value> 
 };
 
 /** Drops the bits above each channel's width. The channels of a signed format are all of one width. */
-function cutToWidth(b: Arithmetic, codes: Value, format: FormatInfo): Value {
+function cutToWidth(b: BlendArithmetic, codes: Value, format: FormatInfo): Value {
   const spare = 32 - format.bits[0];
   if (spare === 0) return codes;
   if (isSigned(format)) return b.shiftRight(b.shiftLeft(codes, spare), spare);
@@ -31,7 +31,7 @@ function cutToWidth(b: Arithmetic, codes: Value, format: FormatInfo): Value {
 }
 
 /** Combines the bits that the format would store for each colour (OpenGL 4.6, section 17.3.9). */
-export function applyLogicOp(b: Arithmetic, op: LogicOp, format: FormatInfo, src: Value, dst: Value): Value {
+export function applyLogicOp(b: BlendArithmetic, op: LogicOp, format: FormatInfo, src: Value, dst: Value): Value {
   if (!isNormalized(format)) return cutToWidth(b, operations[op](b, src, dst), format);
   const bitsOf = (color: Value): Value => b.convert(toCodes(b, color, format), "i32");
   const codes = cutToWidth(b, operations[op](b, bitsOf(src), bitsOf(dst)), format);

@@ -2,7 +2,7 @@ import { ALPHA, RGBA } from "../state/formats.ts";
 import type { Merge } from "../state/merge.ts";
 import type { CustomBlend } from "../state/state.ts";
 import { blendAdvanced } from "./advanced.ts";
-import type { Arithmetic, Value } from "./arithmetic.ts";
+import type { BlendArithmetic, Value } from "./arithmetic.ts";
 import type { ColorFunction } from "./color-functions.ts";
 import { blendFactors } from "./factors.ts";
 import { applyLogicOp } from "./logic.ts";
@@ -27,7 +27,7 @@ export interface MergeOptions {
   readonly rounded?: boolean;
 }
 
-function combine(b: Arithmetic, merge: Merge, inputs: MergeInputs, options: MergeOptions): Value {
+function combine(b: BlendArithmetic, merge: Merge, inputs: MergeInputs, options: MergeOptions): Value {
   const { format, logicOp, blend } = merge;
   if (!logicOp && !blend) return inputs.src;
   const destination = inputs.dst ? load(b, merge, inputs.dst) : b.constant(inputs.src.type, 0);
@@ -43,7 +43,7 @@ function combine(b: Arithmetic, merge: Merge, inputs: MergeInputs, options: Merg
 }
 
 /** What the attachment must receive: the logic op or blend, the format's own storage, then the write mask. */
-export function applyMerge(b: Arithmetic, merge: Merge, inputs: MergeInputs, options: MergeOptions): Value {
+export function applyMerge(b: BlendArithmetic, merge: Merge, inputs: MergeInputs, options: MergeOptions): Value {
   const { format, kept } = merge;
   if (kept === format.channels) return inputs.dst!;
   const result = store(b, merge, combine(b, merge, inputs, options), options.rounded ?? false);

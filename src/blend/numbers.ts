@@ -1,7 +1,7 @@
 import {
   commonType,
   isValue,
-  type Arithmetic,
+  type BlendArithmetic,
   type MathName,
   type Operand,
   type Scalar,
@@ -28,7 +28,7 @@ interface Step {
 }
 
 export interface Machine {
-  readonly arithmetic: Arithmetic;
+  readonly arithmetic: BlendArithmetic;
   /** A value that `setColor` fills before each run. */
   input(type: ValueType): Value;
   /** Missing components are 0, but a missing alpha is 1. */
@@ -103,7 +103,7 @@ export function createMachine(): Machine {
   const multiply = binary((x, y) => x * y);
   const components = (a: Value): Value[] => registersOf(a).map((register) => valueIn(a.type.scalar, [register]));
   const dot = ([a, b]: Operand[]): Value => components(multiply(a, b)).reduce((total, term) => add(total, term));
-  const constant: Arithmetic["constant"] = ({ scalar, size }, value) =>
+  const constant: BlendArithmetic["constant"] = ({ scalar, size }, value) =>
     valueIn(
       scalar,
       Array.from({ length: size }, (_, lane) => allocate(typeof value === "number" ? value : value[lane])),

@@ -1,25 +1,25 @@
-import type { Arithmetic, Operand, Value } from "./arithmetic.ts";
+import type { BlendArithmetic, Operand, Value } from "./arithmetic.ts";
 import { difference, product, type Color } from "./terms.ts";
 
 /** Takes premultiplied colours, and gives one. */
-type PremultipliedMode = (b: Arithmetic, s: Color, d: Color) => Value;
+type PremultipliedMode = (b: BlendArithmetic, s: Color, d: Color) => Value;
 
-const totalAlpha = (b: Arithmetic, s: Color, d: Color): Value => b.math("min", b.add(s.a, d.a), 1);
+const totalAlpha = (b: BlendArithmetic, s: Color, d: Color): Value => b.math("min", b.add(s.a, d.a), 1);
 
-function plusDarker(b: Arithmetic, s: Color, d: Color): Value {
+function plusDarker(b: BlendArithmetic, s: Color, d: Color): Value {
   const alpha = totalAlpha(b, s, d);
   const ink = b.add(b.subtract(s.a, s.rgb), b.subtract(d.a, d.rgb));
   return b.vector(b.math("max", b.subtract(alpha, ink), 0), alpha);
 }
 
-function contrast(b: Arithmetic, s: Color, d: Color): Value {
+function contrast(b: BlendArithmetic, s: Color, d: Color): Value {
   const middle = ({ a }: Color): Operand => product(b, a, 0.5);
   const grey = middle(d);
   const swing = b.multiply(b.subtract(d.rgb, grey), b.subtract(s.rgb, middle(s)));
   return b.vector(b.add(grey, b.multiply(swing, 2)), d.a);
 }
 
-function invertOvg(b: Arithmetic, s: Color, d: Color): Value {
+function invertOvg(b: BlendArithmetic, s: Color, d: Color): Value {
   const uncovered = difference(b, 1, s.a);
   const rgb = b.add(b.multiply(s.a, b.subtract(1, d.rgb)), b.multiply(uncovered, d.rgb));
   return b.vector(rgb, b.add(s.a, product(b, uncovered, d.a)));

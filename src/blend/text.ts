@@ -2,7 +2,7 @@ import {
   commonType,
   isValue,
   sizeOf,
-  type Arithmetic,
+  type BlendArithmetic,
   type Comparison,
   type Operand,
   type Scalar,
@@ -74,7 +74,7 @@ const comparisons: Record<Comparison, readonly [symbol: string, glsl: string]> =
 };
 
 /** Builds expressions of WGSL or GLSL ES 3.00. */
-export function textArithmetic(language: Language): Arithmetic {
+export function textArithmetic(language: Language): BlendArithmetic {
   const isWgsl = language === "wgsl";
   const construct = (type: ValueType, parts: readonly Operand[]): Value =>
     call(

@@ -3,9 +3,9 @@ import { call, convert, index, literal, reference, texture, unary } from "../ir/
 import type { Expression, FunctionDeclaration, TextureCall, TextureOperands } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
 import { f32, i32, type PlainType, type TextureType, type Type } from "../ir/types.ts";
-import { ValueBuilder, toNode, toValue } from "./values.ts";
-import { StatementList } from "./statement-list.ts";
 import type { Operand, Value } from "./pass.ts";
+import { StatementList } from "./statement-list.ts";
+import { ValueBuilder, toNode, toValue } from "./values.ts";
 
 /** A texture, with its sampler if it is ever sampled. */
 export interface Image {

@@ -1,9 +1,10 @@
+// Turns long arithmetic into a function that is built once and shared by all programs.
 import { mapped } from "../base/lists.ts";
 import { call, reference } from "../ir/expressions.ts";
 import { Has, type Expression, type FunctionDeclaration } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
-import { StatementList } from "./statement-list.ts";
 import type { Pass } from "./pass.ts";
+import { StatementList } from "./statement-list.ts";
 
 type Arguments = Readonly<Record<string, Expression | undefined>>;
 

@@ -1,9 +1,10 @@
+// The public types for writing a pass: its definition, the builders that it is given, and their values.
 import type { BuiltinName } from "../ir/builtins.ts";
 import type { Language, TargetLanguage } from "../ir/module.ts";
-import type { Plan } from "../state/plan.ts";
-import type { Raster } from "../state/raster.ts";
-import type { State } from "../state/state.ts";
 import type { ScalarName } from "../reflect/reflection.ts";
+import type { Plan } from "../state/plan.ts";
+import type { RasterPlan } from "../state/raster.ts";
+import type { State } from "../state/state.ts";
 
 /** A scalar or vector type. The same type is always the same object. */
 export interface ValueType {
@@ -123,7 +124,7 @@ export interface PassContext {
   /** What the user draws. A bitmap counts as none of the three. */
   readonly primitive: "point" | "line" | "triangle" | "bitmap";
   /** What that is drawn as, and how. */
-  readonly raster: Raster;
+  readonly raster: RasterPlan;
   readonly pointsAsQuads: boolean;
   readonly sampleCount: number;
   /** Whether the device clips by distances. */

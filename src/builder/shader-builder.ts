@@ -6,10 +6,10 @@ import type { BuiltinIo, Resource, Variable } from "../ir/nodes.ts";
 import { evaluate, variable } from "../ir/statements.ts";
 import * as types from "../ir/types.ts";
 import type { TextureShape, Type } from "../ir/types.ts";
-import { toNode, toValue } from "./values.ts";
-import { StatementList } from "./statement-list.ts";
-import type { Operand, Value } from "./pass.ts";
 import { FormulaBuilder, type Image } from "./formula-builder.ts";
+import type { Operand, Value } from "./pass.ts";
+import { StatementList } from "./statement-list.ts";
+import { toNode, toValue } from "./values.ts";
 
 const builtinInputs = {
   "vertex-index": ["gl_VertexID", types.i32],

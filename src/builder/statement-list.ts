@@ -1,3 +1,4 @@
+// Collects the statements of generated code, and names each value that is used more than once.
 import { reference, unary } from "../ir/expressions.ts";
 import type { Block, Expression, Statement, Variable } from "../ir/nodes.ts";
 import { assign, breakOut, declare, discard, ifElse, loop, returnValue, variable } from "../ir/statements.ts";

@@ -1,3 +1,4 @@
+// The arithmetic that passes and generated stages are written with.
 import { failField } from "../base/error.ts";
 import { mapped } from "../base/lists.ts";
 import { builtins, takesArguments, type BuiltinName } from "../ir/builtins.ts";
@@ -5,8 +6,8 @@ import * as make from "../ir/expressions.ts";
 import type { BinaryOperator, Expression } from "../ir/nodes.ts";
 import { binaryType, unaryType } from "../ir/operators.ts";
 import { bool, isPlain, plainType, typeName, type PlainType, type Scalar, type Type } from "../ir/types.ts";
-import type { Arithmetic, Operand, Value, ValueType } from "./pass.ts";
 import type { ScalarName } from "../reflect/reflection.ts";
+import type { Arithmetic, Operand, Value, ValueType } from "./pass.ts";
 
 // A pass's values are IR expressions, which its types keep it from looking into.
 export const toValue = (node: Expression): Value => node as Value;

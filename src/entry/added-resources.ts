@@ -1,13 +1,14 @@
+// The buffers and textures that a variant needs besides the user's own, and their slots.
 import { failField } from "../base/error.ts";
 import { member, reference } from "../ir/expressions.ts";
 import { resourceAt, type Slot } from "../ir/module.ts";
 import type { Expression, Space, Variable } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
 import type { Type } from "../ir/types.ts";
+import { SlotSet, type Resources } from "../link/resources.ts";
+import type { BindingRole } from "../reflect/reflection.ts";
 import { AddedUniforms, type UniformSource } from "./added-uniforms.ts";
 import type { BindingPlacement } from "./api.ts";
-import type { BindingRole } from "../reflect/reflection.ts";
-import { SlotSet, type Resources } from "../link/resources.ts";
 
 export interface AddedResource {
   readonly name: string;

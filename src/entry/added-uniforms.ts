@@ -1,9 +1,10 @@
+// The uniform block that carries the numbers of the state, and of the draw, to a variant's code.
 import { failField } from "../base/error.ts";
 import { layoutOf, type Layout } from "../ir/layout.ts";
 import { addMember, partCount, structType, type Type } from "../ir/types.ts";
+import { scalarSlots, writeScalars, type ScalarSlot } from "../reflect/scalars.ts";
 import type { State } from "../state/state.ts";
 import type { RuntimeDrawInfo } from "./draft.ts";
-import { scalarSlots, writeScalars, type ScalarSlot } from "../reflect/scalars.ts";
 
 export type UniformSource = (state: State, draw: RuntimeDrawInfo) => number | ArrayLike<number>;
 

@@ -1,15 +1,15 @@
+// A variant while it is being made: all that its two entry points are built from.
 import { failField } from "../base/error.ts";
-import type { Expression, FunctionDeclaration } from "../ir/nodes.ts";
+import type { Pass, PassContext } from "../builder/pass.ts";
 import type { Language } from "../ir/module.ts";
+import type { Expression, FunctionDeclaration } from "../ir/nodes.ts";
 import { vec2f } from "../ir/types.ts";
+import type { Linked } from "../link/link.ts";
+import type { Varyings } from "../link/varyings.ts";
 import type { State } from "../state/state.ts";
 import type { AddedResources } from "./added-resources.ts";
-import type { DrawInfo } from "./api.ts";
-import type { Linked } from "../link/link.ts";
-import type { Settings } from "./api.ts";
+import type { DrawInfo, Settings } from "./api.ts";
 import type { Orientation } from "./orientation.ts";
-import type { Pass, PassContext } from "../builder/pass.ts";
-import type { Varyings } from "../link/varyings.ts";
 
 /** Who a variant is for: a caller of `lower`, the drawing layer, or that layer when it asks where vertices would be. */
 export type Purpose = "caller" | "draw" | "positions";
@@ -34,12 +34,6 @@ export interface ActivePass {
 /** Reads a function from text in either language. `field` names the text in diagnostics. */
 export type TextReader = (text: Partial<Record<Language, string>>, field: string, name: string) => FunctionDeclaration;
 
-/** Gives the function that takes each fragment, once it is known which colours there are. */
-export type CaptureFragments = (writtenTargets: number[], hasSecondSource: boolean) => FunctionDeclaration;
-
-/** With "positions" there is no fragment stage, and each vertex only tells where it would be. */
-export type Capture = CaptureFragments | "positions";
-
 /** What both entry points of one variant are built from. */
 export interface Draft {
   readonly linked: Linked;
@@ -52,16 +46,11 @@ export interface Draft {
   readonly passes: readonly ActivePass[];
   readonly orientation: Orientation;
   readonly varyings: Varyings;
-  readonly added: AddedResources;
+  readonly addedResources: AddedResources;
   readonly readText: TextReader;
-  /** Set where fragments go to this function instead of being merged. */
-  readonly capture: Capture | undefined;
   /** Whether lowering made the fragment stage run for each sample, which the user's shader must not notice. */
   readonly perSample: boolean;
 }
-
-/** The varying that tells a captured fragment its primitive's place in the draw. */
-export const ORDER_VARYING = "unfixed_order";
 
 /** The varying of clip w and 1, from which a fragment that runs for each sample learns the perspective. */
 export const WEIGHTS_VARYING = "unfixed_weights";
@@ -72,8 +61,12 @@ function sizeOf(size: DrawInfo["viewport"], field: string): number[] {
   return failField("options", field, "This variant needs a positive size: [width, height], or an object with those.");
 }
 
-export const viewportSize = (added: AddedResources): Expression =>
-  added.uniform("viewport", "viewportSize", vec2f, (_, draw) => sizeOf(draw.viewport ?? draw.targetSize, "viewport"));
+export const viewportSize = (addedResources: AddedResources): Expression =>
+  addedResources.uniform("viewport", "viewportSize", vec2f, (_, draw) =>
+    sizeOf(draw.viewport ?? draw.targetSize, "viewport"),
+  );
 
-export const targetSize = (added: AddedResources): Expression =>
-  added.uniform("targetSize", "targetSize", vec2f, (_, draw) => sizeOf(draw.targetSize ?? draw.viewport, "targetSize"));
+export const targetSize = (addedResources: AddedResources): Expression =>
+  addedResources.uniform("targetSize", "targetSize", vec2f, (_, draw) =>
+    sizeOf(draw.targetSize ?? draw.viewport, "targetSize"),
+  );

@@ -1,3 +1,4 @@
+// Works out what the caller must change about a draw to use a variant, and says why in words.
 import { deviceConventions } from "../ir/conventions.ts";
 import type { Decision } from "../state/plan.ts";
 import type { DrawChanges } from "./api.ts";
@@ -23,7 +24,7 @@ function indexOrderOf({ linked, settings, context, varyings }: Draft): readonly 
 }
 
 export function drawChangesOf(draft: Draft, vertex: VertexEntry | undefined): DrawChanges {
-  const { settings, context, orientation, added } = draft;
+  const { settings, context, orientation, addedResources } = draft;
   const { pointsAsQuads, primitive, plan, raster } = context;
   const perPrimitive = raster.expands ? verticesPerPrimitive(raster, primitive) : undefined;
   const makesTriangles = pointsAsQuads || raster.expands;
@@ -47,7 +48,7 @@ export function drawChangesOf(draft: Draft, vertex: VertexEntry | undefined): Dr
     firstRowIsTop: orientation.firstRowIsTop,
     alphaToCoverage: plan.alphaToCoverage === "hardware",
     clipDistances: vertex?.hardwareClipDistances.length ?? 0,
-    overlapNeedsCare: added.resources.some(({ role }) => role === "destination"),
+    overlapNeedsCare: addedResources.resources.some(({ role }) => role === "destination"),
   };
 }
 

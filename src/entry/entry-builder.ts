@@ -1,5 +1,10 @@
+// What the builders of the two entry points share: inputs, outputs, uniforms, and the pass that is running.
 import { failField } from "../base/error.ts";
 import { didYouMean } from "../base/nearest.ts";
+import { callFormula } from "../builder/formulas.ts";
+import type { FormulaArguments, Operand, Pass, Value, ValueType } from "../builder/pass.ts";
+import { StatementList } from "../builder/statement-list.ts";
+import { ValueBuilder, toNode, toType, toValue } from "../builder/values.ts";
 import { construct, convert, index, literal, reference, texture } from "../ir/expressions.ts";
 import type { EntryPoint } from "../ir/module.ts";
 import type { BuiltinIo, Expression, Io, Variable } from "../ir/nodes.ts";
@@ -7,11 +12,7 @@ import { variable } from "../ir/statements.ts";
 import { arrayType, i32, textureType, typeName, vec2f, type Type } from "../ir/types.ts";
 import type { State } from "../state/state.ts";
 import { checkedNumbers } from "./added-uniforms.ts";
-import { ValueBuilder, toNode, toType, toValue } from "../builder/values.ts";
-import { StatementList } from "../builder/statement-list.ts";
-import { callFormula } from "../builder/formulas.ts";
 import type { ActivePass, Draft } from "./draft.ts";
-import type { FormulaArguments, Operand, Pass, Value, ValueType } from "../builder/pass.ts";
 
 /** A pass's part of the state, or nothing if that switches the pass off. */
 export function configOf(pass: Pass, state: State): unknown {
@@ -28,7 +29,6 @@ const uniformSource =
       state,
     );
 
-/** What the builders of both stages have in common. */
 export class EntryBuilder<OutputName extends string> extends ValueBuilder {
   readonly statements = new StatementList();
   /** The names of the passes that made a difference. */
@@ -75,7 +75,7 @@ export class EntryBuilder<OutputName extends string> extends ValueBuilder {
    */
   entryPoint(): EntryPoint {
     const inputs = this.inputs.filter((input) => !input.io!.builtin || this.statements.reads.has(input));
-    const isPlain = !this.callsFunctions && !this.draft.added.uniforms.hasPaddedArray;
+    const isPlain = !this.callsFunctions && !this.draft.addedResources.uniforms.hasPaddedArray;
     return { inputs, outputs: this.outputs, body: this.statements.finish(), isPlain };
   }
 
@@ -104,13 +104,13 @@ export class EntryBuilder<OutputName extends string> extends ValueBuilder {
 
   #uniform(name: string, element: ValueType, length?: number): Expression {
     const pass = this.#pass!;
-    const { added, settings, context } = this.draft;
+    const { addedResources, settings, context } = this.draft;
     const numbersOf =
       pass.uniforms?.[name] ??
       this.refuse(`The pass has no uniform "${name}".${didYouMean(name, Object.keys(pass.uniforms ?? {}))}`);
     const numbers = uniformSource(pass, numbersOf);
     const type = length === undefined ? toType(element) : arrayType(toType(element), length);
-    if (!settings.bake) return added.uniform(pass.name, name, type, numbers);
+    if (!settings.bake) return addedResources.uniform(pass.name, name, type, numbers);
 
     const all = Array.from(checkedNumbers(numbers(context.state), element.size * (length ?? 1), pass.name));
     const at = (i: number): Expression =>
@@ -135,7 +135,7 @@ export class EntryBuilder<OutputName extends string> extends ValueBuilder {
 
   texel(name: string, coordinate: Value): Value {
     this.expectType(coordinate, vec2f, "coordinate");
-    const image = this.draft.added.resource(name, textureType({ dimension: "2d", sampled: "f32" }), "texture");
+    const image = this.draft.addedResources.resource(name, textureType({ dimension: "2d", sampled: "f32" }), "texture");
     const level = literal(i32, 0);
     const size = this.convert(toValue(texture("size", { texture: image, level })), "f32");
     const nearest = this.math("clamp", this.multiply(coordinate, size), 0, this.subtract(size, 1));

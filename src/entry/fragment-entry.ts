@@ -1,15 +1,15 @@
+// The second part of a fragment entry point: runs the user's shader and the passes, and emits the outputs.
 import { fail, failField } from "../base/error.ts";
-import { call, construct, convert, literal, texture, zero } from "../ir/expressions.ts";
+import type { FragmentBuilder, FragmentOutput, Phase, Value } from "../builder/pass.ts";
+import { toNode, toValue } from "../builder/values.ts";
+import { call, convert, literal, texture, zero } from "../ir/expressions.ts";
 import type { Language } from "../ir/module.ts";
 import type { Expression, FunctionDeclaration } from "../ir/nodes.ts";
-import { arrayType, f32, i32, isPlain, plainType, textureType, typeName, u32, vec4f, type Type } from "../ir/types.ts";
-import { toNode, toValue } from "../builder/values.ts";
+import { f32, i32, isPlain, plainType, textureType, typeName, u32, vec4f, type Type } from "../ir/types.ts";
+import type { PortPart } from "../link/port-parts.ts";
 import { classScalars, colorName, type ColorOutputs } from "../reflect/color-outputs.ts";
 import { FragmentInputs } from "./fragment-inputs.ts";
-import type { PortPart } from "../link/port-parts.ts";
-import { ORDER_VARYING, type CaptureFragments } from "./draft.ts";
 import { orientedModule } from "./orientation.ts";
-import type { FragmentBuilder, FragmentOutput, Phase, Value } from "../builder/pass.ts";
 
 const otherOutputTypes = new Map<string, Type>([
   ["secondColor", vec4f],
@@ -17,13 +17,12 @@ const otherOutputTypes = new Map<string, Type>([
   ["sampleMask", u32],
 ]);
 
-/** Builds a fragment entry point: runs the passes around the user's shader, and emits what reaches the targets. */
 export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
   readonly #colorOutputs: Expression[] = [];
   #merging = false;
 
   build(colors: ColorOutputs): void {
-    const { capture, varyings } = this.draft;
+    const { varyings } = this.draft;
     this.#runPasses("coverage", "inputs");
     this.deliverInputs();
     this.statements.run(orientedModule(this.stage, this.draft.orientation).run);
@@ -32,13 +31,9 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
     for (let i = 1; colors.broadcast && i < this.draft.context.targets.length; i++)
       this.values.set(colorName(i), this.values.get("color0")!);
 
-    if (typeof capture === "function") {
-      this.#capture(capture);
-    } else {
-      this.#merging = true;
-      this.#runPasses("blend");
-      this.#emitColors();
-    }
+    this.#merging = true;
+    this.#runPasses("blend");
+    this.#emitColors();
     const depth = this.values.get("depth");
     const mask = this.values.get("sampleMask");
     if (depth) this.emit("frag_depth", { builtin: "frag-depth" }, depth);
@@ -91,23 +86,6 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
     }
   }
 
-  #capture(readFunction: CaptureFragments): void {
-    const written = this.draft.context.plan.targets.flatMap((target, i) => (target?.written ? [i] : []));
-    const second = this.output("secondColor");
-    const colors = [
-      ...written.map((i) => this.output(colorName(i)) ?? toValue(zero(vec4f))),
-      ...(second ? [second] : []),
-    ];
-    const bits = colors.map((color) => toNode(this.bitcast(color, "u32")));
-    const callee = readFunction(written, second !== undefined);
-    const args = [
-      this.varying(ORDER_VARYING, { scalar: "u32", size: 2 }),
-      this.devicePosition(),
-      toValue(construct(arrayType(plainType("u32", 4), bits.length), bits)),
-    ];
-    this.emit("color0", { location: 0 }, this.#call(callee, args));
-  }
-
   #call(callee: FunctionDeclaration, args: readonly Value[]): Expression {
     const nodes = args.map(toNode);
     const { parameters, name, at } = callee;
@@ -145,7 +123,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
   }
 
   destination(target: number): Value {
-    const { settings, context, added } = this.draft;
+    const { settings, context, addedResources } = this.draft;
     const plan = context.plan.targets[target];
     if (!plan?.readsDestination || !this.#merging) this.refuse(`Target ${target} has no destination to read here.`);
     const sampled = classScalars[plan.numericClass];
@@ -169,7 +147,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
       );
     }
     const dimension = settings.destination === "texture" ? "2d" : "attachment";
-    const image = added.resource(
+    const image = addedResources.resource(
       `destination${target}`,
       textureType({ dimension, sampled, multisampled }),
       "destination",

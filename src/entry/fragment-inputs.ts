@@ -1,18 +1,19 @@
+// The first part of a fragment entry point: gives the user's shader its inputs, by its own conventions.
 import { didYouMean } from "../base/nearest.ts";
+import type { FragmentOutput, Value, ValueType } from "../builder/pass.ts";
+import { toNode, toType, toValue, u32, vec2f, vec4f } from "../builder/values.ts";
 import { convert, literal, scalarOf, zero } from "../ir/expressions.ts";
 import type { Port } from "../ir/module.ts";
 import type { BuiltinIo, Expression } from "../ir/nodes.ts";
 import { bool } from "../ir/types.ts";
-import { toNode, toType, toValue, u32, vec2f, vec4f } from "../builder/values.ts";
 import { isUsed, type LinkedStage } from "../link/link.ts";
-import { targetSize, WEIGHTS_VARYING, type Draft } from "./draft.ts";
-import type { FragmentOutput, Value, ValueType } from "../builder/pass.ts";
-import { rasterVaryings } from "../state/raster.ts";
-import { verticesPerPrimitive } from "./expansion/expander.ts";
-import { PixelCentre } from "./pixel-centre.ts";
-import { EntryBuilder } from "./entry-builder.ts";
 import { setsMember } from "../link/usage.ts";
 import { receive, type Carried } from "../link/varyings.ts";
+import { rasterVaryings } from "../state/raster.ts";
+import { targetSize, WEIGHTS_VARYING, type Draft } from "./draft.ts";
+import { EntryBuilder } from "./entry-builder.ts";
+import { verticesPerPrimitive } from "./expansion/expander.ts";
+import { PixelCentre } from "./pixel-centre.ts";
 
 /** What the user's shader will read at `place`. */
 interface Input {
@@ -21,7 +22,6 @@ interface Input {
   value: Value;
 }
 
-/** The first part of a fragment entry point: gives the user's shader its inputs, in its own language's terms. */
 export class FragmentInputs extends EntryBuilder<FragmentOutput> {
   protected readonly stage: LinkedStage;
   readonly #pending: Input[] = [];
@@ -75,7 +75,7 @@ export class FragmentInputs extends EntryBuilder<FragmentOutput> {
   #position(fromTop: boolean): Value {
     const position = this.#centre?.position() ?? this.devicePosition();
     if (fromTop === this.draft.orientation.firstRowIsTop) return position;
-    const height = this.swizzle(toValue(targetSize(this.draft.added)), "y");
+    const height = this.swizzle(toValue(targetSize(this.draft.addedResources)), "y");
     const y = this.subtract(height, this.swizzle(position, "y"));
     return this.vector(this.swizzle(position, "x"), y, this.swizzle(position, "zw"));
   }

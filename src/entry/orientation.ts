@@ -1,3 +1,4 @@
+// Keeps the picture the right way up where the source's rows and the target's run in opposite directions.
 import { deviceConventions, type Conventions } from "../ir/conventions.ts";
 import { unary } from "../ir/expressions.ts";
 import type { Module, TargetLanguage } from "../ir/module.ts";

@@ -1,12 +1,13 @@
+// Gathers what a pass may know about the draw, besides its own part of the state.
 import { failField } from "../base/error.ts";
 import { didYouMean } from "../base/nearest.ts";
+import type { PassContext } from "../builder/pass.ts";
 import { isFloatScalar, partCount } from "../ir/types.ts";
+import type { Linked } from "../link/link.ts";
 import type { Plan } from "../state/plan.ts";
 import { drawsAs, planRaster } from "../state/raster.ts";
 import type { State } from "../state/state.ts";
-import type { Linked } from "../link/link.ts";
 import type { Settings } from "./api.ts";
-import type { PassContext } from "../builder/pass.ts";
 
 const clipDistanceFeatures = { wgsl: "clip-distances", glsl: "WEBGL_clip_cull_distance", spirv: "clip-distances" };
 

@@ -1,8 +1,9 @@
+// Hides from the user's shader that a blend of single samples has made it run for each sample.
+import type { Arithmetic, Value } from "../builder/pass.ts";
+import { toNode, toValue } from "../builder/values.ts";
 import { construct, index } from "../ir/expressions.ts";
 import type { TargetLanguage } from "../ir/module.ts";
 import { arrayType, vec2f } from "../ir/types.ts";
-import { toNode, toValue } from "../builder/values.ts";
-import type { Arithmetic, Value } from "../builder/pass.ts";
 
 /** WebGPU's four sample positions, from the pixel's centre. */
 const SAMPLE_OFFSETS = [

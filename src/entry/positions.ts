@@ -1,7 +1,7 @@
 // Entry points that write each vertex's clip position to a pixel of its own, for a runtime to read back.
-import { webGpuConventions } from "../ir/conventions.ts";
-import { toNode, toValue } from "../builder/values.ts";
 import type { Arithmetic, Value } from "../builder/pass.ts";
+import { toNode, toValue } from "../builder/values.ts";
+import { webGpuConventions } from "../ir/conventions.ts";
 import { reference } from "../ir/expressions.ts";
 import type { EntryPoint, Module } from "../ir/module.ts";
 import type { Expression, Io } from "../ir/nodes.ts";
@@ -14,14 +14,19 @@ const vec4u = plainType("u32", 4);
 export const POSITION_BITS: Io = { location: 0, interpolation: "flat", anyVertex: true };
 
 /** The clip position of the pixel that belongs to a vertex of an instance. */
-export function pixelOfVertex(b: Arithmetic, added: AddedResources, vertex: Value, instance: Value): Expression {
+export function pixelOfVertex(
+  b: Arithmetic,
+  addedResources: AddedResources,
+  vertex: Value,
+  instance: Value,
+): Expression {
   const counts = toValue(
-    added.uniform("positions", "counts", vec4u, (_, { positions: at }) =>
+    addedResources.uniform("positions", "counts", vec4u, (_, { positions: at }) =>
       at ? [at.start, at.firstVertex, at.firstInstance, at.perInstance] : [],
     ),
   );
   const size = toValue(
-    added.uniform("positions", "size", vec2f, (_, { positions: at }) => (at ? [at.width, at.height] : [])),
+    addedResources.uniform("positions", "size", vec2f, (_, { positions: at }) => (at ? [at.width, at.height] : [])),
   );
   const [start, firstVertex, firstInstance, perInstance] = [..."xyzw"].map((lane) => b.swizzle(counts, lane));
 

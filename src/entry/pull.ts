@@ -95,17 +95,17 @@ export class VertexPuller {
 
   /** WebGL2 has no storage buffers, so there the words lie along the rows of a texture. */
   #read(name: string, role: BindingRole, slot: number | undefined, at: Value): Value {
-    const [b, { added, settings }] = [this.#b, this.#draft];
-    if (settings.target !== "glsl") return toValue(index(added.resource(name, words, role, slot), toNode(at)));
+    const [b, { addedResources, settings }] = [this.#b, this.#draft];
+    if (settings.target !== "glsl") return toValue(index(addedResources.resource(name, words, role, slot), toNode(at)));
     const place = b.vector(b.and(at, PULLED_ROW_WORDS - 1), b.shiftRight(at, Math.log2(PULLED_ROW_WORDS)));
-    const image = added.resource(name, wordTexture, role, slot);
+    const image = addedResources.resource(name, wordTexture, role, slot);
     const coordinates = toNode(b.convert(place, "i32"));
     return b.swizzle(toValue(texture("load", { texture: image, coordinates, level: literal(i32, 0) })), "x");
   }
 
   /** `element` counts the vertices, or the indices, of the draw that the user asked for. */
   vertexAt(element: Value): StoredVertex {
-    const [b, { added, settings, context }] = [this.#b, this.#draft];
+    const [b, { addedResources, settings, context }] = [this.#b, this.#draft];
     if (!settings.indexFormat) return { number: element, marks: undefined, starts: [] };
 
     const word = (at: Value): Value => this.#read("indices", "index-buffer", undefined, at);
@@ -114,14 +114,14 @@ export class VertexPuller {
         ? word(element)
         : b.math("extractBits", word(b.shiftRight(element, 1)), b.multiply(b.and(element, 1), 16), 16);
     const hasMarks = context.raster.expands && settings.indexFormat === "uint32";
-    const base = b.bitcast(toValue(added.uniform("baseVertex", "baseVertex", i32, baseVertexOf)), "u32");
+    const base = b.bitcast(toValue(addedResources.uniform("baseVertex", "baseVertex", i32, baseVertexOf)), "u32");
     const number = b.add(hasMarks ? b.and(stored, indexMarks.runsOn - 1) : stored, base);
     return { number, marks: hasMarks ? stored : undefined, starts: [] };
   }
 
   #word(slot: number, offset: number, { number, starts }: StoredVertex): Value {
     const b = this.#b;
-    const first = this.#draft.added.uniform("bufferOffsets", `firstWord${slot}`, u32, firstWordOf(slot));
+    const first = this.#draft.addedResources.uniform("bufferOffsets", `firstWord${slot}`, u32, firstWordOf(slot));
     starts[slot] ??= b.add(toValue(first), b.multiply(number, this.#layouts[slot]!.arrayStride / 4));
     return this.#read(`vertices${slot}`, "vertex-buffer", slot, plus(b, starts[slot], offset));
   }

@@ -8,8 +8,7 @@ import { arrayType, partCount } from "../ir/types.ts";
 import { isLegacyColor, send, type Carried } from "../link/varyings.ts";
 import { indexMarks, LONGEST_STIPPLE_RUN, rasterVaryings } from "../state/raster.ts";
 import type { UniformSource } from "./added-uniforms.ts";
-import { ORDER_VARYING, viewportSize, WEIGHTS_VARYING } from "./draft.ts";
-import { expandPoint, expandPrimitive } from "./expansion/expand.ts";
+import { viewportSize, WEIGHTS_VARYING } from "./draft.ts";
 import {
   remainder,
   VERTICES_PER_QUAD,
@@ -19,6 +18,7 @@ import {
   type ShadedPrimitive,
   type ShadedVertex,
 } from "./expansion/expander.ts";
+import { expandPoint, expandPrimitive } from "./expansion/expand.ts";
 import { pixelOfVertex, POSITION_BITS } from "./positions.ts";
 import type { StoredVertex } from "./pull.ts";
 import { VertexInputs } from "./vertex-inputs.ts";
@@ -47,7 +47,6 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
   build(): void {
     const vertex = this.#drawn();
     if (this.draft.purpose === "positions") return this.#emitPositionToPixel(vertex);
-    if (this.draft.capture === "positions") return this.#emitPositionAsData(vertex);
     this.#emitBuiltins(vertex);
     this.#emitVaryings(vertex);
   }
@@ -84,7 +83,7 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
 
   #takeOutputs(): void {
     const { builtinOutputs, outputs } = this.stage;
-    const { settings, context, capture } = this.draft;
+    const { settings, context } = this.draft;
     const named = (name: string | undefined): Expression | undefined => outputs.find((one) => one.name === name)?.place;
     const found: Record<OutputName, Expression | undefined> = {
       position: builtinOutputs.get("position")?.place ?? zero(vec4f),
@@ -101,13 +100,11 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
     for (let i = 0; distances && i < partCount(distances.type); i++)
       this.clipDistances.push(toValue(part(distances, i)));
     this.hardwareClipDistances = context.hasClipDistances ? [...this.clipDistances] : [];
-    if (capture)
-      this.setVarying(ORDER_VARYING, this.vector(toValue(this.builtin("instance-index", u32)), this.drawnVertex()));
   }
 
   /** The vertex or the index, among those that the caller draws, of one corner of a primitive. */
   #cornerOf(number: Value, corner: number): StoredVertex {
-    const { settings, purpose, added, linked } = this.draft;
+    const { settings, purpose, addedResources, linked } = this.draft;
     let element = this.add(this.multiply(number, verticesPerStep(settings.topology)), corner);
     // Every other triangle of a strip has two corners swapped, which keeps its winding and its provoking vertex.
     const swaps = linked.conventions.provokingVertex === "last" ? [1, -1, 0] : [0, 1, -1];
@@ -115,7 +112,8 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
       element =
         swaps[corner] > 0 ? this.add(element, this.and(number, 1)) : this.subtract(element, this.and(number, 1));
     }
-    if (purpose === "caller") element = this.add(element, toValue(added.uniform("first", "first", u32, firstOf)));
+    if (purpose === "caller")
+      element = this.add(element, toValue(addedResources.uniform("first", "first", u32, firstOf)));
     return this.puller!.vertexAt(element);
   }
 
@@ -170,15 +168,8 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
     return this.uniform(name, type);
   }
 
-  #emitPositionAsData({ position }: ShadedVertex): void {
-    const bits = this.bitcast(this.#targetPosition(position), "u32");
-    this.emit("position", { builtin: "position" }, toNode(this.vector(0, 0, 0, 1)));
-    this.emit("position_bits", { location: 0, interpolation: "flat" }, toNode(bits));
-    this.emit("order", { location: 1, interpolation: "flat" }, this.#passVaryings.get(ORDER_VARYING)!);
-  }
-
   #emitPositionToPixel({ position }: ShadedVertex): void {
-    const pixel = pixelOfVertex(this, this.draft.added, this.drawnVertex(), this.instance());
+    const pixel = pixelOfVertex(this, this.draft.addedResources, this.drawnVertex(), this.instance());
     this.emit("position", { builtin: "position" }, pixel);
     this.emit("position_bits", POSITION_BITS, toNode(this.bitcast(this.#targetPosition(position), "u32")));
   }
@@ -199,8 +190,7 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
   }
 
   #emitBuiltins({ position, pointSize, clipDistances }: ShadedVertex): void {
-    // A capturing stage runs in several pipelines, which must cover the same pixels.
-    const invariant = !!this.draft.capture || this.stage.builtinOutputs.get("position")?.invariant;
+    const invariant = this.stage.builtinOutputs.get("position")?.invariant;
     this.emit("position", { builtin: "position", invariant }, toNode(this.#targetPosition(position)));
     if (pointSize && this.draft.settings.target !== "wgsl")
       this.emit("point_size", { builtin: "point-size" }, toNode(pointSize));
@@ -261,6 +251,6 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
   }
 
   viewportSize(): Value {
-    return toValue(viewportSize(this.draft.added));
+    return toValue(viewportSize(this.draft.addedResources));
   }
 }

@@ -27,8 +27,7 @@ export class VertexInputs<OutputName extends string> extends EntryBuilder<Output
     super(draft);
     this.stage = stage;
     const { pointsAsQuads, raster } = draft.context;
-    const pulls = pointsAsQuads || raster.expands || (draft.capture && draft.settings.indexFormat);
-    this.puller = pulls ? new VertexPuller(this, draft) : undefined;
+    this.puller = pointsAsQuads || raster.expands ? new VertexPuller(this, draft) : undefined;
   }
 
   protected drawnVertex(): Value {
@@ -37,10 +36,10 @@ export class VertexInputs<OutputName extends string> extends EntryBuilder<Output
 
   /** WebGL2 has no first instance, so its runtime moves the instanced attributes and gives the number here. */
   protected instance(): Value {
-    const { purpose, settings, added } = this.draft;
+    const { purpose, settings, addedResources } = this.draft;
     const index = toValue(this.builtin("instance-index", u32));
     if (purpose === "caller" || settings.target !== "glsl") return index;
-    return this.add(index, toValue(added.uniform("firstInstance", "firstInstance", u32, firstInstanceOf)));
+    return this.add(index, toValue(addedResources.uniform("firstInstance", "firstInstance", u32, firstInstanceOf)));
   }
 
   /** Runs the user's shader. It may run several times, and each finds its private variables as they start. */

@@ -1,3 +1,4 @@
+// Joins a vertex stage and a fragment stage: finds the output that feeds each input, and checks that they agree.
 import { fail } from "../base/error.ts";
 import { mapped } from "../base/lists.ts";
 import { didYouMean } from "../base/nearest.ts";
@@ -6,8 +7,8 @@ import type { Module, Modules, Port } from "../ir/module.ts";
 import type { BuiltinIo } from "../ir/nodes.ts";
 import { typeName } from "../ir/types.ts";
 import { rootOf } from "../ir/walk.ts";
-import { partsOfPorts, locationsOf, type PortPart } from "./port-parts.ts";
 import { sameShape } from "./agreement.ts";
+import { partsOfPorts, locationsOf, type PortPart } from "./port-parts.ts";
 import { linkResources, type BlockOf, type Resources } from "./resources.ts";
 import { bindModule, type Usage } from "./usage.ts";
 

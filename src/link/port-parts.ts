@@ -1,3 +1,4 @@
+// Breaks the inputs and outputs of a stage into scalars and vectors, which is what devices pass between stages.
 import { fail } from "../base/error.ts";
 import { mapped } from "../base/lists.ts";
 import type { Span } from "../base/source.ts";

@@ -1,3 +1,4 @@
+// Gives each buffer, texture and sampler of a program one slot and one name, and gathers loose uniforms in blocks.
 import { member, reference } from "../ir/expressions.ts";
 import { resourceAt, type Module, type Slot, type Stage } from "../ir/module.ts";
 import type { Expression, Variable } from "../ir/nodes.ts";

@@ -1,11 +1,12 @@
+// Small stages that stand in for one that a program lacks, and the vertex stage that places bitmaps.
 import { openGlConventions } from "../ir/conventions.ts";
 import { binary, constant, reference, zero } from "../ir/expressions.ts";
 import type { Module, Modules, Port, Stage } from "../ir/module.ts";
 import type { Block, Expression, Io, Variable } from "../ir/nodes.ts";
 import { assign, variable } from "../ir/statements.ts";
 import { f32, matrixType, vec4f, type Type } from "../ir/types.ts";
-import { partsOfPorts } from "./port-parts.ts";
 import { connect, legacyColors, linkStage, type Linked } from "./link.ts";
+import { partsOfPorts } from "./port-parts.ts";
 
 const port = (name: string, type: Type, io?: Io): Port => ({
   ...io,

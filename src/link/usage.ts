@@ -1,3 +1,4 @@
+// Finds what a stage's code really uses, since a layout must hold that and nothing else.
 import type { Module } from "../ir/module.ts";
 import { Has, type Expression, type TextureOperands, type Variable } from "../ir/nodes.ts";
 import { Rewriter } from "../ir/rewrite.ts";

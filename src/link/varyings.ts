@@ -1,10 +1,11 @@
+// Gives each value that passes between the stages a location, and packs them when there are too many.
 import { mapped } from "../base/lists.ts";
 import { bitcast, construct, reference, swizzle } from "../ir/expressions.ts";
 import type { Expression, Io, Variable } from "../ir/nodes.ts";
 import { variable } from "../ir/statements.ts";
 import { plainType, type PlainType } from "../ir/types.ts";
-import { locationsOf, type PortPart } from "./port-parts.ts";
 import { legacyColors, type Linked } from "./link.ts";
+import { locationsOf, type PortPart } from "./port-parts.ts";
 
 /** One location, as each stage sees it. */
 interface Wire {

@@ -1,3 +1,4 @@
+// The built-in passes. Those of one phase run in this order.
 import type { Pass } from "../pass.ts";
 import { alphaTest } from "./alpha-test.ts";
 import { alphaToCoverage } from "./alpha-to-coverage.ts";

@@ -1,9 +1,10 @@
-import type { Language, Stage, StageCode, TargetLanguage } from "../ir/module.ts";
+// The public types of a program and of its variants.
+import type { Pass } from "../builder/pass.ts";
 import type { DrawChanges, DrawInfo, LowerOptions } from "../entry/api.ts";
+import type { Language, Stage, StageCode, TargetLanguage } from "../ir/module.ts";
+import type { Attribute, Binding, Output, Uniform, UniformValues, Varying } from "../reflect/reflection.ts";
 import type { Decision } from "../state/plan.ts";
 import type { State } from "../state/state.ts";
-import type { Pass } from "../builder/pass.ts";
-import type { Attribute, Binding, Output, Uniform, UniformValues, Varying } from "../reflect/reflection.ts";
 
 export interface StageSource {
   readonly code: string;

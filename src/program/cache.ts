@@ -1,3 +1,4 @@
+// Finds the variant that was made for a state and its options, without building a key.
 import { failField } from "../base/error.ts";
 
 /**

@@ -1,8 +1,9 @@
+// Makes a `createProgram` out of some readers, writers and passes.
+import type { Pass } from "../builder/pass.ts";
 import type { Reader, Stage, Writer } from "../ir/module.ts";
 import { checkOptions, list, ofType, record, untouched } from "../state/fields.ts";
 import type { Program, ProgramOptions } from "./api.ts";
 import { passSetOf } from "./pass-set.ts";
-import type { Pass } from "../builder/pass.ts";
 import { LinkedProgram } from "./program.ts";
 import { readStages } from "./sources.ts";
 

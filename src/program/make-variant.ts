@@ -1,37 +1,37 @@
+// Makes one variant: plans the state, builds the two entry points, and has a writer print them.
 import { failField } from "../base/error.ts";
 import { mapped } from "../base/lists.ts";
-import type { EntryPoint, Module, Stage, StageCode } from "../ir/module.ts";
-import { planTargets, type Decision, type Plan } from "../state/plan.ts";
-import type { State } from "../state/state.ts";
+import type { Pass } from "../builder/pass.ts";
 import { AddedResources } from "../entry/added-resources.ts";
-import type { DrawInfo } from "../entry/api.ts";
-import type { Reflection } from "./api.ts";
+import type { DrawInfo, Settings } from "../entry/api.ts";
+import type { ActivePass, Draft, Purpose, RuntimeDrawInfo, TextReader } from "../entry/draft.ts";
+import { addCallerDecisions, drawChangesOf } from "../entry/draw-changes.ts";
+import { configOf, type EntryBuilder } from "../entry/entry-builder.ts";
+import { expansionVaryings } from "../entry/expansion/expander.ts";
+import { FragmentEntry } from "../entry/fragment-entry.ts";
+import { orientationOf, orientedModule } from "../entry/orientation.ts";
+import { passContextOf } from "../entry/pass-context.ts";
+import { storingStage } from "../entry/positions.ts";
+import { VertexEntry } from "../entry/vertex-entry.ts";
+import type { EntryPoint, Module, Stage, StageCode } from "../ir/module.ts";
+import type { Linked } from "../link/link.ts";
+import { Varyings } from "../link/varyings.ts";
 import { describeBinding } from "../reflect/bindings.ts";
 import type { ColorOutputs } from "../reflect/color-outputs.ts";
-import { passContextOf } from "../entry/pass-context.ts";
-import { addCallerDecisions, drawChangesOf } from "../entry/draw-changes.ts";
-import { FragmentEntry } from "../entry/fragment-entry.ts";
-import type { Linked } from "../link/link.ts";
-import type { ActivePass, Capture, Draft, Purpose, RuntimeDrawInfo, TextReader } from "../entry/draft.ts";
-import type { Settings } from "../entry/api.ts";
-import { orientationOf, orientedModule } from "../entry/orientation.ts";
-import type { Pass } from "../builder/pass.ts";
+import { factsOf } from "../reflect/facts.ts";
 import type { Binding } from "../reflect/reflection.ts";
-import { configOf, type EntryBuilder } from "../entry/entry-builder.ts";
 import { describeAddedUniforms } from "../reflect/uniform-blocks.ts";
 import { describeVaryings } from "../reflect/varyings.ts";
-import { Varyings } from "../link/varyings.ts";
-import { expansionVaryings } from "../entry/expansion/expander.ts";
+import { planTargets, type Decision, type Plan } from "../state/plan.ts";
 import { drawsAs } from "../state/raster.ts";
-import { storingStage } from "../entry/positions.ts";
-import { factsOf } from "../reflect/facts.ts";
+import type { State } from "../state/state.ts";
+import type { Reflection } from "./api.ts";
 import type { DrawableVariant } from "./drawable.ts";
-import { VertexEntry } from "../entry/vertex-entry.ts";
 
 /** What making a variant needs of its program. */
 export interface VariantHost extends Reflection {
   readonly linked: Linked;
-  readonly colors: ColorOutputs;
+  readonly colorOutputs: ColorOutputs;
   /** In the order of their phases. */
   readonly passes: readonly Pass[];
   /** The keys of the state that the caller's own passes have. */
@@ -52,29 +52,21 @@ function runsPerSample({ fragment, connections }: Linked): boolean {
   );
 }
 
-function planOf({ colors, linked }: VariantHost, state: State, settings: Settings, captures: boolean): Plan {
+function planOf({ colorOutputs, linked }: VariantHost, state: State, settings: Settings): Plan {
   const { target, sampleCount, native, features } = settings;
-  const plan = planTargets(state, {
+  return planTargets(state, {
     target,
     features: new Set(features),
-    native: native && !captures,
+    native,
     sampleCount,
-    outputs: colors.classes,
+    outputs: colorOutputs.classes,
     writesSampleMask: linked.fragment?.builtinOutputs.has("sample-mask"),
   });
-  // Hardware never sees the alpha of a captured fragment.
-  return captures && plan.alphaToCoverage ? { ...plan, alphaToCoverage: "shader" } : plan;
 }
 
-function prepare(
-  host: VariantHost,
-  state: State,
-  settings: Settings,
-  purpose: Purpose,
-  capture: Capture | undefined,
-): Draft {
+function prepare(host: VariantHost, state: State, settings: Settings, purpose: Purpose): Draft {
   const { linked } = host;
-  const plan = planOf(host, state, settings, !!capture);
+  const plan = planOf(host, state, settings);
   const passes: ActivePass[] = [];
   for (const pass of host.passes) {
     const config = configOf(pass, state);
@@ -82,8 +74,7 @@ function prepare(
   }
 
   const readsSamples = settings.sampleCount > 1 && settings.multisample === "exact" && settings.target !== "glsl";
-  const perSample =
-    readsSamples && !capture && plan.targets.some((target) => target?.readsDestination) && !runsPerSample(linked);
+  const perSample = readsSamples && plan.targets.some((target) => target?.readsDestination) && !runsPerSample(linked);
   const lacksLinear = settings.target === "glsl" && !settings.features.includes(LINEAR_EXTENSION);
   const builtInState = { ...state };
   for (const key of host.ownKeys) delete builtInState[key as keyof State];
@@ -101,9 +92,8 @@ function prepare(
     passes,
     orientation: orientationOf(linked.conventions, settings.target, settings.flipY),
     varyings,
-    added: new AddedResources(linked.resources, settings.bindings),
+    addedResources: new AddedResources(linked.resources, settings.bindings),
     readText: host.textReader(settings),
-    capture,
     perSample,
   };
 }
@@ -158,26 +148,17 @@ const lazyUniforms: PropertyDescriptor = {
 };
 
 /** Makes one variant from a checked state. The fragment stage comes first, since it says which varyings it needs. */
-export function makeVariant(
-  host: VariantHost,
-  state: State,
-  settings: Settings,
-  purpose: Purpose,
-  capture?: Capture,
-): DrawableVariant {
-  const draft = prepare(host, state, settings, purpose, capture);
-  const { linked, context, added, orientation } = draft;
-  const fragment =
-    capture === "positions" || purpose === "positions"
-      ? undefined
-      : linked.fragment && new FragmentEntry(draft, linked.fragment);
-  fragment?.build(host.colors);
+export function makeVariant(host: VariantHost, state: State, settings: Settings, purpose: Purpose): DrawableVariant {
+  const draft = prepare(host, state, settings, purpose);
+  const { linked, context, addedResources, orientation } = draft;
+  const fragment = purpose === "positions" ? undefined : linked.fragment && new FragmentEntry(draft, linked.fragment);
+  fragment?.build(host.colorOutputs);
   const vertex = linked.vertex && new VertexEntry(draft, linked.vertex);
   vertex?.build();
 
-  const bindings = addedBindings(added, { vertex, fragment });
+  const bindings = addedBindings(addedResources, { vertex, fragment });
   const block = bindings.find(({ role }) => role === "uniforms");
-  const uniforms = block && added.uniforms;
+  const uniforms = block && addedResources.uniforms;
   const draw = drawChangesOf(draft, vertex);
   const decisions = context.plan.decisions.concat(passDecisions(draft, [vertex, fragment]));
   if (state.flatShading) decisions.push(flatShading);
@@ -194,7 +175,7 @@ export function makeVariant(
   const variant = {
     vertex: vertexEntry && host.write(linked.vertex!.module, vertexEntry, settings),
     fragment: fragmentEntry && host.write(fragmentModule!, fragmentEntry, settings),
-    targets: capture ? [] : purpose === "positions" ? [{ format: "rgba32uint" }] : context.plan.hardware,
+    targets: purpose === "positions" ? [{ format: "rgba32uint" }] : context.plan.hardware,
     draw,
     decisions,
     attributes: vertex?.attributes ?? [],

@@ -1,4 +1,6 @@
+// Checks the options of `lower`, and fills in their defaults.
 import { failField } from "../base/error.ts";
+import type { BindingPlacement, LowerOptions, Settings } from "../entry/api.ts";
 import type { Slot } from "../ir/module.ts";
 import {
   boolean,
@@ -15,7 +17,6 @@ import {
 } from "../state/fields.ts";
 import { defaultFeatures } from "../state/plan.ts";
 import type { State } from "../state/state.ts";
-import type { BindingPlacement, LowerOptions, Settings } from "../entry/api.ts";
 
 /** More features or buffers than any device has. */
 const LONGEST_LIST = 1024;

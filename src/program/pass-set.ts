@@ -1,9 +1,10 @@
+// Puts the built-in passes and the caller's in order, and notes which of their numbers select no variant.
 import { failField } from "../base/error.ts";
+import { phases, type Pass } from "../builder/pass.ts";
+import { configOf } from "../entry/entry-builder.ts";
 import { isReplaceable } from "../state/check.ts";
 import type { State } from "../state/state.ts";
 import type { Dynamic, DynamicParts } from "./cache.ts";
-import { phases, type Pass } from "../builder/pass.ts";
-import { configOf } from "../entry/entry-builder.ts";
 
 /** The keys of the state that no pass has as its own. */
 const otherKeys = ["blendConstant", "logicOp", "flatShading"];

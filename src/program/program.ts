@@ -1,30 +1,37 @@
+// A program: stages that are read and linked once, and the variants that have been made of them.
 import { failField } from "../base/error.ts";
-import type { EntryPoint, KeptModule, Module, Reader, StageCode, TargetLanguage, Writer } from "../ir/module.ts";
-import { checkState } from "../state/check.ts";
-import type { State } from "../state/state.ts";
-import type { LowerOptions } from "../entry/api.ts";
-import type { Variant } from "./api.ts";
-import type { DrawableProgram, DrawableVariant } from "./drawable.ts";
+import type { Pass } from "../builder/pass.ts";
+import type { LowerOptions, Settings } from "../entry/api.ts";
+import type { Purpose, TextReader } from "../entry/draft.ts";
+import type {
+  EntryPoint,
+  KeptModule,
+  Module,
+  Modules,
+  Reader,
+  StageCode,
+  TargetLanguage,
+  Writer,
+} from "../ir/module.ts";
+import { link, type Linked, type LinkOptions } from "../link/link.ts";
+import { absentStage, linkForBitmaps } from "../link/stand-in-stages.ts";
+import { Varyings } from "../link/varyings.ts";
 import { attributesOf } from "../reflect/attributes.ts";
 import { describeBindings } from "../reflect/bindings.ts";
-import { VariantCache, type DynamicParts } from "./cache.ts";
 import { colorOutputsOf, describeOutputs, type ColorOutputs } from "../reflect/color-outputs.ts";
-import { absentStage, linkForBitmaps } from "../link/stand-in-stages.ts";
-import { link, type Linked, type LinkOptions } from "../link/link.ts";
-import { makeVariant, type VariantHost } from "./make-variant.ts";
-import type { Capture, Purpose, TextReader } from "../entry/draft.ts";
-import type { Settings } from "../entry/api.ts";
-import { settingsOf, withFeatureList } from "./options.ts";
-import type { PassSet } from "./pass-set.ts";
-import type { Pass } from "../builder/pass.ts";
 import type { Attribute, Binding, Output, Uniform, Varying } from "../reflect/reflection.ts";
-import type { Modules } from "../ir/module.ts";
-import { configOf } from "../entry/entry-builder.ts";
-import { readTextFunction } from "./text-functions.ts";
 import { describeUniforms, uniformBlocks, type UniformBlock } from "../reflect/uniform-blocks.ts";
 import { UniformMemory } from "../reflect/uniform-memory.ts";
 import { describeVaryings } from "../reflect/varyings.ts";
-import { Varyings } from "../link/varyings.ts";
+import { checkState } from "../state/check.ts";
+import type { State } from "../state/state.ts";
+import type { Variant } from "./api.ts";
+import { VariantCache, type DynamicParts } from "./cache.ts";
+import type { DrawableProgram, DrawableVariant } from "./drawable.ts";
+import { makeVariant, type VariantHost } from "./make-variant.ts";
+import { settingsOf, withFeatureList } from "./options.ts";
+import type { PassSet } from "./pass-set.ts";
+import { readTextFunction } from "./text-functions.ts";
 
 export interface Toolchain {
   readonly readers: readonly Reader[];
@@ -41,7 +48,7 @@ function openGlBlockOf(uniform: string): string | undefined {
 /** A linked program, with everything that its variants share: the printed stages, reflection and the cache. */
 export class LinkedProgram implements DrawableProgram, VariantHost {
   readonly linked: Linked;
-  readonly colors: ColorOutputs;
+  readonly colorOutputs: ColorOutputs;
   readonly outputs: readonly Output[];
   readonly bindings: readonly Binding[];
   readonly #tools: Toolchain;
@@ -66,8 +73,8 @@ export class LinkedProgram implements DrawableProgram, VariantHost {
     this.#modules = modules;
     this.#linking = linking;
     this.linked = linked;
-    this.colors = colorOutputsOf(linked.fragment);
-    this.outputs = describeOutputs(this.colors);
+    this.colorOutputs = colorOutputsOf(linked.fragment);
+    this.outputs = describeOutputs(this.colorOutputs);
     this.bindings = bindings;
   }
 
@@ -170,16 +177,6 @@ export class LinkedProgram implements DrawableProgram, VariantHost {
     const checked = this.#check(state);
     const canonical = cache.entryFor(checked, settings, settings.bake ? undefined : passes.dynamic);
     return (entry.item = canonical.item ??= makeVariant(this, checked, settings, purpose));
-  }
-
-  /** A variant whose fragments go to `capture`, unless a user's pass needs them to be merged. It is not cached. */
-  lowerCaptured(state: State, options: LowerOptions<"wgsl">, capture: Capture): Variant<"wgsl"> | undefined {
-    const { ordered, ownKeys } = this.#tools.passes;
-    const merges = (pass: Pass): boolean => pass.phase === "blend" && configOf(pass, state) !== undefined;
-    const needsMerge = ordered.some((pass) => ownKeys.includes(pass.name) && merges(pass));
-    if (needsMerge && capture !== "positions") return undefined;
-    const settings = settingsOf(withFeatureList(options), state);
-    return makeVariant(this, this.#check(state), settings, "caller", capture) as Variant<"wgsl">;
   }
 
   #check(state: State): State {

@@ -1,3 +1,4 @@
+// Hands the text of each of the caller's stages to the reader of its language.
 import { fail, failField } from "../base/error.ts";
 import { limits } from "../base/limits.ts";
 import { mapped } from "../base/lists.ts";

@@ -1,3 +1,4 @@
+// Reads a function that the state gives as text, such as a custom blend.
 import { fail, failField } from "../base/error.ts";
 import type { Language, Reader, TargetLanguage } from "../ir/module.ts";
 import type { Expression, FunctionDeclaration } from "../ir/nodes.ts";

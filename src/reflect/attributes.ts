@@ -1,7 +1,7 @@
-import type { PlainType } from "../ir/types.ts";
-import { typeName } from "../ir/types.ts";
-import { locationsOf, type PortPart } from "../link/port-parts.ts";
+// Describes the attributes that a vertex stage reads.
+import { typeName, type PlainType } from "../ir/types.ts";
 import { isUsed, type LinkedStage } from "../link/link.ts";
+import { locationsOf, type PortPart } from "../link/port-parts.ts";
 import type { Attribute, ScalarName } from "./reflection.ts";
 
 const initialValues = new Map([

@@ -1,10 +1,11 @@
+// Describes a program's buffers, textures and samplers, each with its entry in a WebGPU bind group layout.
 import { layoutOf, roundUp } from "../ir/layout.ts";
 import type { Stage } from "../ir/module.ts";
 import type { Variable } from "../ir/nodes.ts";
 import type { TextureType } from "../ir/types.ts";
 import type { Linked } from "../link/link.ts";
-import type { Binding, BindingKind } from "./reflection.ts";
 import { slotKey } from "../link/resources.ts";
+import type { Binding, BindingKind } from "./reflection.ts";
 
 /** `GPUShaderStage`, which only a browser defines. */
 const visibilities = { vertex: 1, fragment: 2 };

@@ -1,9 +1,10 @@
+// Finds which output of a fragment stage goes to which target.
 import { fail } from "../base/error.ts";
 import { typeName } from "../ir/types.ts";
+import type { LinkedStage } from "../link/link.ts";
+import { locationsOf, type PortPart } from "../link/port-parts.ts";
 import { maxTargets } from "../state/names.ts";
 import type { NumericClass } from "../state/plan.ts";
-import { locationsOf, type PortPart } from "../link/port-parts.ts";
-import type { LinkedStage } from "../link/link.ts";
 import type { Output, ScalarName } from "./reflection.ts";
 
 export const classScalars = { float: "f32", uint: "u32", sint: "i32" } as const;

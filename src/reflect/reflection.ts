@@ -1,3 +1,4 @@
+// The public types that describe what a program or a variant declares.
 import type { Slot, Stage } from "../ir/module.ts";
 
 export type ScalarName = "bool" | "i32" | "u32" | "f32" | "f16";

@@ -1,3 +1,4 @@
+// Writes numbers into a buffer, at the places that a layout gives them.
 import type { Layout } from "../ir/layout.ts";
 import { partCount, type PlainType, type Scalar } from "../ir/types.ts";
 import { halfToBits } from "../ir/values.ts";

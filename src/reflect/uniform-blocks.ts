@@ -1,12 +1,13 @@
+// Describes a program's uniform buffers, and the place of each uniform in them.
 import { layoutOf, type Layout } from "../ir/layout.ts";
 import type { Slot } from "../ir/module.ts";
 import type { Value, Variable } from "../ir/nodes.ts";
 import { partCount, typeName, type MatrixType, type PlainType, type StructType } from "../ir/types.ts";
 import { partsOf, scalarsOf } from "../ir/values.ts";
 import type { Linked } from "../link/link.ts";
-import type { Binding, ScalarName, Uniform } from "./reflection.ts";
 import { slotKey, type Resources } from "../link/resources.ts";
 import { bufferSize } from "./bindings.ts";
+import type { Binding, ScalarName, Uniform } from "./reflection.ts";
 
 /** A named part of a uniform buffer. */
 export interface Place {

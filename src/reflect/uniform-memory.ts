@@ -1,3 +1,4 @@
+// Holds the values of a program's uniforms, and writes them by name or through a handle.
 import { failField } from "../base/error.ts";
 import { didYouMean } from "../base/nearest.ts";
 import { partCount } from "../ir/types.ts";

@@ -1,4 +1,5 @@
-import { canMultisample, missingFor, type Device } from "./device.ts";
+// Chooses the real attachment for a target whose format the device may lack.
+import { canMultisample, missingFor, type DeviceFeatures } from "./device.ts";
 import { refuse } from "./fields.ts";
 import { formatInfo, whyCannotHold, type FormatInfo } from "./formats.ts";
 import type { Target } from "./state.ts";
@@ -16,7 +17,7 @@ const standIns = [
 ];
 
 /** Where nothing that holds the format is among the features, it is the nearest thing that some feature allows. */
-function defaultAttachment(format: FormatInfo, device: Device): FormatInfo {
+function defaultAttachment(format: FormatInfo, device: DeviceFeatures): FormatInfo {
   if (!missingFor(device, "render", format)) return format;
   const holders = [format, ...standIns.map(formatInfo)].filter(
     (holder) => !whyCannotHold(format, holder) && missingFor(device, "render", holder) !== "never",
@@ -25,7 +26,12 @@ function defaultAttachment(format: FormatInfo, device: Device): FormatInfo {
 }
 
 /** The real attachment of a checked target. */
-export function chooseAttachment(target: Target, path: string, device: Device, sampleCount: number): FormatInfo {
+export function chooseAttachment(
+  target: Target,
+  path: string,
+  device: DeviceFeatures,
+  sampleCount: number,
+): FormatInfo {
   const { format, storedAs } = target;
   const attachment = storedAs ? formatInfo(storedAs) : defaultAttachment(formatInfo(format), device);
   const field = `${path}.${storedAs ? "storedAs" : "format"}`;

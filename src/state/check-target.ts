@@ -1,3 +1,4 @@
+// Checks one colour target of a state, with its blend.
 import { boolean, integer, oneOf, record, refuse, string, type Check, type Fields } from "./fields.ts";
 import { formatInfo, RGBA, whyCannotHold } from "./formats.ts";
 import { vocabularies } from "./spelling.ts";

@@ -1,3 +1,4 @@
+// Checks a whole state, and gives a copy of it in our own spelling.
 import { checkStorage, targetFields } from "./check-target.ts";
 import {
   boolean,

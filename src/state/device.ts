@@ -1,3 +1,4 @@
+// What each API can do with each format, and which features it asks for first.
 import type { FormatInfo } from "./formats.ts";
 
 export type Api = "wgsl" | "glsl" | "spirv";
@@ -68,26 +69,30 @@ const impliedBy: Record<string, string | undefined> = {
 /** A caller who names no features has what `requestAdapter()` gives by default: core WebGPU, and nothing optional. */
 export const defaultFeatures: ReadonlySet<string> = new Set([CORE]);
 
-export interface Device {
+export interface DeviceFeatures {
   readonly target: Api;
   /** WebGPU feature names, or WebGL extension names. WebGPU without `core-features-and-limits` is compatibility mode. */
   readonly features: ReadonlySet<string>;
 }
 
-const has = (device: Device, feature: string | undefined): boolean =>
+const has = (device: DeviceFeatures, feature: string | undefined): boolean =>
   feature !== undefined && (device.features.has(feature) || has(device, impliedBy[feature]));
 
 /** The feature that the device lacks for this use of the format, or "never" if none would do. */
-export function missingFor(device: Device, use: "render" | "blend", { name }: { name: string }): string | undefined {
+export function missingFor(
+  device: DeviceFeatures,
+  use: "render" | "blend",
+  { name }: { name: string },
+): string | undefined {
   const needs = apis[device.target][use].find((rule) => rule[0].test(name))?.[1];
   return needs === "never" ? needs : needs?.find((feature) => !has(device, feature));
 }
 
 /** The feature that the device lacks for this ability, if any. */
-export function missingAbility(device: Device, ability: "dualSource" | "perTargetState"): string | undefined {
+export function missingAbility(device: DeviceFeatures, ability: "dualSource" | "perTargetState"): string | undefined {
   const feature = apis[device.target][ability];
   return has(device, feature) ? undefined : feature;
 }
 
-export const canMultisample = (device: Device, { name }: FormatInfo): boolean =>
+export const canMultisample = (device: DeviceFeatures, { name }: FormatInfo): boolean =>
   !apis[device.target].singleSampled?.test(name);

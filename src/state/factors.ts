@@ -1,3 +1,4 @@
+// Makes and compares the parts of a blend by factors.
 import type { AdvancedBlend, Blend, BlendComponent, Factor, FactorBlend } from "./state.ts";
 
 export type Component = Required<BlendComponent>;

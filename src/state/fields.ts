@@ -1,3 +1,4 @@
+// Small checks, from which those of the state and of options are put together.
 import { failField, UnfixedError } from "../base/error.ts";
 import { didYouMean, nearest } from "../base/nearest.ts";
 import { fold, spellingsOf, type Vocabulary } from "./spelling.ts";

@@ -1,3 +1,4 @@
+// The colour formats, with the width and the kind of their channels.
 const regularLayouts = ["r", "rg", "rgba"] as const;
 
 // prettier-ignore

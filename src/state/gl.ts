@@ -1,3 +1,4 @@
+// `createGlState`: takes OpenGL's state calls, and gives the state that `lower` takes.
 import { failField } from "../base/error.ts";
 import { checkState } from "./check.ts";
 import { component, onBoth, replace, type Factors } from "./factors.ts";

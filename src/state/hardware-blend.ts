@@ -1,4 +1,5 @@
-import { missingAbility, missingFor, type Device } from "./device.ts";
+// Finds hardware factors that give exactly a target's blend, or says why there are none.
+import { missingAbility, missingFor, type DeviceFeatures } from "./device.ts";
 import {
   component,
   eitherMentions,
@@ -78,7 +79,12 @@ function inApiTerms({ color, alpha }: Factors): Factors {
   };
 }
 
-function obstacleIn(factors: Factors, { format }: Merge, device: Device, targetCount: number): Obstacle | undefined {
+function obstacleIn(
+  factors: Factors,
+  { format }: Merge,
+  device: DeviceFeatures,
+  targetCount: number,
+): Obstacle | undefined {
   const { srcFactor, dstFactor } = factors.color;
   if (mentions(factors.color, "constant-alpha")) {
     if (device.target === "wgsl") return "WebGPU has no constant alpha factor for colour.";
@@ -98,7 +104,7 @@ function obstacleIn(factors: Factors, { format }: Merge, device: Device, targetC
 }
 
 /** How hardware can do a merge's blend exactly, or why it cannot. */
-export function hardwareBlend(merge: Merge, device: Device, targetCount: number): HardwareBlend | Obstacle {
+export function hardwareBlend(merge: Merge, device: DeviceFeatures, targetCount: number): HardwareBlend | Obstacle {
   const { format, attachment } = merge;
   const blend = merge.blend!;
   if ("custom" in blend) return "A custom blend is shader code.";

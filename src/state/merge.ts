@@ -1,3 +1,4 @@
+// Describes a target's merge: all that turns a fragment's colour and the stored one into the next stored one.
 import {
   eitherMentions,
   hasFactors,

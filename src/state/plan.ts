@@ -1,6 +1,7 @@
+// Shares the work on each colour target between the hardware and the shader, and says why.
 import { mapped } from "../base/lists.ts";
 import { chooseAttachment } from "./attachment.ts";
-import { missingAbility, missingFor, type Device } from "./device.ts";
+import { missingAbility, missingFor, type DeviceFeatures } from "./device.ts";
 import { eitherMentions, hasFactors, isSame, type Factors } from "./factors.ts";
 import { refuse } from "./fields.ts";
 import { ALPHA, keepsAlphaInRed, RGBA, roundsAlike, type NumericClass } from "./formats.ts";
@@ -12,7 +13,7 @@ export { defaultFeatures } from "./device.ts";
 export type { NumericClass };
 
 /** All that the plan depends on, besides the state. None of the state's numbers may change a plan. */
-export interface PlanInput extends Device {
+export interface PlanInput extends DeviceFeatures {
   /** False forbids hardware blending. */
   readonly native: boolean;
   readonly sampleCount: number;
@@ -54,7 +55,7 @@ export interface Plan {
 }
 
 /** One target, while its work is being shared out. */
-interface Share {
+interface TargetWork {
   readonly target: Target;
   readonly path: string;
   readonly hasOutput: boolean;
@@ -69,7 +70,8 @@ interface Share {
 
 const changesNothing = ({ kept, format }: Merge): boolean => kept === format.channels;
 
-const factorsOf = ({ blend }: Share): Factors | undefined => (typeof blend === "object" ? blend.factors : undefined);
+const factorsOf = ({ blend }: TargetWork): Factors | undefined =>
+  typeof blend === "object" ? blend.factors : undefined;
 
 function hardwareMask({ writeMask = RGBA }: Target, merge: Merge): number {
   const { format, attachment } = merge;
@@ -85,7 +87,7 @@ function blendFor(merge: Merge, target: Target, targetCount: number, input: Plan
 }
 
 /** Gives hardware all that it could do if this target were alone. */
-function firstShare(target: Target, index: number, state: State, input: PlanInput): Share {
+function workAlone(target: Target, index: number, state: State, input: PlanInput): TargetWork {
   const path = `targets[${index}]`;
   const output = input.outputs[index];
   const attachment = chooseAttachment(target, path, input, input.sampleCount);
@@ -104,33 +106,33 @@ const blendsAlike = (a: Factors | undefined, b: Factors | undefined): boolean =>
   a && b ? isSame(a.color, b.color) && isSame(a.alpha, b.alpha) : a === b;
 
 /** For a device with one mask and one blend for all targets: the shader takes whatever differs between them. */
-function unify(shares: readonly Share[], feature: string): void {
-  if (shares.some(({ mask }) => mask !== shares[0].mask)) {
-    const common = shares.reduce((all, { mask, merge }) => all | (mask & merge.attachment.channels), 0);
-    for (const share of shares) {
-      share.masksInShader = (common & ~share.mask & share.merge.attachment.channels) !== 0;
-      share.mask = common;
+function unify(works: readonly TargetWork[], feature: string): void {
+  if (works.some(({ mask }) => mask !== works[0].mask)) {
+    const common = works.reduce((all, { mask, merge }) => all | (mask & merge.attachment.channels), 0);
+    for (const work of works) {
+      work.masksInShader = (common & ~work.mask & work.merge.attachment.channels) !== 0;
+      work.mask = common;
     }
   }
-  if (shares.every((share) => !share.masksInShader && blendsAlike(factorsOf(share), factorsOf(shares[0])))) return;
-  for (const share of shares) {
-    if (factorsOf(share)) share.blend = `The targets differ, and hardware allows that only with "${feature}".`;
+  if (works.every((work) => !work.masksInShader && blendsAlike(factorsOf(work), factorsOf(works[0])))) return;
+  for (const work of works) {
+    if (factorsOf(work)) work.blend = `The targets differ, and hardware allows that only with "${feature}".`;
   }
 }
 
 /** WebGL drops a draw that has a constant colour on one target and a constant alpha on another. */
-function separateConstants(shares: readonly Share[]): void {
-  const takes = (share: Share, suffix: string): boolean => {
-    const color = factorsOf(share)?.color;
+function separateConstants(works: readonly TargetWork[]): void {
+  const takes = (work: TargetWork, suffix: string): boolean => {
+    const color = factorsOf(work)?.color;
     return !!color && (color.srcFactor.endsWith(suffix) || color.dstFactor.endsWith(suffix));
   };
-  if (!shares.some((share) => takes(share, "constant"))) return;
-  for (const share of shares) {
-    if (takes(share, "constant-alpha")) share.blend = "WebGL cannot pair constant colour with constant alpha.";
+  if (!works.some((work) => takes(work, "constant"))) return;
+  for (const work of works) {
+    if (takes(work, "constant-alpha")) work.blend = "WebGL cannot pair constant colour with constant alpha.";
   }
 }
 
-function targetPlan({ merge: whole, mask, masksInShader, blend }: Share): TargetPlan {
+function targetPlan({ merge: whole, mask, masksInShader, blend }: TargetWork): TargetPlan {
   const merge = {
     format: whole.format,
     attachment: whole.attachment,
@@ -142,11 +144,11 @@ function targetPlan({ merge: whole, mask, masksInShader, blend }: Share): Target
   return { written: mask !== 0, numericClass, attachment: name, readsDestination: readsDestination(merge), merge };
 }
 
-function hardwareState(share: Share): GPUColorTargetState {
-  const format = share.merge.attachment.name as GPUTextureFormat;
-  const blend = factorsOf(share) as GPUBlendState | undefined;
+function hardwareState(work: TargetWork): GPUColorTargetState {
+  const format = work.merge.attachment.name as GPUTextureFormat;
+  const blend = factorsOf(work) as GPUBlendState | undefined;
   // Copies, since the caller may change them and the tables' entries are shared.
-  const writeMask = share.mask;
+  const writeMask = work.mask;
   return blend
     ? { format, writeMask, blend: { color: { ...blend.color }, alpha: { ...blend.alpha } } }
     : { format, writeMask };
@@ -154,7 +156,7 @@ function hardwareState(share: Share): GPUColorTargetState {
 
 type Decide = (field: string, where: Decision["where"], reason: string) => void;
 
-function explainStorage({ path, merge: { format, attachment } }: Share, input: PlanInput, decide: Decide): void {
+function explainStorage({ path, merge: { format, attachment } }: TargetWork, input: PlanInput, decide: Decide): void {
   const feature = missingFor(input, "render", attachment);
   if (feature) decide(`${path}.format`, "caller", `Rendering to "${attachment.name}" needs "${feature}".`);
   if (attachment === format) return;
@@ -162,17 +164,17 @@ function explainStorage({ path, merge: { format, attachment } }: Share, input: P
   decide(`${path}.format`, "shader", `"${format.name}" is stored as "${attachment.name}", ${rounding}.`);
 }
 
-function explainMerge(share: Share, { logicOp }: State, decide: Decide): void {
-  const { target, path, merge, blend } = share;
-  if (share.masksInShader) decide(`${path}.writeMask`, "shader", "The device has one write mask for all targets.");
+function explainMerge(work: TargetWork, { logicOp }: State, decide: Decide): void {
+  const { target, path, merge, blend } = work;
+  if (work.masksInShader) decide(`${path}.writeMask`, "shader", "The device has one write mask for all targets.");
   if (changesNothing(merge)) {
     return decide(
       path,
       "nowhere",
-      share.hasOutput ? "The state changes none of its channels." : "The shader has no output for it.",
+      work.hasOutput ? "The state changes none of its channels." : "The shader has no output for it.",
     );
   }
-  if (merge.kept && !share.masksInShader) decide(`${path}.writeMask`, "hardware", "Hardware masks exactly.");
+  if (merge.kept && !work.masksInShader) decide(`${path}.writeMask`, "hardware", "Hardware masks exactly.");
   if (merge.logicOp) decide("logicOp", "shader", `The shader applies it to the bits of ${path}.`);
   else if (logicOp)
     decide(
@@ -194,7 +196,7 @@ function explainMerge(share: Share, { logicOp }: State, decide: Decide): void {
 }
 
 /** Why hardware cannot take its coverage from output 0, if it cannot. */
-function coverageObstacle(first: Share | null | undefined, state: State, input: PlanInput): string | undefined {
+function coverageObstacle(first: TargetWork | null | undefined, state: State, input: PlanInput): string | undefined {
   if (state.alphaToOne) return "Alpha to one changes the alpha that hardware would use.";
   if (!first?.mask) return "Hardware gets no output 0.";
   const { format, attachment, logicOp } = first.merge;
@@ -209,7 +211,7 @@ function coverageObstacle(first: Share | null | undefined, state: State, input: 
 }
 
 function planCoverage(
-  first: Share | null | undefined,
+  first: TargetWork | null | undefined,
   state: State,
   input: PlanInput,
   decide: Decide,
@@ -227,26 +229,26 @@ function planCoverage(
 
 /** Shares out the merge between hardware and shader. Takes a checked state. */
 export function planTargets(state: State, input: PlanInput): Plan {
-  const slots = mapped(state.targets, (target, index) => target && firstShare(target, index, state, input));
-  const shares = slots.filter((share) => share !== null);
+  const slots = mapped(state.targets, (target, index) => target && workAlone(target, index, state, input));
+  const works = slots.filter((work) => work !== null);
   const feature = missingAbility(input, "perTargetState");
   // WebGL2 can switch a single target off, with `drawBuffers`.
-  if (feature) unify(input.target === "glsl" ? shares.filter(({ mask }) => mask) : shares, feature);
-  if (input.target === "glsl" && shares.length > 1) separateConstants(shares);
+  if (feature) unify(input.target === "glsl" ? works.filter(({ mask }) => mask) : works, feature);
+  if (input.target === "glsl" && works.length > 1) separateConstants(works);
 
   const decisions: Decision[] = [];
   const decide: Decide = (field, where, reason) => void decisions.push({ field, where, reason });
-  for (const share of shares) {
-    explainStorage(share, input, decide);
-    explainMerge(share, state, decide);
+  for (const work of works) {
+    explainStorage(work, input, decide);
+    explainMerge(work, state, decide);
   }
   const hardwareUses = (word: string): boolean =>
-    mapped(shares, factorsOf).some((factors) => factors && eitherMentions(factors, word));
+    mapped(works, factorsOf).some((factors) => factors && eitherMentions(factors, word));
   if (hardwareUses("constant")) decide("blendConstant", "caller", "Hardware blends with it, so set it on the API.");
 
   return {
-    targets: mapped(slots, (share) => share && targetPlan(share)),
-    hardware: mapped(slots, (share) => share && hardwareState(share)),
+    targets: mapped(slots, (work) => work && targetPlan(work)),
+    hardware: mapped(slots, (work) => work && hardwareState(work)),
     keepsSecondSource: hardwareUses("src1"),
     alphaToCoverage: planCoverage(slots[0], state, input, decide),
     decisions,

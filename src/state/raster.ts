@@ -4,7 +4,7 @@ import type { FaceMode, PointStyle, State } from "./state.ts";
 export type Primitive = "point" | "line" | "triangle";
 
 /** How a draw is rasterised. It depends on which fields the state has, and on no number but whether lines are 1 wide. */
-export interface Raster {
+export interface RasterPlan {
   /** What each face is drawn as. For points and lines both are the same. So are they where one face is culled. */
   readonly front: Primitive;
   readonly back: Primitive;
@@ -46,11 +46,11 @@ export const LONGEST_STIPPLE_RUN = 1024;
 
 const primitiveOf = (mode: FaceMode = "fill"): Primitive => (mode === "fill" ? "triangle" : mode);
 
-export const drawsAs = ({ front, back }: Pick<Raster, "front" | "back">, primitive: Primitive): boolean =>
+export const drawsAs = ({ front, back }: Pick<RasterPlan, "front" | "back">, primitive: Primitive): boolean =>
   front === primitive || back === primitive;
 
 /** Multisampling takes the place of every kind of smoothing (OpenGL 2.1, sections 3.3.3, 3.4.4 and 3.5.6). */
-export function planRaster(state: State, primitive: Primitive, cullMode: GPUCullMode, sampleCount: number): Raster {
+export function planRaster(state: State, primitive: Primitive, cullMode: GPUCullMode, sampleCount: number): RasterPlan {
   const { polygonMode: modes = {}, lineWidth = 1, point } = state;
   const isPolygon = primitive === "triangle";
   const front = isPolygon ? primitiveOf(cullMode === "front" ? modes.back : modes.front) : primitive;

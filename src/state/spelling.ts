@@ -1,3 +1,4 @@
+// The names of the state's values, and the other spellings that are accepted for them.
 import { formats } from "./formats.ts";
 import {
   bitmapChannels,

@@ -1,3 +1,4 @@
+// The public types of the state.
 import type { ColorFormat } from "./formats.ts";
 import type { factors, fogModes, logicOps, modes, overlaps, pointOrigins, pointShapes, polygonModes } from "./names.ts";
 

@@ -4,7 +4,6 @@ import { basename, join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
 import { mergeCode } from "../../src/blend/code.ts";
 import { blendCode, blendPixel, type BlendCodeOptions, type BlendState } from "../../src/blend/index.ts";
-import { layerCode } from "../../src/blend/layer.ts";
 import { formatInfo, formats } from "../../src/state/formats.ts";
 import { mergeOf } from "../../src/state/merge.ts";
 import type { Target } from "../../src/state/state.ts";
@@ -93,7 +92,11 @@ describe("a layer of the overlap resolve", () => {
       const src = values.map((_, x) => [0, 1, 2, 3].map((lane) => values[(x + lane) % values.length]));
       const targets = formats.filter((format) => wideOf(format) === wide).map((format): Target => ({ format }));
       const calls = targets.map((target, i) => ({
-        code: layerCode(target, undefined, target.format, `layer${i}`),
+        code: mergeCode(mergeOf(target, undefined, formatInfo(target.format)), {
+          language: "wgsl",
+          name: `layer${i}`,
+          rounded: true,
+        }),
         inputs: { src },
       }));
       const expected = targets.map((target) => src.map((color) => blendPixel(target)(color, [])));

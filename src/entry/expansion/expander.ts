@@ -2,7 +2,7 @@
 // the vertices of its primitive, and then works out where it goes itself.
 import type { Arithmetic, Operand, PassContext, Value, ValueType } from "../../builder/pass.ts";
 import { u32, vec2f, vec4f, type PlainType } from "../../ir/types.ts";
-import { drawsAs, rasterVaryings, type Raster } from "../../state/raster.ts";
+import { drawsAs, rasterVaryings, type RasterPlan } from "../../state/raster.ts";
 import type { Draft } from "../draft.ts";
 
 export const VERTICES_PER_QUAD = 6;
@@ -50,7 +50,7 @@ export interface Expander extends Arithmetic {
 }
 
 /** A quad for a line; a quad for each edge or corner of a triangle; and a triangle where all are filled. */
-export function verticesPerPrimitive({ front, back }: Raster, primitive: string): number {
+export function verticesPerPrimitive({ front, back }: RasterPlan, primitive: string): number {
   if (primitive === "line") return VERTICES_PER_QUAD;
   return front === "triangle" && back === "triangle" ? 3 : 3 * VERTICES_PER_QUAD;
 }

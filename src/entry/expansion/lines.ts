@@ -1,7 +1,7 @@
 // Turns a line into a quad that covers the pixels that Mesa's llvmpipe gives it (OpenGL 2.1, section 3.4).
 import type { Value } from "../../builder/pass.ts";
 import { f32 } from "../../builder/values.ts";
-import { rasterVaryings, type Raster } from "../../state/raster.ts";
+import { rasterVaryings, type RasterPlan } from "../../state/raster.ts";
 import { fromPixels, lanesOf, offsetDepth, type Expander, type Placement } from "./expander.ts";
 import type { Segment } from "./segment.ts";
 
@@ -86,7 +86,7 @@ const smooth: Shape = (b, segment, width, end, side) => {
   return { ...rectangleCorner(b, segment, across, 0.5, end), coverage };
 };
 
-const shapes: Record<Raster["lineShape"], Shape> = { aliased, rectangle, smooth };
+const shapes: Record<RasterPlan["lineShape"], Shape> = { aliased, rectangle, smooth };
 
 /** How far a segment moves the stipple pattern's counter. */
 export function stippleSteps(b: Expander, { span, exists }: Segment): Value {

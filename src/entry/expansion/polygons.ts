@@ -60,7 +60,7 @@ class PolygonVertex {
     );
     const gradient = b.divide(b.math("abs", b.add(first, b.add(others[0], others[1]))), b.viewportSize());
     const steepest = b.divide(b.math("max", ...lanesOf(b, gradient)), b.math("max", b.math("abs", this.area), 1e-30));
-    const unit = toValue(b.draft.added.uniform("depthUnit", "depthUnit", f32, depthUnitOf));
+    const unit = toValue(b.draft.addedResources.uniform("depthUnit", "depthUnit", f32, depthUnitOf));
     return b.math("dot", numbers, b.vector(b.multiply(steepest, 2), b.multiply(unit, b.depthFromZero ? 1 : 2)));
   }
 
@@ -118,13 +118,13 @@ class PolygonVertex {
 
   triangle(): Placement {
     const b = this.#b;
-    const { context, added } = b.draft;
+    const { context, addedResources } = b.draft;
     const own = (value: (corner: number) => Value): Value => choose(b, this.#vertex, [0, 1, 2].map(value));
     const isShown = b.compare("less", this.#vertex, 3);
     const plain = { position: own(this.#positionOf), weights: own(this.#weightsOf), isShown, varyings: {} };
     const placed = context.raster.smoothsPolygons ? growTriangle(b, this.#triangle, plain) : plain;
 
-    const bias = this.#offset(toValue(added.uniform("depthBias", "depthBias", vec2f, depthBiasOf)));
+    const bias = this.#offset(toValue(addedResources.uniform("depthBias", "depthBias", vec2f, depthBiasOf)));
     const shift = b.vector(0, 0, b.multiply(bias, b.swizzle(placed.position, "w")), 0);
     return { ...placed, position: b.add(placed.position, shift) };
   }
