@@ -14,3 +14,8 @@ declare module "*&unfixed" {
   const shader: import("unfixed/vite").LoweredShader<"wgsl" | "glsl">;
   export default shader;
 }
+
+declare module "*unfixed=program" {
+  const program: import("unfixed/vite").LoweredProgram;
+  export default program;
+}

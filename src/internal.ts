@@ -15,6 +15,8 @@ export { checkState } from "./state/check.ts";
 export { formatInfo } from "./state/formats.ts";
 export { maxTargets } from "./state/names.ts";
 export type * from "./program/drawable.ts";
+export { storeProgram } from "./program/store.ts";
+export type { LoweredProgram } from "./program/stored.ts";
 
 let passes: PassSet | undefined;
 

@@ -5,6 +5,7 @@ import type { Buffer, DeviceTopology, IndexFormat, Pipeline, PipelineDescriptor 
 import type { LowerOptions } from "../entry/api.ts";
 import type { DrawableProgram, DrawableVariant } from "../program/drawable.ts";
 import type { Binding, BindingRole } from "../reflect/reflection.ts";
+import { stateForBitmaps } from "../state/bitmap-state.ts";
 import type { State } from "../state/state.ts";
 import type { DrawPipeline, DrawPipelineDescriptor, VertexLayout } from "./api.ts";
 import { GLYPH_VERTEX_FLOATS } from "./atlas.ts";
@@ -225,7 +226,7 @@ export class StatePipeline implements DrawPipeline, FormSource {
   get forBitmaps(): StatePipeline {
     if (this.#forBitmaps) return this.#forBitmaps;
     const { depthStencil, lower } = this.descriptor;
-    const state: State = { ...this.state, bitmap: { channel: "r" }, twoSidedColor: undefined, clipPlanes: undefined };
+    const state = stateForBitmaps(this.state);
     this.#forBitmaps =
       this.#forms.bitmaps?.withState(state) ??
       new StatePipeline(this.#shared, {

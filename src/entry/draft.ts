@@ -1,5 +1,4 @@
 // A variant while it is being made: all that its two entry points are built from.
-import { failField } from "../base/error.ts";
 import type { Pass, PassContext } from "../builder/pass.ts";
 import type { Language } from "../ir/module.ts";
 import type { Expression, FunctionDeclaration } from "../ir/nodes.ts";
@@ -9,6 +8,7 @@ import type { Varyings } from "../link/varyings.ts";
 import type { State } from "../state/state.ts";
 import type { AddedResources } from "./added-resources.ts";
 import type { DrawInfo, Settings } from "./api.ts";
+import { drawNumbers } from "./draw-numbers.ts";
 import type { Orientation } from "./orientation.ts";
 
 /** Who a variant is for: a caller of `lower`, the drawing layer, or that layer when it asks where vertices would be. */
@@ -55,18 +55,8 @@ export interface Draft {
 /** The varying of clip w and 1, from which a fragment that runs for each sample learns the perspective. */
 export const WEIGHTS_VARYING = "unfixed_weights";
 
-function sizeOf(size: DrawInfo["viewport"], field: string): number[] {
-  const numbers = size && "width" in size ? [size.width, size.height] : Array.from(size ?? []).slice(-2);
-  if (numbers[0] > 0 && numbers[1] > 0) return numbers;
-  return failField("options", field, "This variant needs a positive size: [width, height], or an object with those.");
-}
-
 export const viewportSize = (addedResources: AddedResources): Expression =>
-  addedResources.uniform("viewport", "viewportSize", vec2f, (_, draw) =>
-    sizeOf(draw.viewport ?? draw.targetSize, "viewport"),
-  );
+  addedResources.uniform("viewport", "viewportSize", vec2f, drawNumbers.viewportSize);
 
 export const targetSize = (addedResources: AddedResources): Expression =>
-  addedResources.uniform("targetSize", "targetSize", vec2f, (_, draw) =>
-    sizeOf(draw.targetSize ?? draw.viewport, "targetSize"),
-  );
+  addedResources.uniform("targetSize", "targetSize", vec2f, drawNumbers.targetSize);

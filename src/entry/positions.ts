@@ -8,6 +8,7 @@ import type { Expression, Io } from "../ir/nodes.ts";
 import { assign, variable } from "../ir/statements.ts";
 import { plainType, vec2f } from "../ir/types.ts";
 import type { AddedResources } from "./added-resources.ts";
+import { drawNumbers } from "./draw-numbers.ts";
 
 const vec4u = plainType("u32", 4);
 
@@ -20,14 +21,8 @@ export function pixelOfVertex(
   vertex: Value,
   instance: Value,
 ): Expression {
-  const counts = toValue(
-    addedResources.uniform("positions", "counts", vec4u, (_, { positions: at }) =>
-      at ? [at.start, at.firstVertex, at.firstInstance, at.perInstance] : [],
-    ),
-  );
-  const size = toValue(
-    addedResources.uniform("positions", "size", vec2f, (_, { positions: at }) => (at ? [at.width, at.height] : [])),
-  );
+  const counts = toValue(addedResources.uniform("positions", "positionCounts", vec4u, drawNumbers.positionCounts));
+  const size = toValue(addedResources.uniform("positions", "positionsSize", vec2f, drawNumbers.positionsSize));
   const [start, firstVertex, firstInstance, perInstance] = [..."xyzw"].map((lane) => b.swizzle(counts, lane));
 
   const earlier = b.multiply(b.subtract(instance, firstInstance), perInstance);

@@ -6,7 +6,7 @@ import { index, literal, texture } from "../ir/expressions.ts";
 import { arrayType, i32, textureType, u32 } from "../ir/types.ts";
 import type { Attribute, BindingRole } from "../reflect/reflection.ts";
 import { indexMarks, PULLED_ROW_WORDS } from "../state/raster.ts";
-import type { UniformSource } from "./added-uniforms.ts";
+import { drawNumbers, FIRST_WORD, firstWordOf } from "./draw-numbers.ts";
 import type { Draft } from "./draft.ts";
 
 interface VertexFormat {
@@ -62,12 +62,6 @@ const plus = (b: Arithmetic, value: Value, offset: number): Value => (offset ? b
 const words = arrayType(u32, 0);
 const wordTexture = textureType({ dimension: "2d", sampled: "u32" });
 
-const baseVertexOf: UniformSource = (_, draw) => draw.baseVertex ?? 0;
-const firstWordOf =
-  (slot: number): UniformSource =>
-  (_, draw) =>
-    (draw.bufferOffsets?.[slot] ?? 0) / 4;
-
 /** One of the vertices in the caller's buffers. */
 export interface StoredVertex {
   readonly number: Value;
@@ -114,14 +108,17 @@ export class VertexPuller {
         ? word(element)
         : b.math("extractBits", word(b.shiftRight(element, 1)), b.multiply(b.and(element, 1), 16), 16);
     const hasMarks = context.raster.expands && settings.indexFormat === "uint32";
-    const base = b.bitcast(toValue(addedResources.uniform("baseVertex", "baseVertex", i32, baseVertexOf)), "u32");
+    const base = b.bitcast(
+      toValue(addedResources.uniform("baseVertex", "baseVertex", i32, drawNumbers.baseVertex)),
+      "u32",
+    );
     const number = b.add(hasMarks ? b.and(stored, indexMarks.runsOn - 1) : stored, base);
     return { number, marks: hasMarks ? stored : undefined, starts: [] };
   }
 
   #word(slot: number, offset: number, { number, starts }: StoredVertex): Value {
     const b = this.#b;
-    const first = this.#draft.addedResources.uniform("bufferOffsets", `firstWord${slot}`, u32, firstWordOf(slot));
+    const first = this.#draft.addedResources.uniform("bufferOffsets", FIRST_WORD + slot, u32, firstWordOf(slot));
     starts[slot] ??= b.add(toValue(first), b.multiply(number, this.#layouts[slot]!.arrayStride / 4));
     return this.#read(`vertices${slot}`, "vertex-buffer", slot, plus(b, starts[slot], offset));
   }

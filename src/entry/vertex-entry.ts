@@ -7,7 +7,7 @@ import type { Expression } from "../ir/nodes.ts";
 import { arrayType, partCount } from "../ir/types.ts";
 import { isLegacyColor, send, type Carried } from "../link/varyings.ts";
 import { indexMarks, LONGEST_STIPPLE_RUN, rasterVaryings } from "../state/raster.ts";
-import type { UniformSource } from "./added-uniforms.ts";
+import { drawNumbers } from "./draw-numbers.ts";
 import { viewportSize, WEIGHTS_VARYING } from "./draft.ts";
 import {
   remainder,
@@ -31,8 +31,6 @@ type OutputName = keyof typeof outputTypes;
 
 /** These come from the drawn vertex, and not from the user's. */
 const lateVaryings: readonly string[] = [WEIGHTS_VARYING, ...Object.values(rasterVaryings)];
-
-const firstOf: UniformSource = (_, draw) => draw.first ?? 0;
 
 export class VertexEntry extends VertexInputs<OutputName> implements VertexBuilder, Expander {
   clipDistances: Value[] = [];
@@ -113,7 +111,7 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
         swaps[corner] > 0 ? this.add(element, this.and(number, 1)) : this.subtract(element, this.and(number, 1));
     }
     if (purpose === "caller")
-      element = this.add(element, toValue(addedResources.uniform("first", "first", u32, firstOf)));
+      element = this.add(element, toValue(addedResources.uniform("first", "first", u32, drawNumbers.first)));
     return this.puller!.vertexAt(element);
   }
 

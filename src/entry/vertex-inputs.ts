@@ -8,12 +8,10 @@ import { u32 } from "../ir/types.ts";
 import type { LinkedStage } from "../link/link.ts";
 import { attributesOf, describeAttribute } from "../reflect/attributes.ts";
 import type { Attribute } from "../reflect/reflection.ts";
-import type { UniformSource } from "./added-uniforms.ts";
+import { drawNumbers } from "./draw-numbers.ts";
 import type { Draft } from "./draft.ts";
 import { EntryBuilder } from "./entry-builder.ts";
 import { VertexPuller, type StoredVertex } from "./pull.ts";
-
-const firstInstanceOf: UniformSource = (_, draw) => draw.firstInstance ?? 0;
 
 export class VertexInputs<OutputName extends string> extends EntryBuilder<OutputName> {
   readonly attributes: Attribute[] = [];
@@ -39,7 +37,10 @@ export class VertexInputs<OutputName extends string> extends EntryBuilder<Output
     const { purpose, settings, addedResources } = this.draft;
     const index = toValue(this.builtin("instance-index", u32));
     if (purpose === "caller" || settings.target !== "glsl") return index;
-    return this.add(index, toValue(addedResources.uniform("firstInstance", "firstInstance", u32, firstInstanceOf)));
+    return this.add(
+      index,
+      toValue(addedResources.uniform("firstInstance", "firstInstance", u32, drawNumbers.firstInstance)),
+    );
   }
 
   /** Runs the user's shader. It may run several times, and each finds its private variables as they start. */

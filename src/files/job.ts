@@ -84,13 +84,13 @@ export function idleStateWarning({ vertex, fragment, decisions }: Variant, state
   return `Only a ${vertex ? "vertex" : "fragment"} shader was given, and this state does nothing to it: ${[...fields].join(", ")}.`;
 }
 
-/** Lowers what flags ask for. A fault in a state file is reported at its line. */
-export function lowerRequest(
+/** Gives `use` the program, state and options that flags ask for. A fault in a state file is reported at its line. */
+export function withRequest<Result>(
   files: Files,
   request: Request,
   unsorted: readonly string[],
-  warn: (message: string) => void,
-): Variant {
+  use: (program: Program, state: State, options: LowerOptions) => Result,
+): Result {
   const program = programOf(files, request.paths, unsorted, request.stage);
   const json = request.paths.state === undefined ? undefined : readJson(files, request.paths.state);
   const state = stateOf(
@@ -105,9 +105,20 @@ export function lowerRequest(
     topology: drawsPoints ? "point-list" : undefined,
     ...request.options,
   };
-  const lower = (): Variant => program.lower(state, options);
-  const variant = json ? json.locating("state", "", lower) : lower();
-  const warning = idleStateWarning(variant, state);
-  if (warning) warn(warning);
-  return variant;
+  const run = (): Result => use(program, state, options);
+  return json ? json.locating("state", "", run) : run();
+}
+
+export function lowerRequest(
+  files: Files,
+  request: Request,
+  unsorted: readonly string[],
+  warn: (message: string) => void,
+): Variant {
+  return withRequest(files, request, unsorted, (program, state, options) => {
+    const variant = program.lower(state, options);
+    const warning = idleStateWarning(variant, state);
+    if (warning) warn(warning);
+    return variant;
+  });
 }

@@ -87,7 +87,7 @@ export class LinkedProgram implements DrawableProgram, VariantHost {
   }
 
   get uniforms(): Uniform[] {
-    return (this.#uniforms ??= describeUniforms(this.#uniformBlocks()));
+    return (this.#uniforms ??= describeUniforms(this.uniformBlocks));
   }
 
   get passes(): readonly Pass[] {
@@ -106,12 +106,12 @@ export class LinkedProgram implements DrawableProgram, VariantHost {
     return this.#tools.passes.check;
   }
 
-  #uniformBlocks(): UniformBlock[] {
+  get uniformBlocks(): UniformBlock[] {
     return (this.#blocks ??= uniformBlocks(this.linked, this.bindings));
   }
 
   createUniforms(): UniformMemory {
-    return new UniformMemory(this.#uniformBlocks());
+    return new UniformMemory(this.uniformBlocks);
   }
 
   complete(): LinkedProgram {

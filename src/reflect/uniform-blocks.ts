@@ -1,21 +1,14 @@
 // Describes a program's uniform buffers, and the place of each uniform in them.
 import { layoutOf, type Layout } from "../ir/layout.ts";
 import type { Slot } from "../ir/module.ts";
-import type { Value, Variable } from "../ir/nodes.ts";
-import { partCount, typeName, type MatrixType, type PlainType, type StructType } from "../ir/types.ts";
-import { partsOf, scalarsOf } from "../ir/values.ts";
+import type { Variable } from "../ir/nodes.ts";
+import { partCount, typeName, type MatrixType, type PlainType } from "../ir/types.ts";
+import { scalarsOf } from "../ir/values.ts";
 import type { Linked } from "../link/link.ts";
 import { slotKey, type Resources } from "../link/resources.ts";
 import { bufferSize } from "./bindings.ts";
+import { elementOf, membersOf, type Place } from "./places.ts";
 import type { Binding, ScalarName, Uniform } from "./reflection.ts";
-
-/** A named part of a uniform buffer. */
-export interface Place {
-  readonly name: string;
-  readonly offset: number;
-  readonly layout: Layout;
-  readonly initial?: Value;
-}
 
 /** One uniform buffer. Each stage may declare its own part of it, under its own names. */
 export interface UniformBlock {
@@ -28,21 +21,6 @@ export interface UniformBlock {
   readonly aliases: readonly Place[];
   readonly used: boolean;
 }
-
-export const membersOf = ({ offset, layout, initial }: Place, prefix: string): Place[] =>
-  (layout.members ?? []).map((member, i) => ({
-    name: prefix + (layout.type as StructType).members[i].name,
-    offset: offset + member.offset,
-    layout: member.layout,
-    initial: initial === undefined ? undefined : partsOf(initial)[i],
-  }));
-
-export const elementOf = ({ name, offset, layout, initial }: Place, i: number): Place => ({
-  name: `${name}[${i}]`,
-  offset: offset + i * layout.stride,
-  layout: layout.element!,
-  initial: initial === undefined ? undefined : partsOf(initial)[i],
-});
 
 function placesOf(
   { name, type, resource }: Variable,

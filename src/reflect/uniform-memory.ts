@@ -5,7 +5,8 @@ import { partCount } from "../ir/types.ts";
 import { scalarsOf } from "../ir/values.ts";
 import type { UniformBuffer, UniformValue, UniformValues } from "./reflection.ts";
 import { scalarSlots, writeScalars, type ScalarSlot } from "./scalars.ts";
-import { elementOf, membersOf, type Place, type UniformBlock } from "./uniform-blocks.ts";
+import { elementOf, membersOf, type Place } from "./places.ts";
+import type { UniformBlock } from "./uniform-blocks.ts";
 
 interface Memory extends UniformBuffer {
   version: number;

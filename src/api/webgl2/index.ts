@@ -3,7 +3,7 @@ import { createProgram } from "../../index.ts";
 import type { Context, ContextOptions } from "./api.ts";
 import { WrappedContext } from "./context.ts";
 
-export type * from "./types.ts";
+export * from "./core.ts";
 
 /** Draws with fixed-function state on the caller's own context. docs/webgl2.md describes it. */
 export function wrapContext(gl: WebGL2RenderingContext, options: ContextOptions = {}): Context {

@@ -1,9 +1,11 @@
-// `wrapDevice` with no compiler behind it. It takes programs that are already made.
+// `unfixed/webgpu/core`: `wrapDevice` with no compiler behind it. It takes programs that are already made.
 
 import type { Device, DeviceOptions } from "./api.ts";
 import { createWrapper } from "./device.ts";
 
 export { requestDevice } from "../../device/webgpu/open.ts";
+export { loadProgram } from "../../program/load.ts";
+export type { LoweredProgram } from "../../program/stored.ts";
 export type {
   CanvasConfiguration,
   CanvasContext,

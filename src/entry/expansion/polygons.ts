@@ -3,7 +3,7 @@
 import type { Value } from "../../builder/pass.ts";
 import { f32, toValue, u32, vec2f } from "../../builder/values.ts";
 import { rasterVaryings, type Primitive } from "../../state/raster.ts";
-import type { UniformSource } from "../added-uniforms.ts";
+import { drawNumbers } from "../draw-numbers.ts";
 import {
   choose,
   lanesOf,
@@ -20,12 +20,6 @@ import { growTriangle } from "./smooth-polygons.ts";
 
 /** The corners that the three quads start at, in the order in which Mesa draws a triangle's edges. */
 const QUAD_STARTS = [2, 0, 1];
-
-/** What a depth buffer of 24 bits can tell apart. */
-const USUAL_DEPTH_UNIT = 2 ** -23;
-
-const depthUnitOf: UniformSource = (_, draw) => draw.depthUnit ?? USUAL_DEPTH_UNIT;
-const depthBiasOf: UniformSource = (_, draw) => draw.depthBias ?? [0, 0];
 
 /** One drawn vertex of one triangle. */
 class PolygonVertex {
@@ -60,7 +54,7 @@ class PolygonVertex {
     );
     const gradient = b.divide(b.math("abs", b.add(first, b.add(others[0], others[1]))), b.viewportSize());
     const steepest = b.divide(b.math("max", ...lanesOf(b, gradient)), b.math("max", b.math("abs", this.area), 1e-30));
-    const unit = toValue(b.draft.addedResources.uniform("depthUnit", "depthUnit", f32, depthUnitOf));
+    const unit = toValue(b.draft.addedResources.uniform("depthUnit", "depthUnit", f32, drawNumbers.depthUnit));
     return b.math("dot", numbers, b.vector(b.multiply(steepest, 2), b.multiply(unit, b.depthFromZero ? 1 : 2)));
   }
 
@@ -124,7 +118,7 @@ class PolygonVertex {
     const plain = { position: own(this.#positionOf), weights: own(this.#weightsOf), isShown, varyings: {} };
     const placed = context.raster.smoothsPolygons ? growTriangle(b, this.#triangle, plain) : plain;
 
-    const bias = this.#offset(toValue(addedResources.uniform("depthBias", "depthBias", vec2f, depthBiasOf)));
+    const bias = this.#offset(toValue(addedResources.uniform("depthBias", "depthBias", vec2f, drawNumbers.depthBias)));
     const shift = b.vector(0, 0, b.multiply(bias, b.swizzle(placed.position, "w")), 0);
     return { ...placed, position: b.add(placed.position, shift) };
   }

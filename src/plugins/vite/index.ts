@@ -2,16 +2,20 @@
 import { resolve } from "node:path";
 import type { Plugin } from "vite";
 import { requestOf } from "../../files/flags.ts";
-import { lowerRequest } from "../../files/job.ts";
+import { lowerRequest, withRequest } from "../../files/job.ts";
 import { stagesOf, withoutCode, type LoweredShader } from "../../files/outputs.ts";
 import { beside, Files } from "../../files/text.ts";
 import { UnfixedError, type Variant } from "../../index.ts";
+import { storeProgram, type LoweredProgram } from "../../internal.ts";
 import { accessCheckFor } from "./access.ts";
 
-export type { LoweredShader };
+export type { LoweredProgram, LoweredShader };
 
 /** The last word of an import's query, by which both this plugin and TypeScript know it. */
 const MARKER = "unfixed";
+
+/** With `unfixed=program`, this word also lowers the variant that `drawBitmap` needs. */
+const BITMAPS = "bitmaps";
 
 /** Flags whose values are files, which are found beside the imported one. */
 const pathFlags = ["vertex", "fragment", "state"];
@@ -49,12 +53,18 @@ export function unfixed(): Plugin {
       if (!parts) return undefined;
 
       const [path, query] = [resolve(parts[0]), new URLSearchParams(parts[1])];
-      const given = [...query].filter(([name]) => name !== MARKER && !viteParameters.includes(name));
+      const isProgram = query.get(MARKER) === "program";
+      const notFlags = [MARKER, ...viteParameters, ...(isProgram ? [BITMAPS] : [])];
+      const given = [...query].filter(([name]) => !notFlags.includes(name));
       const files = new Files(accessCheckFor(this.environment));
       try {
         const request = requestOf(
           given.map(([name, value]) => [name, pathFlags.includes(name) ? beside(path, value) : value]),
         );
+        if (isProgram) {
+          const stored = withRequest(files, request, [path], (...what) => storeProgram(...what, query.has(BITMAPS)));
+          return { code: `export default ${JSON.stringify(stored)};\n`, moduleType: "js" };
+        }
         request.options.bake = true;
         const variant = lowerRequest(files, request, [path], (message) => this.warn(`${path}: ${message}`));
         return { code: moduleText(variant), moduleType: "js" };
