@@ -10,15 +10,21 @@ const outputs = [...Object.values(exports).map((entry) => entry.default), bin.un
 const names = outputs.map((path) => path.replace(/^(\.\/)?dist\/|\.js$/g, ""));
 
 // Each file costs a new process about a millisecond, and a call from one file into another is slower than one within a
-// file. So all that every compiler needs is one file, and so is all that the blend maths needs.
+// file. So all that every compiler needs is one file, apart from what pages with no compiler need too. A bundler can leave
+// out a whole file, but not the tables that one builds as it loads.
 const groups = [
   {
-    name: "blend",
-    test: /src[\\/](base[\\/](error|source|nearest)|blend[\\/](?!index|code|text|numbers|layer)|state[\\/](check-target|factors|fields|formats|merge|names|spelling))/,
+    name: "state",
+    test: /src[\\/](base[\\/](error|lists|nearest|source)|state[\\/](bitmap-state|check|check-target|device|factors|fields|formats|names|raster|spelling))\.ts$/,
+  },
+  { name: "blend", test: /src[\\/](blend[\\/](?!index|code|text|numbers|layer)|state[\\/]merge)/ },
+  {
+    name: "uniforms",
+    test: /src[\\/](entry[\\/]draw-numbers|ir[\\/](types|values)|reflect[\\/](places|scalars|uniform-memory))\.ts$/,
   },
   {
     name: "compiler",
-    test: /src[\\/](core|pass|(base|builder|entry|ir|legalize|link|passes|program|read|reflect|state|write)[\\/](expansion[\\/])?(?!gl)[\w-]+)\.ts$/,
+    test: /src[\\/](core|pass|(base|builder|entry|ir|legalize|link|passes|program|read|reflect|state|write)[\\/](expansion[\\/])?(?!gl|load|pool|store)[\w-]+)\.ts$/,
   },
 ];
 

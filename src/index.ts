@@ -11,7 +11,7 @@ export * from "./core.ts";
 export { createGlState, type GlState } from "./state/gl.ts";
 
 /** Reads a vertex and fragment pair once. Its `lower` then makes a variant for each state. */
-export const createProgram: CreateProgram = createCompiler({
+export const createProgram: CreateProgram = /* @__PURE__ */ createCompiler({
   readers: [glslReader, wgslReader],
   writers: [wgslWriter, glslWriter, spirvWriter],
 });

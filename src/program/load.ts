@@ -52,13 +52,18 @@ function revive({ variant, numbers }: StoredVariant): DrawableVariant {
 function isPacked(layout: GPUVertexBufferLayout | null | undefined, { location, components }: Attribute): boolean {
   const [{ shaderLocation, offset, format } = {} as Partial<GPUVertexAttribute>] = layout?.attributes ?? [];
   const isWhole = format?.endsWith(components > 1 ? `32x${components}` : "32") === true && offset === 0;
-  return isWhole && shaderLocation === location && layout!.arrayStride === 4 * components && layout!.stepMode !== "instance";
+  return (
+    isWhole && shaderLocation === location && layout!.arrayStride === 4 * components && layout!.stepMode !== "instance"
+  );
 }
 
 /** Says why a variant cannot serve a draw, if it cannot. */
-function mismatch({ settings, sampleCounts, variant }: StoredVariant, options: LowerOptions): string | undefined {
+function mismatch(
+  { state, settings, sampleCounts, variant }: StoredVariant,
+  options: LowerOptions,
+): string | undefined {
   const { features = settings.features, sampleCount = 1, buffers, bindings } = options;
-  const culling = variant.draw.verticesPerPrimitive ? { cullMode: "none", frontFace: "ccw" } : {};
+  const culling = state.polygonMode || state.polygonSmooth ? { cullMode: "none", frontFace: "ccw" } : {};
   const defaults = { target: undefined, topology: "triangle-list", flipY: false, pointsAsQuads: false, ...culling };
   for (const [name, usual] of Object.entries({ ...defaults, pointSizeOutput: undefined })) {
     const [lowered, needed] = [settings[name as "target"], options[name as "target"] ?? usual];
@@ -71,7 +76,8 @@ function mismatch({ settings, sampleCounts, variant }: StoredVariant, options: L
     return "Its shader fetches its own vertices, so each attribute needs a packed 32-bit buffer, in the order of their locations.";
   }
   const isPlaced = variant.bindings.every(
-    ({ added, group, binding }) => !added || (group === (bindings?.group ?? group) && binding >= (bindings?.binding ?? 0)),
+    ({ added, group, binding }) =>
+      !added || (group === (bindings?.group ?? group) && binding >= (bindings?.binding ?? 0)),
   );
   return isPlaced ? undefined : "The pipeline's layout has more or fewer groups than the shaders use.";
 }
@@ -92,12 +98,19 @@ export function loadProgram(...lowered: readonly LoweredProgram[]): Program {
   function find(use: Use, state: State, options: LowerOptions): DrawableVariant<never> {
     const key = keyOf(state);
     const indexFormat = options.buffers && options.indexFormat;
-    const alike = stored.filter((each) => each.use === use && each.key === key && each.settings.indexFormat === indexFormat);
+    const alike = stored.filter(
+      (each) => each.use === use && each.key === key && each.settings.indexFormat === indexFormat,
+    );
     const found = alike.find((each) => !mismatch(each, options));
     if (found) return found.revived as DrawableVariant<never>;
-    const absent = use === "bitmaps" ? 'Bitmaps need "bitmaps" in the query of its import.' : `No import has the state ${key}.`;
+    const absent =
+      use === "bitmaps" ? 'Bitmaps need "bitmaps" in the query of its import.' : `No import has the state ${key}.`;
     const reason = alike.length > 0 ? mismatch(alike[0], options) : absent;
-    return failField("pipeline", "program", `This program has only the variants that were lowered at build time. ${reason}`);
+    return failField(
+      "pipeline",
+      "program",
+      `This program has only the variants that were lowered at build time. ${reason}`,
+    );
   }
 
   const programFor = (use: Use): DrawableProgram => {

@@ -36,7 +36,7 @@ function storeVariant(use: Use, program: LinkedProgram, state: State, options: L
   return {
     use,
     state,
-    settings: settingsOf(withFeatureList(options)),
+    settings: settingsOf(withFeatureList(options), state),
     sampleCounts: [1, 2, 4, 8, 16].filter(isSameWith),
     variant,
     numbers: [...numbers],
@@ -46,7 +46,11 @@ function storeVariant(use: Use, program: LinkedProgram, state: State, options: L
 export function storeProgram(given: Program, state: State, lowering: LowerOptions, bitmaps: boolean): StoredProgram {
   const { target, topology, destination = "texture", bake } = lowering;
   if (target === "spirv" || destination !== "texture" || bake) {
-    failField("options", "", "A program for a runtime is WGSL or GLSL, reads its destination from a texture, and is not baked.");
+    failField(
+      "options",
+      "",
+      "A program for a runtime is WGSL or GLSL, reads its destination from a texture, and is not baked.",
+    );
   }
   const program = given.complete() as LinkedProgram;
   // The drawing layer lowers a strip as its list, and gives WebGL2 only the extensions that it has.
@@ -60,7 +64,13 @@ export function storeProgram(given: Program, state: State, lowering: LowerOption
     indexFormats.map((indexFormat) => storeVariant(use, program, state, { ...options, indexFormat })),
   );
   if (bitmaps) {
-    const plain = { ...options, topology: undefined, pointSizeOutput: undefined, cullMode: undefined, frontFace: undefined };
+    const plain = {
+      ...options,
+      topology: undefined,
+      pointSizeOutput: undefined,
+      cullMode: undefined,
+      frontFace: undefined,
+    };
     variants.push(storeVariant("bitmaps", program, stateForBitmaps(state), plain));
   }
   const { attributes, varyings, outputs, uniforms, bindings, uniformBlocks } = program;

@@ -26,4 +26,3 @@ export const elementOf = ({ name, offset, layout, initial }: Place, i: number): 
   layout: layout.element!,
   initial: initial === undefined ? undefined : partsOf(initial)[i],
 });
-

@@ -38,6 +38,9 @@ export interface Stroke {
   stencilReference?: number;
   viewport?: [number, number, number, number];
   hint?: OverlapHint;
+  /** Makes the program from what the Vite plugin lowered, or with only the GLSL reader and this writer. */
+  lowered?: object[];
+  pair?: "wgsl" | "glsl";
   /** Other fields of the pipeline's descriptor. */
   pipeline?: object;
   /** Instead of geometry. */

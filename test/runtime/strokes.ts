@@ -1,5 +1,9 @@
 // Turns a stroke into calls on a pass of either runtime. It runs in Node and in the page.
-import { createProgram, type Program } from "../../src/index.ts";
+import { createCompiler, createProgram, type Program } from "../../src/index.ts";
+import { loadProgram } from "../../src/program/load.ts";
+import { glslReader } from "../../src/read/glsl/index.ts";
+import { glslWriter } from "../../src/write/glsl/index.ts";
+import { wgslWriter } from "../../src/write/wgsl/index.ts";
 import type { Call, Resource, Stroke } from "./sketch.ts";
 
 /** What the runtimes leave to the caller, and so what a test must do differently for each. */
@@ -12,7 +16,10 @@ export interface Host {
 
 const programs = new Map<string, Program>();
 
-export function programOf({ vertex, fragment }: Pick<Stroke, "vertex" | "fragment">): Program {
+function programOf({ vertex, fragment, lowered, pair }: Stroke): Program {
+  if (lowered) return loadProgram(...lowered);
+  const writers = [pair === "wgsl" ? wgslWriter : glslWriter];
+  if (pair) return createCompiler({ readers: [glslReader], writers })({ vertex, fragment });
   const key = JSON.stringify([vertex, fragment]);
   if (!programs.has(key)) programs.set(key, createProgram({ vertex, fragment }).complete());
   return programs.get(key)!;

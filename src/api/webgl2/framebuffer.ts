@@ -155,13 +155,12 @@ export class Framebuffer {
     const looped = this.#ask(() => {
       device.state.editTexture(target, texture);
       const ask = (parameter: GLenum): number => gl.getTexParameter(target, parameter) as number;
-      const filter: unknown = sampler
-        ? gl.getSamplerParameter(sampler, gl.TEXTURE_MIN_FILTER)
-        : ask(gl.TEXTURE_MIN_FILTER);
+      // ANGLE counts every level if either filter takes mipmaps, though a sampler's replaces the texture's.
+      const filters = [ask(gl.TEXTURE_MIN_FILTER), sampler && gl.getSamplerParameter(sampler, gl.TEXTURE_MIN_FILTER)];
+      const takesMipmaps = filters.some((filter) => filter >= gl.NEAREST_MIPMAP_NEAREST);
       const last = (ask(gl.TEXTURE_IMMUTABLE_LEVELS) || Infinity) - 1;
       const lowest = Math.min(ask(gl.TEXTURE_BASE_LEVEL), last);
-      const highest =
-        filter === gl.NEAREST || filter === gl.LINEAR ? lowest : Math.max(ask(gl.TEXTURE_MAX_LEVEL), lowest);
+      const highest = takesMipmaps ? Math.max(ask(gl.TEXTURE_MAX_LEVEL), lowest) : lowest;
       return this.#attachments.find(({ object, point }) => {
         const level = object === texture && (askAbout(gl, point, gl.FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL) as number);
         return level !== false && level >= lowest && level <= highest;

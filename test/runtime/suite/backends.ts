@@ -1,5 +1,6 @@
 // The back ends that this folder's tests run on, unchanged. A test gives a sketch, and gets pixels and counters back.
 import { UnfixedError } from "../../../src/index.ts";
+import * as core from "../../../src/api/webgpu/core.ts";
 import { wrapDevice } from "../../../src/api/webgpu/index.ts";
 import { loadInPage, type Renderer } from "../../support/browser.ts";
 import { shared } from "../../support/lifetime.ts";
@@ -14,6 +15,8 @@ export interface Trial extends Omit<Sketch, "size"> {
   /** For `wrapDevice` or `wrapContext`. Trials with equal options share a wrapper, unless they are `fresh`. */
   options?: object;
   fresh?: boolean;
+  /** Takes the entry point that has no compiler. */
+  core?: boolean;
   /** Takes a device with no optional feature, or a context with no extension. */
   bare?: boolean;
 }
@@ -29,10 +32,12 @@ function onDawn(): Run {
     () => {},
   );
   const wrappers = new WeakMap();
-  return async ({ options = {}, fresh, bare, ...sketch }) => {
+  return async ({ options = {}, fresh, core: isCore, bare, ...sketch }) => {
     const device = await (bare ? bareDevice() : getDevice());
     const known = wrappers.get(device) ?? wrappers.set(device, {}).get(device);
-    const gpu = fresh ? wrapDevice(device, options) : (known[JSON.stringify(options)] ??= wrapDevice(device, options));
+    const wrap = isCore ? core.wrapDevice : wrapDevice;
+    const gpu =
+      fresh || isCore ? wrap(device, options) : (known[JSON.stringify(options)] ??= wrapDevice(device, options));
     gpu.resetCounters();
     try {
       return { ...(await drawInMemory(gpu, sketch)), counters: structuredClone(gpu.counters) };
@@ -93,9 +98,9 @@ function backend(api: "WebGPU" | "WebGL2", run: Run) {
     throw new Error("The trial was not refused.");
   }
 
-  /** WebGL2 cannot read single samples, and WebGPU counts the pass that only clears. */
+  /** WebGL2 cannot read single samples, and on WebGPU a pass that only clears comes before the first copy. */
   const traits = { readsSamples: api === "WebGPU", passesToClear: Number(api === "WebGPU") };
-  return { draw, refusal, ...traits };
+  return { draw, refusal, language: api === "WebGPU" ? "wgsl" : "glsl", ...traits };
 }
 
 export type Backend = ReturnType<typeof backend>;

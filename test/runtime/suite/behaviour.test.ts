@@ -6,10 +6,13 @@ import { blending } from "./blending.ts";
 import { fragments } from "./fragments.ts";
 import { geometry } from "./geometry.ts";
 import { inputs } from "./inputs.ts";
+import { lean } from "./lean.ts";
+import { mixedDraws } from "./mixed-draws.ts";
+import { overlap, work } from "./overlap.ts";
 import { refusals } from "./refusals.ts";
 import { reports } from "./reports.ts";
 
-const topics = { geometry, fragments, blending, inputs, bitmaps, refusals, reports };
+const topics = { geometry, fragments, blending, inputs, bitmaps, overlap, mixedDraws, work, lean, refusals, reports };
 
 for (const [name, backend] of Object.entries(backends)) {
   describe(`on ${name}`, () => {

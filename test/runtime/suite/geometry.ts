@@ -131,6 +131,21 @@ export function geometry({ draw }: Backend) {
     expect(await textOf([8, 2], stroke)).toEqual(["..55..55", "..55..55"]);
   });
 
+  test("a wide line takes its vertices from the caller's buffers", async () => {
+    const attributes = {
+      position: [
+        [1, 7],
+        [5, 7],
+      ],
+    };
+    const state = { ...xor, lineWidth: 2 };
+    const text = await textOf(
+      [8, 8],
+      inPixels({ topology: "line-list", state, attributes, constants: { color: red(5) } }),
+    );
+    expect(text.slice(0, 3)).toEqual([".5555...", ".5555...", "........"]);
+  });
+
   test("the first instance moves both gl_InstanceID and instanced attributes", async () => {
     const stroke = inPixels({
       attributes: { position: boxCorners([0, 0, 1, 1]), shift: [0, 1, 2, 3].map((y) => [0, y]) },

@@ -56,7 +56,8 @@ describe.each(renderers)("on %s", async (renderer) => {
     [{ level: 1, filter: "NEAREST", samplerFilter: "NEAREST_MIPMAP_NEAREST" }, "attachment 0"],
     [{ level: 1, base: 9 }, "attachment 0"],
     [{ level: 1, filter: "NEAREST" }, null],
-    [{ level: 1, samplerFilter: "LINEAR" }, null],
+    [{ level: 1, samplerFilter: "LINEAR" }, "attachment 0"],
+    [{ level: 1, filter: "LINEAR", samplerFilter: "LINEAR" }, null],
     [{ level: 1, max: 0 }, null],
     [{ base: 1 }, null],
   ])("sampling a texture that is attached as %j loops through %s", async (attachment, looped) => {

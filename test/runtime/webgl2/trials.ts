@@ -1,5 +1,6 @@
 // Runs in the page: draws the sketches of the shared suite with `wrapContext`.
 import { UnfixedError } from "../../../src/index.ts";
+import * as core from "../../../src/api/webgl2/core.ts";
 import { wrapContext } from "../../../src/api/webgl2/index.ts";
 import * as raw from "../../replay/webgl2-textures.ts";
 import type { Sketch } from "../sketch.ts";
@@ -57,9 +58,10 @@ function draw(gl, gpu, { size, clear = [0, 0, 0, 0], backdrop, sampleCount, stro
 const contexts = {};
 
 export function run(json: string) {
-  const { options = {}, fresh, bare = false, ...sketch } = JSON.parse(json);
+  const { options = {}, fresh, core: isCore, bare = false, ...sketch } = JSON.parse(json);
   const { gl, wrappers } = (contexts[bare] ??= openContext(bare));
-  const gpu = fresh ? wrapContext(gl, options) : (wrappers[JSON.stringify(options)] ??= wrapContext(gl, options));
+  const wrap = isCore ? core.wrapContext : wrapContext;
+  const gpu = fresh || isCore ? wrap(gl, options) : (wrappers[JSON.stringify(options)] ??= wrapContext(gl, options));
   gpu.resetCounters();
   try {
     return JSON.stringify({ ...draw(gl, gpu, sketch), counters: gpu.counters });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readTexture } from "../../support/webgpu.ts";
 import { fill, rectangle } from "../sketch.ts";
 import { clearing, openGpu, prepare, submitPass, targetOf } from "./kit.ts";
-import { nand, seededRandom } from "./random-draws.ts";
+import { nand, seededRandom } from "../random-draws.ts";
 
 const [WIDTH, HEIGHT, SIDE] = [1024, 1100, 5];
 const [LAYERS, PER_LAYER] = [16, 520];

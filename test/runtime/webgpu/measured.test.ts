@@ -3,7 +3,7 @@ import { createProgram, definePass, type State } from "../../../src/index.ts";
 import type { Device, RenderPassEncoder } from "../../../src/api/webgpu/index.ts";
 import { colorShaders, rectangle, type Stroke } from "../sketch.ts";
 import { bufferOf, openGpu, paint, prepare, render } from "./kit.ts";
-import { nand, seededRandom } from "./random-draws.ts";
+import { nand, seededRandom } from "../random-draws.ts";
 
 const SIZE = [64, 48];
 

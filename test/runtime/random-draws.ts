@@ -1,5 +1,5 @@
-import type { State } from "../../../src/index.ts";
-import type { Stroke } from "../sketch.ts";
+import type { State } from "../../src/index.ts";
+import { fill, type Stroke } from "./sketch.ts";
 
 export const SIZE = 24;
 const POINT_SIZE = 7;
@@ -81,11 +81,12 @@ export function oneAtATime(stroke: Stroke): Stroke[] {
 function boxOf({ attributes, topology }: Stroke): number[] {
   const { position, shift } = attributes!;
   const margin = topology === "point-list" ? POINT_SIZE / 2 : 1;
-  const [xs, ys] = [position.map(([x]) => x + shift[0][0]), position.map(([, y]) => SIZE - y - shift[0][1])];
-  const [left, top] = [Math.min(...xs) - margin, Math.min(...ys) - margin];
-  return [left, top, Math.max(...xs) + margin - left, Math.max(...ys) + margin - top];
+  const [xs, ys] = [position.map(([x]) => x + shift[0][0]), position.map(([, y]) => y + shift[0][1])];
+  const [left, bottom] = [Math.min(...xs) - margin, Math.min(...ys) - margin];
+  return [left, bottom, Math.max(...xs) + margin - left, Math.max(...ys) + margin - bottom];
 }
 
+/** From the lower left. */
 export const boundsOf = (stroke: Stroke) => oneAtATime(stroke).flatMap(boxOf);
 
 export function seededRandom(seed: number) {
@@ -122,3 +123,30 @@ export function randomStroke(seed: number, state: State, recipe: Recipe): Stroke
     stencilReference: 4,
   };
 }
+
+/** Shows what the draw left in depth and stencil, too. */
+export function probes({ state, depthStencil }: Stroke): Stroke[] {
+  if (!depthStencil) return [];
+  const inverting = { targets: state.targets, logicOp: "xor" } as const;
+  const face = { compare: "less" } as const;
+  return [
+    { ...fill([1, 0, 0, 0], inverting), depthStencil: { depthCompare: "less" }, hint: { none: true } },
+    {
+      ...fill([0, 1, 0, 0], inverting),
+      depthStencil: { stencilFront: face },
+      stencilReference: 2,
+      hint: { none: true },
+    },
+  ];
+}
+
+export const recipes: [string, Recipe][] = [
+  ["triangles", { topology: "triangle-list" }],
+  [
+    "indexed, instanced triangles, with depth and stencil",
+    { topology: "triangle-list", indexed: true, instances: 2, count: 40, tested: true },
+  ],
+  ["culled strips that restart", { topology: "triangle-strip", indexed: true, cullMode: "back" }],
+  ["instanced lines", { topology: "line-strip", instances: 2, count: 40 }],
+  ["indexed points, with depth and stencil", { topology: "point-list", indexed: true, tested: true }],
+];
