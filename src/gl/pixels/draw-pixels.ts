@@ -90,9 +90,11 @@ function drawImage(gl: Context, kind: Kind, token: number, available: Box, fetch
     const hasStencil = kind.endsWith("stencil");
     if ((kind.startsWith("depth") && !target.hasDepth) || (hasStencil && !target.hasStencil))
       invalidOperation("The draw framebuffer has no such buffer.");
-    const { isValid, position } = gl.part(RasterPosition);
+    const { isValid, position: exact } = gl.part(RasterPosition);
     if (!isValid || gl.part(RenderMode).rasterToken(token)) return;
 
+    // As in Mesa, the image starts at the nearest corner of a pixel.
+    const position = exact.map(Math.round);
     const { zoom, depth } = gl.state;
     const zoomed = ({ x, y, width, height }: Box): Box =>
       boxOf(position[0] + x * zoom.x, position[1] + y * zoom.y, width * zoom.x, height * zoom.y);

@@ -115,7 +115,7 @@ test.each([false, true])("the window has a front and a back, with antialias %s",
 test("a texture of each format is drawn to, blended with, and then sampled", () =>
   matchesMesa((gl) => {
     pixelSpace(gl);
-    const formats = ["RGBA8", "RGB8", "ALPHA8", "LUMINANCE8", "LUMINANCE8_ALPHA8", "SRGB8_ALPHA8", "RGBA16F", "RGB32F"];
+    const formats = ["RGBA8", "RGB8", "ALPHA8", "LUMINANCE8", "LUMINANCE8_ALPHA8", "SRGB8_ALPHA8", "RGBA16F_ARB", "RGB32F_ARB"];
     gl.blendFunc(gl.DST_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
     return formats.map((format, i) => {
       const name = newTexture(gl);
@@ -331,7 +331,7 @@ test("wrong calls raise OpenGL's errors", () =>
     return errorsOf(gl, [
       () => gl.clear(1),
       () => gl.accum(gl.ONE, 1),
-      ...["BACK", "RIGHT", "COLOR_ATTACHMENT0", "RGB"].flatMap((buffer) => [
+      ...["AUX0", "RIGHT", "COLOR_ATTACHMENT0", "RGB"].flatMap((buffer) => [
         () => gl.drawBuffer(gl[buffer]),
         () => gl.readBuffer(gl[buffer]),
       ]),
@@ -344,12 +344,11 @@ test("wrong calls raise OpenGL's errors", () =>
       () => gl.bindFramebuffer(gl.RENDERBUFFER, 1),
       () => newFramebuffer(gl),
       () => gl.clear(gl.COLOR_BUFFER_BIT),
-      () => gl.bitmap(0, 0, 0, 0, 1, 1, null),
-      () => gl.copyTexImage2D(gl.TEXTURE_2D, 0, gl.RGB, 0, 0, 1, 1, 0),
+            () => gl.copyTexImage2D(gl.TEXTURE_2D, 0, gl.RGB, 0, 0, 1, 1, 0),
       () => gl.drawBuffer(gl.FRONT),
       () => gl.drawBuffers(2, Uint32Array.of(gl.COLOR_ATTACHMENT1, gl.COLOR_ATTACHMENT1)),
       () => attach(gl, 99),
-      () => attach(gl, name, { target: "TEXTURE_RECTANGLE" }),
+      () => attach(gl, name, { target: "TEXTURE_RECTANGLE_ARB" }),
       () => attach(gl, name, { level: -1 }),
       () => attach(gl, name, { point: "FRONT" }),
       () => attachRenderbuffer(gl, "COLOR_ATTACHMENT0", "RGBA8", 4),

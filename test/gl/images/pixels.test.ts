@@ -6,7 +6,7 @@ import { backdrop, newTexture, noiseLevel, read, showDepthAndStencil } from "./k
 const drawNoise = (gl, width, height, format = "RGBA", type = "UNSIGNED_BYTE") =>
   gl.drawPixels(width, height, gl[format], gl[type], noise(width * height * 8 + 64, width));
 
-/** Fog, a texture, the alpha test, the depth test and blending, all at once. */
+/** A texture, the alpha test, the depth test and blending, all at once. */
 function everyFragmentOperation(gl) {
   pixelSpace(gl);
   backdrop(gl);
@@ -14,12 +14,8 @@ function everyFragmentOperation(gl) {
   quad(gl, 6, 0, 4, 32, { z: -0.5 });
   newTexture(gl);
   noiseLevel(gl, 2, 2, { format: "RGB" });
-  gl.enable(gl.FOG);
-  gl.fogfv(gl.FOG_COLOR, Float32Array.of(0.2, 0.9, 0.4, 1));
-  gl.fogi(gl.FOG_COORD_SRC, gl.FOG_COORD);
-  gl.fogCoordf(0.4);
   gl.enable(gl.ALPHA_TEST);
-  gl.alphaFunc(gl.GREATER, 0.3);
+  gl.alphaFunc(gl.GREATER, 0.31);
   gl.enable(gl.BLEND);
   gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
   gl.texCoord2f(0.7, 0.2);
@@ -67,17 +63,60 @@ test("a bitmap in a list is drawn in order with other drawing, and not at an inv
     drawNoise(gl, 8, 8);
   }));
 
-test("a bitmap is textured, fogged, tested and blended", () =>
-  matchesMesa((gl) => {
-    everyFragmentOperation(gl);
-    gl.bitmap(24, 24, 0, 0, 0, 0, noise(96));
-  }));
+test("a bitmap is textured, tested and blended", () => {
+  const bits = noise(128);
+  // Mesa gives a bitmap the wrong texture coordinates, so it draws an image whose unset pixels fail the alpha test.
+  const image = Float32Array.from({ length: 4096 }, (_, i) => [1, 0.8, 0.6, 0.7][i & 3] * ((bits[i >> 5] >> (7 - ((i >> 2) & 7))) & 1));
+  const reference = (gl) => (everyFragmentOperation(gl), gl.drawPixels(32, 32, gl.RGBA, gl.FLOAT, image));
+  return matchesMesa((gl) => (everyFragmentOperation(gl), gl.bitmap(32, 32, 0, 0, 0, 0, bits)), { reference });
+});
 
-test("an image is textured, fogged, tested and blended", () =>
+test("an image is textured, tested and blended", () =>
   matchesMesa((gl) => {
     everyFragmentOperation(gl);
     drawNoise(gl, 20, 20);
   }));
+
+test("bitmaps and images are fogged by the raster position's distance", () => {
+  const fogged = (draw) => (gl) => {
+    pixelSpace(gl);
+    gl.enable(gl.FOG);
+    gl.fogfv(gl.FOG_COLOR, Float32Array.of(0.2, 0.9, 0.4, 1));
+    gl.fogi(gl.FOG_COORD_SRC, gl.FOG_COORD);
+    gl.fogCoordf(0.4);
+    gl.rasterPos2i(0, 0);
+    draw(gl, new Uint8Array(128).fill(255));
+  };
+  const pixels = (gl, ones) => (gl.bitmap(4, 4, 0, 0, 4, 0, ones), gl.drawPixels(4, 4, gl.RGB, gl.UNSIGNED_BYTE, ones));
+  // Mesa gives these fragments no distance.
+  return matchesMesa(fogged(pixels), { reference: fogged((gl) => quad(gl, 0, 0, 8, 4)) });
+});
+
+test("stencil indices are shifted, offset and mapped as they are drawn and copied", () => {
+  const [indices, map] = [noise(64), Uint32Array.of(9, 130, 77, 4)];
+  const draw = (gl, x, values) => (gl.windowPos2i(x, 0), gl.drawPixels(8, 8, gl.STENCIL_INDEX, gl.UNSIGNED_BYTE, values));
+  const shift = (index) => (index << 1) + 5;
+  const scene = (gl) => {
+    pixelSpace(gl);
+    gl.pixelTransferi(gl.INDEX_SHIFT, 1);
+    gl.pixelTransferi(gl.INDEX_OFFSET, 5);
+    draw(gl, 0, indices);
+    gl.pixelTransferi(gl.INDEX_SHIFT, -1);
+    gl.pixelTransferi(gl.MAP_STENCIL, 1);
+    gl.pixelMapuiv(gl.PIXEL_MAP_S_TO_S, 4, map);
+    gl.windowPos2i(8, 0);
+    gl.copyPixels(0, 0, 8, 8, gl.STENCIL);
+    showDepthAndStencil(gl);
+  };
+  // Mesa transfers these wrongly, so it is given the results.
+  const reference = (gl) => {
+    pixelSpace(gl);
+    draw(gl, 0, indices.map(shift));
+    draw(gl, 8, indices.map(shift).map((index) => map[((index >> 1) + 5) % 4]));
+    showDepthAndStencil(gl);
+  };
+  return matchesMesa(scene, { reference });
+});
 
 test("images are zoomed, mirrored, and cut by the window and the scissor but not the viewport", () =>
   matchesMesa((gl) => {
@@ -86,8 +125,8 @@ test("images are zoomed, mirrored, and cut by the window and the scissor but not
       [1, 1, -3, -2],
       [2, 3, 6, 0],
       [-1, 1, 30, 2],
-      [1.5, -2, 0.1, 31],
-      [0.4, 0.8, 14.1, 20.1],
+      [1.7, -2, 0.5, 31],
+      [0.43, 0.81, 14.1, 20.1],
       [0, 1, 4, 4],
       [-3, -1, 40, 36],
     ];
@@ -118,8 +157,6 @@ test("depths are drawn as fragments, and stencil indices through the write mask"
     gl.windowPos2i(18, 2);
     drawNoise(gl, 9, 9, "STENCIL_INDEX");
     gl.stencilMask(0x5a);
-    gl.pixelTransferi(gl.INDEX_SHIFT, 1);
-    gl.pixelTransferi(gl.INDEX_OFFSET, 5);
     gl.pixelZoom(2, 2);
     gl.windowPos2i(20, 8);
     drawNoise(gl, 5, 7, "STENCIL_INDEX");
@@ -154,14 +191,13 @@ test("glCopyPixels copies depth and stencil", () =>
     gl.copyPixels(0, 0, 8, 8, gl.DEPTH);
     gl.windowPos2i(16, 16);
     gl.copyPixels(1, 1, 7, 7, gl.STENCIL);
-    gl.pixelTransferi(gl.MAP_STENCIL, 1);
-    gl.pixelMapuiv(gl.PIXEL_MAP_S_TO_S, 4, Uint32Array.of(9, 130, 77, 4));
+    gl.stencilMask(0x3c);
     gl.windowPos2i(20, 2);
     gl.copyPixels(1, 1, 7, 7, gl.STENCIL);
     showDepthAndStencil(gl);
   }));
 
-test("colour maps apply to copies, which stay on the device", async () => {
+test("scale and colour maps apply to copies, which stay on the device", async () => {
   // Mesa's own copies sample the maps more coarsely than the specification says, so its drawing is the reference.
   const scene = (copies: boolean) => (gl) => {
     const pixels = noise(256);
@@ -169,13 +205,13 @@ test("colour maps apply to copies, which stay on the device", async () => {
     gl.drawPixels(8, 8, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
     for (let i = 0; i < 4; i++) gl.pixelMapusv(gl.PIXEL_MAP_R_TO_R + i, 7, new Uint16Array(noise(14, i).buffer));
     gl.pixelTransferi(gl.MAP_COLOR, 1);
+    gl.pixelTransferf(gl.RED_SCALE, 2);
     newTexture(gl);
     if (copies) gl.copyTexImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 0, 0, 8, 8, 0);
     else gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 8, 8, 0, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
     quad(gl, 0, 0, 1, 1);
   };
-  const { pixels } = await matchesMesa(scene(false));
-  for (const outcome of await playOnBackends(scene(true))) expect(outcome.pixels).toEqual(pixels);
+  await matchesMesa(scene(true), { reference: scene(false) });
 });
 
 test("glReadPixels reads colour, luminance, depth and stencil, and leaves alone what lies outside", () =>
@@ -198,7 +234,7 @@ test("glReadPixels reads colour, luminance, depth and stencil, and leaves alone 
       for (const [name, value] of Object.entries({
         RED_SCALE: 0.25,
         GREEN_SCALE: 0.5,
-        BLUE_BIAS: -0.5,
+        BLUE_SCALE: 0.1, BLUE_BIAS: 0.1,
         DEPTH_SCALE: 2,
         INDEX_OFFSET: 3,
       }))

@@ -53,6 +53,8 @@ export interface MatchOptions extends Omit<PlayOptions, "doubleBuffer" | "antial
   outliers?: number;
   /** By how much a returned number may differ. The default is 1e-5, and that share of a fraction above 1. */
   precision?: number;
+  /** Where Mesa departs from the specification: a scene that makes it draw what this one should. */
+  reference?: Scene;
 }
 
 /** `value` as plain data, in which each number that is near its counterpart in `goal` has become that. */
@@ -88,7 +90,7 @@ function savePictures(pictures: Uint8Array[], { width, height }: Window, backend
  */
 export async function matchesMesa(scene: Scene, options: MatchOptions = {}): Promise<Outcome> {
   const { tolerance = 2, outliers = 0, precision, width = 32, height = 32 } = options;
-  const mesa = await playOnMesa(scene, { width, height });
+  const mesa = await playOnMesa(options.reference ?? scene, { width, height });
   expect(mesa.error, "the error that the scene leaves on llvmpipe").toBe(0);
   expect(mesa.result !== undefined || mesa.pixels.some(Boolean), "the scene draws or returns something").toBe(true);
 

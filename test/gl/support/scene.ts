@@ -26,7 +26,13 @@ export interface Outcome {
 export const windowDefaults = { doubleBuffer: false, antialias: false, stencil: true };
 
 export async function play(gl: Gl, scene: Scene, { width, height }: Window): Promise<Outcome> {
-  const result = await scene(gl);
+  const strict = new Proxy(gl, {
+    get(_, name: string) {
+      if (name in gl) return gl[name];
+      throw new Error(`The context has no gl.${name}.`);
+    },
+  });
+  const result = await scene(strict);
   const error = gl.getError();
   const pixels = new Uint8Array(width * height * 4);
   gl.bindFramebuffer(gl.FRAMEBUFFER, 0);
