@@ -66,8 +66,10 @@ export function linkForBitmaps(linked: Linked): Linked {
     // The origin lies on every plane, so no plane clips a bitmap.
     [port("gl_ClipVertex", vec4f), zero(vec4f)],
   ];
-  for (const { input, used } of linked.connections) {
-    if (!used) continue;
+  const used = linked.connections.flatMap(({ input, used }) => (used ? [input] : []));
+  // The fog pass reads this even where the fragment shader does not.
+  const fog = used.some(({ name }) => name === "gl_FogFragCoord") ? [] : [{ name: "gl_FogFragCoord", type: f32 }];
+  for (const input of [...used, ...fog]) {
     const attribute = port(input.name, input.type);
     inputs.push(attribute);
     values.push([port(legacyColors.get(input.name) ?? input.name, input.type), attribute.place]);

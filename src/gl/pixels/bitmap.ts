@@ -61,9 +61,13 @@ class Text implements PixelStages, Pending {
     const [glyphs, { raster }] = [this.#glyphs, this];
     const inputs = { gl_FogFragCoord: [raster[Shaded.fogCoord]] };
     this.#glyphs = [];
-    this.#draw((recorder) =>
-      recorder.drawBitmap(glyphs, { position: [0, 0], depth: raster[Shaded.position + 2], inputs }),
-    );
+    const depth = raster[Shaded.position + 2];
+    // This runs inside some later call, which a failure here must not undo.
+    try {
+      this.#draw((recorder) => recorder.drawBitmap(glyphs, { position: [0, 0], depth, inputs }));
+    } catch (error) {
+      this.#gl.report(error, "bitmap", []);
+    }
   }
 }
 

@@ -27,7 +27,8 @@ export function prepareFragments(gl: Context, stages: PixelStages): (draw: (reco
   gl.change(Dirty.recorder);
   const chosen = gl.part(Shaders).selectForPixels(stages);
   drawTarget(gl);
-  if (!requests.has(chosen)) requests.set(chosen, { program: chosen.program, fog: chosen.hasFixedFragmentStage });
+  if (!requests.has(chosen))
+    requests.set(chosen, { program: chosen.program, fog: chosen.fogMode ?? chosen.hasFixedFragmentStage });
   return (draw) =>
     gl.renderer.drawFragments(requests.get(chosen)!, (recorder) => {
       chosen.bind(recorder, Dirty.all);

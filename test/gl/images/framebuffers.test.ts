@@ -115,7 +115,16 @@ test.each([false, true])("the window has a front and a back, with antialias %s",
 test("a texture of each format is drawn to, blended with, and then sampled", () =>
   matchesMesa((gl) => {
     pixelSpace(gl);
-    const formats = ["RGBA8", "RGB8", "ALPHA8", "LUMINANCE8", "LUMINANCE8_ALPHA8", "SRGB8_ALPHA8", "RGBA16F_ARB", "RGB32F_ARB"];
+    const formats = [
+      "RGBA8",
+      "RGB8",
+      "ALPHA8",
+      "LUMINANCE8",
+      "LUMINANCE8_ALPHA8",
+      "SRGB8_ALPHA8",
+      "RGBA16F_ARB",
+      "RGB32F_ARB",
+    ];
     gl.blendFunc(gl.DST_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
     return formats.map((format, i) => {
       const name = newTexture(gl);
@@ -344,7 +353,7 @@ test("wrong calls raise OpenGL's errors", () =>
       () => gl.bindFramebuffer(gl.RENDERBUFFER, 1),
       () => newFramebuffer(gl),
       () => gl.clear(gl.COLOR_BUFFER_BIT),
-            () => gl.copyTexImage2D(gl.TEXTURE_2D, 0, gl.RGB, 0, 0, 1, 1, 0),
+      () => gl.copyTexImage2D(gl.TEXTURE_2D, 0, gl.RGB, 0, 0, 1, 1, 0),
       () => gl.drawBuffer(gl.FRONT),
       () => gl.drawBuffers(2, Uint32Array.of(gl.COLOR_ATTACHMENT1, gl.COLOR_ATTACHMENT1)),
       () => attach(gl, 99),

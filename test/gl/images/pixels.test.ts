@@ -66,7 +66,10 @@ test("a bitmap in a list is drawn in order with other drawing, and not at an inv
 test("a bitmap is textured, tested and blended", () => {
   const bits = noise(128);
   // Mesa gives a bitmap the wrong texture coordinates, so it draws an image whose unset pixels fail the alpha test.
-  const image = Float32Array.from({ length: 4096 }, (_, i) => [1, 0.8, 0.6, 0.7][i & 3] * ((bits[i >> 5] >> (7 - ((i >> 2) & 7))) & 1));
+  const image = Float32Array.from(
+    { length: 4096 },
+    (_, i) => [1, 0.8, 0.6, 0.7][i & 3] * ((bits[i >> 5] >> (7 - ((i >> 2) & 7))) & 1),
+  );
   const reference = (gl) => (everyFragmentOperation(gl), gl.drawPixels(32, 32, gl.RGBA, gl.FLOAT, image));
   return matchesMesa((gl) => (everyFragmentOperation(gl), gl.bitmap(32, 32, 0, 0, 0, 0, bits)), { reference });
 });
@@ -94,7 +97,10 @@ test("bitmaps and images are fogged by the raster position's distance", () => {
 
 test("stencil indices are shifted, offset and mapped as they are drawn and copied", () => {
   const [indices, map] = [noise(64), Uint32Array.of(9, 130, 77, 4)];
-  const draw = (gl, x, values) => (gl.windowPos2i(x, 0), gl.drawPixels(8, 8, gl.STENCIL_INDEX, gl.UNSIGNED_BYTE, values));
+  const draw = (gl, x, values) => (
+    gl.windowPos2i(x, 0),
+    gl.drawPixels(8, 8, gl.STENCIL_INDEX, gl.UNSIGNED_BYTE, values)
+  );
   const shift = (index) => (index << 1) + 5;
   const scene = (gl) => {
     pixelSpace(gl);
@@ -112,7 +118,11 @@ test("stencil indices are shifted, offset and mapped as they are drawn and copie
   const reference = (gl) => {
     pixelSpace(gl);
     draw(gl, 0, indices.map(shift));
-    draw(gl, 8, indices.map(shift).map((index) => map[((index >> 1) + 5) % 4]));
+    draw(
+      gl,
+      8,
+      indices.map(shift).map((index) => map[((index >> 1) + 5) % 4]),
+    );
     showDepthAndStencil(gl);
   };
   return matchesMesa(scene, { reference });
@@ -234,7 +244,8 @@ test("glReadPixels reads colour, luminance, depth and stencil, and leaves alone 
       for (const [name, value] of Object.entries({
         RED_SCALE: 0.25,
         GREEN_SCALE: 0.5,
-        BLUE_SCALE: 0.1, BLUE_BIAS: 0.1,
+        BLUE_SCALE: 0.1,
+        BLUE_BIAS: 0.1,
         DEPTH_SCALE: 2,
         INDEX_OFFSET: 3,
       }))
