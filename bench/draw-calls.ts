@@ -1,6 +1,7 @@
-import { createProgram, type State } from "../src/index.ts";
-import { wrapDevice, type Device, type RenderPassEncoder } from "../src/api/webgpu/index.ts";
+import type { Device, RenderPassEncoder } from "../src/api/webgpu/index.ts";
+import type { State } from "../src/index.ts";
 import { getDevice, throwUncapturedErrors, untilDrawn } from "../test/support/webgpu.ts";
+import { builds, RELEASE, type Build } from "./builds.ts";
 import { figure, printTable, withSpread } from "./table.ts";
 import { summary } from "./timing.js";
 
@@ -23,8 +24,21 @@ const buffers: GPUVertexBufferLayout[] = [
 ];
 const places = Array.from({ length: DRAWS }, (_, i) => [(i % 100) / 50 - 1, Math.floor(i / 100) / 50 - 1, 0.02, 0.02]);
 
+/** OpenGL's lighting reads matrices, which change from draw to draw, and much else that does not. */
+const lit = {
+  vertex: `#version 120
+    void main() {
+      vec3 normal = normalize(gl_NormalMatrix * gl_Normal);
+      gl_FrontColor = gl_FrontMaterial.diffuse * max(dot(normal, gl_LightSource[0].position.xyz), 0.0) + gl_LightSource[7].ambient;
+      gl_Position = gl_ProjectionMatrix * gl_ModelViewMatrix * gl_Vertex;
+    }`,
+  fragment: "void main() { gl_FragColor = gl_Color + 0.5; }",
+};
+const matrices = places.map(([x, y, size]) => Float32Array.of(size, 0, 0, 0, 0, size, 0, 0, 0, 0, 1, 0, x, y, 0, 1));
+const alphaTests = places.map((_, i) => ({ alphaTest: { compare: "greater", reference: i / DRAWS / 4 } }) as const);
+
 /** The same objects, made with the wrapped device or with the plain one. */
-function setUp(gpu: Device | GPUDevice) {
+function setUp(gpu: Device | GPUDevice, { createProgram }: Build) {
   const { UNIFORM, VERTEX, COPY_DST } = GPUBufferUsage;
   const entry = { binding: 0, visibility: GPUShaderStage.VERTEX, buffer: { hasDynamicOffset: true } };
   const groupLayout = gpu.createBindGroupLayout({ entries: [entry] });
@@ -36,6 +50,12 @@ function setUp(gpu: Device | GPUDevice) {
     const { targets } = program.lower(state, { target: "wgsl" });
     return gpu.createRenderPipeline({ layout, vertex: { module, buffers }, fragment: { module, targets } });
   });
+
+  const vertex = {
+    buffers: [{ arrayStride: 8, attributes: [{ name: "gl_Vertex", format: "float32x2", offset: 0 }] }],
+  } as const;
+  const litPipeline =
+    "counters" in gpu && gpu.createRenderPipeline({ program: lit, state: { ...states[0], ...alphaTests[0] }, vertex });
 
   const uniforms = gpu.createBuffer({ size: DRAWS * SLOT_BYTES, usage: UNIFORM | COPY_DST });
   const slots = new Float32Array(uniforms.size / 4);
@@ -51,12 +71,23 @@ function setUp(gpu: Device | GPUDevice) {
   const vertices = gpu.createBuffer({ size: 24, usage: VERTEX | COPY_DST });
   gpu.queue.writeBuffer(vertices, 0, Float32Array.of(0, 0, 1, 0, 0, 1));
   const view = gpu.createTexture({ format, size: [256, 256], usage: GPUTextureUsage.RENDER_ATTACHMENT }).createView();
-  return { gpu: gpu as Device, isWrapped: "counters" in gpu, pipelines, group, vertices, view, writePlaces };
+  return {
+    gpu: gpu as Device,
+    isWrapped: "counters" in gpu,
+    pipelines,
+    litPipeline,
+    group,
+    vertices,
+    view,
+    writePlaces,
+  };
 }
 
 type Objects = ReturnType<typeof setUp>;
 
-const workloads: Record<string, (pass: RenderPassEncoder, objects: Objects) => void> = {
+type Workload = (pass: RenderPassEncoder, objects: Objects) => void;
+
+const workloads: Record<string, Workload> = {
   "draws alone"(pass) {
     for (let i = 0; i < DRAWS; i++) pass.draw(3);
   },
@@ -83,8 +114,25 @@ const workloads: Record<string, (pass: RenderPassEncoder, objects: Objects) => v
   },
 };
 
+function litDraws(change: (pass: RenderPassEncoder, i: number) => void): Workload {
+  return (pass, { litPipeline }) => {
+    pass.setPipeline(litPipeline as Exclude<typeof litPipeline, false>);
+    pass.setUniform("gl_ModelViewMatrix", matrices[0]);
+    for (let i = 0; i < DRAWS; i++) {
+      change(pass, i);
+      pass.draw(3);
+    }
+  };
+}
+
+const changes: Record<string, Workload> = {
+  nothing: litDraws(() => {}),
+  "one state number": litDraws((pass, i) => pass.setState(alphaTests[i])),
+  "one matrix": litDraws((pass, i) => pass.setUniform("gl_ModelViewMatrix", matrices[i])),
+};
+
 /** Milliseconds until `submit` returns, and until the GPU has finished. */
-async function timeFrame(objects: Objects, workload: (typeof workloads)[string]) {
+async function timeFrame(objects: Objects, workload: Workload) {
   const { gpu, view, pipelines, vertices, group } = objects;
   const start = performance.now();
   const encoder = gpu.createCommandEncoder();
@@ -100,28 +148,57 @@ async function timeFrame(objects: Objects, workload: (typeof workloads)[string])
   return { submitted, finished: performance.now() - start };
 }
 
-/** What the wrapper adds to draws whose state hardware keeps. */
-export async function drawCalls() {
-  const device = await getDevice();
-  const gpu = wrapDevice(device);
-  const sides = [setUp(device), setUp(gpu)];
+/** Times the jobs in turns. Gives a summary of each, until it is drawn and until it is submitted. */
+async function timeInTurns(jobs: readonly (readonly [Objects, Workload])[]) {
+  const frames = jobs.map(() => [] as Awaited<ReturnType<typeof timeFrame>>[]);
+  for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+    for (const [i, job] of jobs.entries()) frames[i].push(await timeFrame(...job));
+  }
+  const until = (end: "finished" | "submitted") =>
+    frames.map((times) => summary(times.slice(WARM_UP_ROUNDS).map((time) => time[end])));
+  return [until("finished"), until("submitted")];
+}
+
+async function againstRawCalls(sides: readonly Objects[]) {
   const rows = [];
   for (const [name, workload] of Object.entries(workloads)) {
-    const frames = sides.map(() => [] as Awaited<ReturnType<typeof timeFrame>>[]);
-    for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
-      gpu.resetCounters();
-      for (const [side, objects] of sides.entries()) frames[side].push(await timeFrame(objects, workload));
-    }
-    const columns = (["finished", "submitted"] as const).flatMap((until) => {
-      const [raw, wrapped] = frames.map((times) => summary(times.slice(WARM_UP_ROUNDS).map((time) => time[until])));
-      return [withSpread(raw), figure(wrapped.median / raw.median)];
-    });
-    rows.push([name, ...columns, `${gpu.counters.passes}`, `${gpu.counters.copies}`]);
+    const times = await timeInTurns(sides.map((side) => [side, workload]));
+    rows.push([
+      name,
+      ...times.flatMap(([raw, ...wrapped]) => [
+        withSpread(raw),
+        ...wrapped.map(({ median }) => figure(median / raw.median)),
+      ]),
+    ]);
   }
-  throwUncapturedErrors();
+  const ratios = ["× now", `× ${RELEASE}`];
+  const header = ["Calls", "Raw ms, until drawn", ...ratios, "Raw ms, until submitted", ...ratios];
+  printTable(`${figure(DRAWS)} draws whose state hardware keeps, on WebGPU`, header, rows);
+}
+
+async function againstPlainDraws(sides: readonly Objects[]) {
+  const names = Object.keys(changes);
+  const times = await timeInTurns(sides.flatMap((side) => names.map((name) => [side, changes[name]] as const)));
+  const cells = (row: number) =>
+    times.flatMap((all) =>
+      sides.map((_, side) => {
+        const [plain, { median }] = [all[side * names.length], all[side * names.length + row]];
+        return `${figure(median)} ms, ${figure(median / plain.median)}×`;
+      }),
+    );
+  const header = ["Each draw changes", "Until drawn: now", RELEASE, "Until submitted: now", RELEASE];
   printTable(
-    `${figure(DRAWS)} draws whose state hardware keeps, on WebGPU`,
-    ["Calls", "Raw ms, until drawn", "× wrapped", "Raw ms, until submitted", "× wrapped", "Passes", "Copies"],
-    rows,
+    `${figure(DRAWS)} lit draws with an alpha test, against as many that change nothing`,
+    header,
+    names.map((name, row) => [name, ...cells(row)]),
   );
+}
+
+/** What the wrapper adds to draws whose state hardware keeps, and what a change between draws costs. */
+export async function drawCalls() {
+  const device = await getDevice();
+  const wrapped = [builds.now, builds.released].map(({ module }) => setUp(module.wrapDevice(device), module));
+  await againstRawCalls([setUp(device, builds.now.module), ...wrapped]);
+  await againstPlainDraws(wrapped);
+  throwUncapturedErrors();
 }

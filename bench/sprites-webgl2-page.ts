@@ -1,6 +1,6 @@
 // Runs in the page.
 import { createProgram, type Target } from "../src/index.ts";
-import { wrapContext } from "../src/api/webgl2/index.ts";
+import type { Build } from "./builds.ts";
 import { BACKDROP, scatter, spriteLayout, spriteShaders, type SpriteScene, type Way } from "./sprites.ts";
 
 const format = "rgba8unorm";
@@ -8,7 +8,7 @@ const overlay: Target = { format, blend: { mode: "overlay" } };
 const sourceOver: Target = { format, blend: { mode: "src-over" } };
 
 const gl = document.createElement("canvas").getContext("webgl2", { antialias: false })!;
-const gpu = wrapContext(gl);
+let gpu: ReturnType<Build["wrapContext"]>;
 
 let frame: { scene: SpriteScene; isRaw: boolean; submit(): void };
 
@@ -47,7 +47,9 @@ function copyPerSprite(scene: SpriteScene, bounds: Float32Array) {
   };
 }
 
-export function prepare(scene: SpriteScene, way: Way) {
+export async function prepare(scene: SpriteScene, way: Way, code: string) {
+  const build: Build = await import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
+  gpu = build.wrapContext(gl);
   const { vertices, bounds } = scatter(scene);
   const buffer = gl.createBuffer();
   gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
@@ -65,7 +67,7 @@ export function prepare(scene: SpriteScene, way: Way) {
     const pass = gpu.beginRenderPass({ framebuffer, size: [scene.width, scene.height] });
     pass.setPipeline(pipeline);
     pass.setVertexBuffer(0, buffer);
-    if (way === "with bounds") pass.setOverlap({ bounds, primitivesPerBox: 2 });
+    if (way.startsWith("with bounds")) pass.setOverlap({ bounds, primitivesPerBox: 2 });
     pass.draw(6 * scene.count);
     pass.end();
   };

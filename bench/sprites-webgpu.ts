@@ -1,7 +1,17 @@
 import { createProgram, type Target } from "../src/index.ts";
-import { wrapDevice, type Device } from "../src/api/webgpu/index.ts";
+import type { Device } from "../src/api/webgpu/index.ts";
 import { readTexture, untilDrawn } from "../test/support/webgpu.ts";
-import { BACKDROP, scatter, spriteLayout, spriteShaders, type Frame, type SpriteScene, type Way } from "./sprites.ts";
+import { builds } from "./builds.ts";
+import {
+  BACKDROP,
+  buildFor,
+  scatter,
+  spriteLayout,
+  spriteShaders,
+  type Frame,
+  type SpriteScene,
+  type Way,
+} from "./sprites.ts";
 
 const format = "rgba8unorm";
 const overlay: Target = { format, blend: { mode: "overlay" } };
@@ -67,7 +77,7 @@ function oneDraw({ gpu, scene, target, vertices, bounds }: Stage, way: Way) {
     const pass = encoder.beginRenderPass(attachment(view, "clear"));
     pass.setPipeline(pipeline);
     pass.setVertexBuffer(0, vertices);
-    if (way === "with bounds") pass.setOverlap({ bounds, primitivesPerBox: 2 });
+    if (way.startsWith("with bounds")) pass.setOverlap({ bounds, primitivesPerBox: 2 });
     pass.draw(6 * scene.count);
     pass.end();
     gpu.queue.submit([encoder.finish()]);
@@ -75,7 +85,7 @@ function oneDraw({ gpu, scene, target, vertices, bounds }: Stage, way: Way) {
 }
 
 export function webGpuFrame(device: GPUDevice, scene: SpriteScene, way: Way): Frame {
-  const gpu = wrapDevice(device);
+  const gpu = builds[buildFor(way)].module.wrapDevice(device);
   const sprites = scatter(scene);
   const vertices = gpu.createBuffer({
     size: sprites.vertices.byteLength,

@@ -56,8 +56,17 @@ export function scatter({ count, width, height, size, thickness }: SpriteScene) 
   return { vertices, bounds };
 }
 
-export const ways = ["hardware source-over", "a copy per sprite", "with bounds", "no hint"] as const;
+export const ways = [
+  "hardware source-over",
+  "a copy per sprite",
+  "with bounds",
+  "with bounds, released",
+  "no hint",
+  "no hint, released",
+] as const;
 export type Way = (typeof ways)[number];
+
+export const buildFor = (way: Way) => (way.endsWith("released") ? "released" : "now");
 
 /** One way of drawing a scene, ready to be timed. */
 export interface Frame {

@@ -27,6 +27,8 @@ export interface ShaderFacts {
   readonly hasLinearVarying: boolean;
   /** How many locations the varyings take. */
   readonly varyingCount: number;
+  /** One more than the highest location that the vertex stage writes. */
+  readonly varyingEnd: number;
   /** Each texture with each sampler that the code may use on it. */
   readonly samplerPairs: readonly { readonly texture: Slot; readonly sampler: Slot }[];
 }
@@ -69,6 +71,7 @@ export function factsOf(linked: Linked, vertex = NO_STAGE, fragment = NO_STAGE, 
     provokingVertex: linked.conventions.provokingVertex,
     hasLinearVarying: varyings.some(({ interpolation }) => interpolation === "linear"),
     varyingCount: varyings.length,
+    varyingEnd: Math.max(0, ...vertex.outputs.map(({ io }) => (io!.location ?? -1) + 1)),
     samplerPairs: samplerPairsOf(linked),
   };
 }

@@ -59,7 +59,7 @@ export interface Backend {
   close(): Promise<void>;
 }
 
-export const apis = ["webgpu", "webgl2", "vulkan"] as const;
+export const apis = ["webgpu", "webgpu-compatibility", "webgl2", "vulkan"] as const;
 export type Api = (typeof apis)[number];
 
 export async function openBackend(api: Api, options: { native: boolean }): Promise<Backend> {

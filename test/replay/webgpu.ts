@@ -156,8 +156,14 @@ function drawScene(gpu: Device, { draws }: Scene, backdrop: Image) {
 }
 
 /** Replays through `unfixed/webgpu` on Dawn. */
-export async function open({ native }: { native: boolean }): Promise<Backend & { gpu: Device }> {
-  const gpu = wrapDevice(await getDevice(), { native, maxPipelines: 1024 });
+export async function open({
+  native,
+  device,
+}: {
+  native: boolean;
+  device?: GPUDevice;
+}): Promise<Backend & { gpu: Device }> {
+  const gpu = wrapDevice(device ?? (await getDevice()), { native, maxPipelines: 1024 });
   return {
     gpu,
     drawPixels: (group) => drawPixels(gpu, group),

@@ -8,16 +8,20 @@ Object.assign(globalThis, globals);
 const instances = new Map<string, GPU>();
 const uncaptured: string[] = [];
 
-async function requestAdapter(backend: "vulkan" | "null") {
+async function requestAdapter(backend: "vulkan" | "null", options?: GPURequestAdapterOptions) {
   if (backend === "vulkan") process.env.VK_ICD_FILENAMES = vulkanDriver();
   if (!instances.has(backend)) instances.set(backend, create([`backend=${backend}`]));
-  const adapter = await instances.get(backend)!.requestAdapter();
+  const adapter = await instances.get(backend)!.requestAdapter(options);
   if (!adapter) throw new Error(`Dawn found no adapter on its ${backend} backend.`);
   return adapter;
 }
 
-async function openDevice(backend: "vulkan" | "null", descriptor: GPUDeviceDescriptor = {}) {
-  const adapter = await requestAdapter(backend);
+async function openDevice(
+  backend: "vulkan" | "null",
+  descriptor: GPUDeviceDescriptor = {},
+  options?: GPURequestAdapterOptions,
+) {
+  const adapter = await requestAdapter(backend, options);
   const requiredFeatures = [...adapter.features] as GPUFeatureName[];
   const device = await adapter.requestDevice({ requiredFeatures, ...descriptor });
   device.addEventListener("uncapturederror", (event) => {
@@ -31,6 +35,12 @@ const destroy = (device: GPUDevice) => device.destroy();
 
 /** The shared device, with all its adapter's features and the default limits. */
 export const getDevice = shared(() => openDevice("vulkan"), destroy);
+
+/** A device in WebGPU's compatibility mode, with no optional feature. */
+export const getCompatibilityDevice = shared(
+  () => openDevice("vulkan", { requiredFeatures: [] }, { featureLevel: "compatibility" }),
+  destroy,
+);
 
 /** A device that validates everything and draws nothing. It needs no driver, and has every feature. */
 export const getNullDevice = shared(() => openDevice("null"), destroy);

@@ -61,15 +61,15 @@ export function checkLimits(
       for (const limit of [every, own[i] ?? every]) check(used.length, `${noun} in the ${stage} stage`, limit, cause);
     });
   }
-  const locations = Math.max(0, ...variant.varyings.map(({ location }) => location + 1));
-  const vertexExtras = Math.ceil(variant.draw.clipDistances / 4) + Number(primitive.topology === "point-list");
+  const clipSlots = Math.ceil(variant.draw.clipDistances / 4);
   const fragmentExtras = [
     facts.readsFacing,
     facts.readsSampleIndex,
     facts.readsSampleMask,
     facts.readsPrimitiveIndex,
   ].filter(Boolean).length;
-  const varyings = Math.max(locations + vertexExtras, facts.varyingCount + fragmentExtras);
+  const vertexExtras = clipSlots + Number(primitive.topology === "point-list");
+  const varyings = Math.max(facts.varyingEnd + clipSlots, facts.varyingCount + Math.max(vertexExtras, fragmentExtras));
   check(varyings, "varyings, with built-in ones and those that lowering added", "maxInterStageShaderVariables");
   check(Math.max(0, ...variant.bindings.map(({ group }) => group + 1)), "bind groups", "maxBindGroups");
   check(buffers.length, "vertex buffers", "maxVertexBuffers");
