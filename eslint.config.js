@@ -26,6 +26,7 @@ const layers = {
     "write",
     "state",
     "blend",
+    "link",
     "reflect",
     "builder",
     "entry",

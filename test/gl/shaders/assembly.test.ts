@@ -125,7 +125,7 @@ test("addresses, generic attributes, invariance, clipping, lookups, fog, depth a
     const indexing = (list: string) =>
       run(
         `!!ARBvp1.0 OPTION ARB_position_invariant; ADDRESS A; PARAM p[] = { ${list} }; ATTRIB n = vertex.attrib[6];
-        OUTPUT o = result.color.front.primary; ALIAS q = p; ARL A.x, n.y; MOV o, q[A.x - 1]; END`,
+        OUTPUT o = result.color.front.primary; ALIAS m = n; ARL A.x, m.y; MOV o, p[A.x - 1]; END`,
         (x, y) => gl.vertexAttrib2f(6, 0, 1.5 + x + 2 * y),
       );
     inCells(gl, [
@@ -141,7 +141,7 @@ test("addresses, generic attributes, invariance, clipping, lookups, fog, depth a
         gl.clear(gl.DEPTH_BUFFER_BIT);
         gl.enable(gl.DEPTH_TEST);
         fill(gl);
-        run("!!ARBfp1.0 MOV result.depth.z, fragment.texcoord.x; MOV result.color, 0.5; END anything")();
+        run("!!ARBfp1.0 MOV result.depth.z, fragment.texcoord.x; MOV result.color, 0.5; END")();
       },
     ]);
   }));
