@@ -85,8 +85,8 @@ describe("lighting", () => {
           gl.materialf(gl.FRONT, gl.SHININESS, 5);
           gl.lightModeli(gl.LIGHT_MODEL_COLOR_CONTROL, gl.SINGLE_COLOR);
           gl.lightModeli(gl.LIGHT_MODEL_LOCAL_VIEWER, 0);
-          gl.materialfv(gl.FRONT, gl.SPECULAR, new Float32Array(4));
           gl.disable(gl.COLOR_MATERIAL);
+          gl.materialfv(gl.FRONT, gl.SPECULAR, new Float32Array(4));
           gl.normal3f(0, 0.6, 0.8);
           gl.rasterPos3fv(die.numbers(3, -0.9, 0.9));
           colors.push(ask(gl, "getFloatv", [gl.CURRENT_RASTER_COLOR], 4));
@@ -250,6 +250,7 @@ describe("fog and points", () => {
         gl.vertex2f(8 + 16 * i, 8);
         gl.end();
       });
+      gl.disable(gl.POINT_SPRITE);
       gl.rectf(0, 20, 8, 28);
     }));
 });

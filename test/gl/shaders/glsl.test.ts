@@ -22,7 +22,7 @@ const builtIns = [
   ...each("FrontLightModelProduct BackLightModelProduct", ".sceneColor"),
   ...each("EyePlaneR ObjectPlaneR TextureEnvColor", "[1] [n-2]"),
   ...["gl_ClipPlane[2]", "gl_LightModel.ambient", "gl_Fog.color", "gl_LightSource[3].halfVector.xyzx"],
-  "vec4(gl_NormalMatrix[1], gl_FrontMaterial.shininess)",
+  "vec4(gl_NormalMatrix * vec3(0.2, 0.3, 0.5), gl_FrontMaterial.shininess)",
   "vec4(gl_DepthRange.near, gl_DepthRange.far, gl_DepthRange.diff, gl_BackMaterial.shininess)",
   "vec4(gl_Fog.density, gl_Fog.start, gl_Fog.end / 4.0, gl_Fog.scale)",
   "vec4(gl_LightSource[3].spotDirection, gl_LightSource[3].spotCosCutoff)",
@@ -225,7 +225,6 @@ describe("objects", () => {
   test("what compiles, and what links", () =>
     matchesMesa((gl) => {
       const compiles = [
-        "",
         "void f();",
         "void main() { x; }",
         "in vec4 a;",

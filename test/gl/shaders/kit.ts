@@ -23,6 +23,8 @@ export function inCells(gl: Gl, cases: (() => void)[], size = 8, perRow = 4) {
     gl.viewport((i % perRow) * size, Math.floor(i / perRow) * size, size, size);
     draw();
     gl.popAttrib();
+    // Mesa does not restore this one.
+    gl.disable(gl.COLOR_SUM);
   });
 }
 
