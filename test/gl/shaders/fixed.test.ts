@@ -29,7 +29,7 @@ function randomLighting(gl: Gl, { chance, pick, between, numbers }: ReturnType<t
   for (const face of [gl.FRONT, gl.BACK]) {
     for (const name of [gl.AMBIENT, gl.DIFFUSE, gl.SPECULAR]) gl.materialfv(face, name, numbers(4));
     gl.materialfv(face, gl.EMISSION, numbers(4, 0, 0.2));
-    gl.materialf(face, gl.SHININESS, pick([0, 0.4, 3, 30]));
+    gl.materialf(face, gl.SHININESS, pick([1, 0.4, 3, 30]));
   }
   if (chance()) return;
   gl.colorMaterial(
