@@ -1,6 +1,6 @@
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { ask, pixelSpace } from "../support/kit.ts";
-import { matchesMesa, type Gl } from "../support/oracle.ts";
+import { matchesMesa, playOnBackends, type Gl } from "../support/oracle.ts";
 import { dice, fill, inCells, noisyTexture, seeds } from "./kit.ts";
 
 function randomLighting(gl: Gl, { chance, pick, between, numbers }: ReturnType<typeof dice>) {
@@ -31,9 +31,12 @@ function randomLighting(gl: Gl, { chance, pick, between, numbers }: ReturnType<t
     gl.materialfv(face, gl.EMISSION, numbers(4, 0, 0.2));
     gl.materialf(face, gl.SHININESS, pick([1, 0.4, 3, 30]));
   }
-  if (chance()) return;
+}
+
+function followColor(gl: Gl, { pick }: ReturnType<typeof dice>) {
+  // Mesa lights the back wrongly when that alone follows the colour.
   gl.colorMaterial(
-    pick([gl.FRONT, gl.BACK, gl.FRONT_AND_BACK]),
+    pick([gl.FRONT, gl.FRONT_AND_BACK]),
     pick([gl.EMISSION, gl.AMBIENT, gl.DIFFUSE, gl.SPECULAR, gl.AMBIENT_AND_DIFFUSE]),
   );
   gl.enable(gl.COLOR_MATERIAL);
@@ -60,6 +63,7 @@ describe("lighting", () => {
       obliqueView(gl);
       const draw = () => {
         randomLighting(gl, die);
+        if (die.chance()) followColor(gl, die);
         gl.frontFace(die.pick([gl.CW, gl.CCW]));
         const changing = die.chance(0.3) && die.pick([gl.DIFFUSE, gl.EMISSION, gl.SPECULAR, gl.SHININESS]);
         fill(gl, () => {
@@ -85,7 +89,6 @@ describe("lighting", () => {
           gl.materialf(gl.FRONT, gl.SHININESS, 5);
           gl.lightModeli(gl.LIGHT_MODEL_COLOR_CONTROL, gl.SINGLE_COLOR);
           gl.lightModeli(gl.LIGHT_MODEL_LOCAL_VIEWER, 0);
-          gl.disable(gl.COLOR_MATERIAL);
           gl.materialfv(gl.FRONT, gl.SPECULAR, new Float32Array(4));
           gl.normal3f(0, 0.6, 0.8);
           gl.rasterPos3fv(die.numbers(3, -0.9, 0.9));
@@ -97,6 +100,27 @@ describe("lighting", () => {
       { precision: 1e-3 },
     ),
   );
+
+  test("the back alone can follow the colour, and a shininess of 0 gives a highlight everywhere", async () => {
+    const outcomes = await playOnBackends(
+      (gl) => {
+        for (const name of [gl.LIGHTING, gl.LIGHT0]) gl.enable(name);
+        gl.lightModeli(gl.LIGHT_MODEL_TWO_SIDE, 1);
+        gl.lightModelfv(gl.LIGHT_MODEL_AMBIENT, new Float32Array(4));
+        gl.materialfv(gl.FRONT_AND_BACK, gl.SPECULAR, Float32Array.of(0.2, 0, 0, 1));
+        gl.colorMaterial(gl.BACK, gl.DIFFUSE);
+        gl.enable(gl.COLOR_MATERIAL);
+        gl.color4f(0.2, 0.4, 0.8, 0.6);
+        const side = (winding: number, z: number) => () => (
+          gl.frontFace(winding),
+          fill(gl, () => gl.normal3f(0, 0, z))
+        );
+        inCells(gl, [side(gl.CCW, 0.5), side(gl.CW, -1)], 1);
+      },
+      { width: 2, height: 1 },
+    );
+    for (const { pixels } of outcomes) expect([...pixels]).toEqual([153, 102, 102, 255, 102, 102, 204, 153]);
+  });
 
   test("a highlight appears when a material first has one, and a zero normal stays dark", () =>
     matchesMesa((gl) => {

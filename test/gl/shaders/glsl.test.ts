@@ -22,7 +22,7 @@ const builtIns = [
   ...each("FrontLightModelProduct BackLightModelProduct", ".sceneColor"),
   ...each("EyePlaneR ObjectPlaneR TextureEnvColor", "[1] [n-2]"),
   ...["gl_ClipPlane[2]", "gl_LightModel.ambient", "gl_Fog.color", "gl_LightSource[3].halfVector.xyzx"],
-  "vec4(gl_NormalMatrix * vec3(0.2, 0.3, 0.5), gl_FrontMaterial.shininess)",
+  "vec4(normal, gl_FrontMaterial.shininess)",
   "vec4(gl_DepthRange.near, gl_DepthRange.far, gl_DepthRange.diff, gl_BackMaterial.shininess)",
   "vec4(gl_Fog.density, gl_Fog.start, gl_Fog.end / 4.0, gl_Fog.scale)",
   "vec4(gl_LightSource[3].spotDirection, gl_LightSource[3].spotCosCutoff)",
@@ -44,7 +44,8 @@ describe("drawing", () => {
   test("every built-in uniform follows the state", () =>
     matchesMesa(
       (gl) => {
-        const program = use(gl, plainVertex, showing(builtIns, "uniform int n;"));
+        const vertex = "varying vec3 normal; void main() { gl_Position = gl_Vertex; normal = gl_NormalMatrix[1]; }";
+        const program = use(gl, vertex, showing(builtIns, "uniform int n; varying vec3 normal;"));
         gl.uniform1i(gl.getUniformLocation(program, "n"), 3);
         for (const row of [0, 1]) {
           variedState(gl, row);
