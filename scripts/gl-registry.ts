@@ -90,7 +90,8 @@ const commands = new Map(
 const wanted = requiredNames("command");
 const [own, suffixed, renamed] = [[], {}, []];
 for (const name of wanted) {
-  const { signature, alias } = commands.get(name);
+  // gl.xml leaves out the aliases of EXT_texture_object, which differ only on the wire.
+  const { signature, alias = name.match(/^(\w+Texture(s|sResident)?)EXT$/)?.[1] } = commands.get(name);
   if (!wanted.includes(alias)) own.push(`${methodName(name)}: "${signature}"`);
   else if (name.startsWith(alias) && /^[A-Z]+$/.test(name.slice(alias.length)))
     (suffixed[name.slice(alias.length)] ??= []).push(`"${methodName(alias)}"`);

@@ -1,13 +1,12 @@
-import { readFileSync } from "node:fs";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { signatures } from "../../src/gl/api/signatures.ts";
 import * as fixed from "../../src/gl/fixed.ts";
 import { createContext, wasmImports } from "../../src/gl/index.ts";
-import { getDevice, idly } from "../support/webgpu.ts";
+import { createDevice, getDevice, idly } from "../support/webgpu.ts";
 import { errorsOf, random } from "./support/kit.ts";
 import { playOnBackends } from "./support/oracle.ts";
+import { xml } from "./support/registry.ts";
 
-const xml = readFileSync("/usr/share/khronos-api/gl.xml", "utf8");
 const functionsIn = (pattern) =>
   [...(xml.match(pattern) ?? [])].flatMap((text) =>
     [...text.replace(/<require api="gles.*?<\/require>/gs, "").matchAll(/<command name="(\w+)"/g)].map(
@@ -15,8 +14,11 @@ const functionsIn = (pattern) =>
     ),
   );
 
-const open = async (options = {}, create = createContext) =>
-  create({ device: await getDevice(), width: 4, height: 4, ...options });
+async function open(options = {}, create = createContext) {
+  const gl = await create({ device: await getDevice(), width: 4, height: 4, ...options });
+  onTestFinished(() => gl.destroy());
+  return gl;
+}
 
 function wasm(gl, memory = new WebAssembly.Memory({ initial: 1, maximum: 4 })) {
   let top = 32768;
@@ -124,7 +126,7 @@ describe("wasmImports", () => {
 });
 
 it("reports a lost device once, and then does nothing", async () => {
-  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  const device = await createDevice();
   const reasons = [];
   const gl = await open({ device, onLost: (reason) => reasons.push(reason) });
   gl.rectf(-1, -1, 1, 1);

@@ -18,7 +18,8 @@ import {
   indexCount,
   isSeparate,
   listModeOf,
-  patternsIn,
+  flatPatterns,
+  smoothPatterns,
   topologies,
   writeIndices,
   type Corners,
@@ -207,14 +208,15 @@ export class Renderer implements Sink {
     const { indexOrder } = this.#choose(format, mode);
     if (runs.length === 1 && runs.modes[0] === mode && !elements && !indexOrder)
       return this.#send(runs.counts[0], runs.starts[0] + base, false);
+    const patterns = indexOrder || this.#known.state.flatShading ? flatPatterns(indexOrder) : smoothPatterns;
     if (kept) {
-      const { buffer, count } = kept.listFor(this.#gl, runs, patternsIn(indexOrder), elements);
+      const { buffer, count } = kept.listFor(this.#gl, runs, patterns, elements);
       recorder.setIndexBuffer(buffer, "uint32");
       return this.#send(count, 0, true);
     }
     const count = indexCount(runs);
     const first = this.#reserveIndices(count);
-    writeIndices(recorder.indices.u32, first, runs, patternsIn(indexOrder), elements, base);
+    writeIndices(recorder.indices.u32, first, runs, patterns, elements, base);
     this.#send(count, first, true);
   }
 

@@ -4,7 +4,7 @@ import type { Context } from "../context.ts";
 import { isTwoSided } from "../draw/pipeline-state.ts";
 import { Shaded } from "../draw/stages.ts";
 import type { Batch } from "../vertices/batch.ts";
-import { cornersOf, indexCount, isSeparate, patternsIn, Runs, writeIndices } from "../vertices/primitives.ts";
+import { cornersOf, indexCount, isSeparate, provokingLast, Runs, writeIndices } from "../vertices/primitives.ts";
 import { Slot } from "../vertices/slots.ts";
 import { boundariesOf, clipLine, clipPolygon, isInside, toWindow, type Corner, type Vertex } from "./clipping.ts";
 
@@ -75,7 +75,7 @@ export function emitPrimitives(
     const one = new Runs();
     one.add(mode, 0, count);
     const indices = new Uint32Array(indexCount(one));
-    writeIndices(indices, 0, one, patternsIn(undefined), undefined, 0);
+    writeIndices(indices, 0, one, provokingLast, undefined, 0);
     const size = cornersOf[mode];
     const usesFlags = isSeparate[mode] || mode === GL.POLYGON;
 

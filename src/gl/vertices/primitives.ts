@@ -59,17 +59,16 @@ export class Runs {
 /** For each mode, the corners of two primitives in a row, since a strip's winding alternates. */
 export type Patterns = readonly (readonly (readonly number[])[])[];
 
-const patternsByOrder = new Map<number, Patterns>();
+/** Where no colour is flat, llvmpipe cuts a quad along its other diagonal. Each list is a key, so none is shared. */
+export const smoothPatterns: Patterns = shapeOf.map(({ first, last }, mode) => (mode === GL.QUADS ? first : [...last]));
+export const provokingLast: Patterns = shapeOf.map(({ last }) => last);
 
-/** With the provoking vertex last, or else in a pipeline's `indexOrder`. */
-export function patternsIn(indexOrder: readonly number[] | undefined): Patterns {
-  const key = indexOrder?.length ?? 0;
-  let patterns = patternsByOrder.get(key);
-  if (!patterns) {
-    patterns = shapeOf.map((shape) => patternsFor(shape, indexOrder ? "wgsl" : "glsl", indexOrder));
-    patternsByOrder.set(key, patterns);
-  }
-  return patterns;
+const reordered: Patterns[] = [];
+
+/** For flat shading, on a pipeline that may have an `indexOrder`. */
+export function flatPatterns(indexOrder: readonly number[] | undefined): Patterns {
+  if (!indexOrder) return provokingLast;
+  return (reordered[indexOrder.length] ??= shapeOf.map((shape) => patternsFor(shape, "wgsl", indexOrder)));
 }
 
 export function indexCount({ length, modes, counts }: Runs): number {
