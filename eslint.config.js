@@ -36,7 +36,7 @@ const layers = {
     "device",
     "draw",
     "core.ts",
-    "pass.ts",
+    "pass.ts", "raster.ts",
     "internal.ts",
   ],
   passes: ["pass.ts", "blend", "state"],

@@ -17,14 +17,14 @@ const groups = [
     name: "state",
     test: /src[\\/](base[\\/](error|lists|nearest|source)|state[\\/](bitmap-state|check|check-target|device|factors|fields|formats|names|raster|spelling))\.ts$/,
   },
-  { name: "blend", test: /src[\\/](blend[\\/](?!index|code|text|numbers|layer)|state[\\/]merge)/ },
+  { name: "blend", test: /src[\\/](blend[\\/](?!index|code|text|numbers)|state[\\/]merge)/ },
   {
     name: "uniforms",
     test: /src[\\/](entry[\\/]draw-numbers|ir[\\/](types|values)|reflect[\\/](places|scalars|uniform-memory))\.ts$/,
   },
   {
     name: "compiler",
-    test: /src[\\/](core|pass|(base|builder|entry|ir|legalize|link|passes|program|read|reflect|state|write)[\\/](expansion[\\/])?(?!gl|load|pool|store)[\w-]+)\.ts$/,
+    test: /src[\\/](core|pass|(base|builder|entry|ir|legalize|link|passes|program|read|reflect|state|write)[\\/](?!gl|load|pool|store)[\w-]+)\.ts$/,
   },
 ];
 

@@ -1,4 +1,5 @@
 // `unfixed/core`: the compiler with no reader or writer, for bundles that need only some.
+import type { RasterSupport } from "./entry/expander.ts";
 import type { Reader, Writer } from "./ir/module.ts";
 import { builtInPasses } from "./passes/index.ts";
 import { compilerOf, type CreateProgram } from "./program/compiler.ts";
@@ -19,6 +20,6 @@ export type {
   Varying,
 } from "./reflect/reflection.ts";
 
-/** Makes a `createProgram` that has just these readers and writers. */
-export const createCompiler = (parts: { readers: readonly Reader[]; writers: readonly Writer[] }): CreateProgram =>
-  compilerOf(parts.readers, parts.writers, builtInPasses);
+/** Makes a `createProgram` that has just these readers and writers. `raster` is `unfixed/raster`'s. */
+export const createCompiler = (parts: { readers: readonly Reader[]; writers: readonly Writer[]; raster?: RasterSupport }): CreateProgram =>
+  compilerOf(parts.readers, parts.writers, builtInPasses, parts.raster);

@@ -1,6 +1,7 @@
 // `unfixed`: the compiler with every reader and writer.
 import { createCompiler } from "./core.ts";
 import type { CreateProgram } from "./program/compiler.ts";
+import { raster } from "./raster.ts";
 import { glslReader } from "./read/glsl/index.ts";
 import { wgslReader } from "./read/wgsl/index.ts";
 import { glslWriter } from "./write/glsl/index.ts";
@@ -14,4 +15,5 @@ export { createGlState, type GlState } from "./state/gl.ts";
 export const createProgram: CreateProgram = /* @__PURE__ */ createCompiler({
   readers: [glslReader, wgslReader],
   writers: [wgslWriter, glslWriter, spirvWriter],
+  raster,
 });

@@ -5,6 +5,7 @@ import { builtInPasses } from "./passes/index.ts";
 import type { DrawableProgram } from "./program/drawable.ts";
 import { passSetOf, type PassSet } from "./program/pass-set.ts";
 import { LinkedProgram } from "./program/program.ts";
+import { raster } from "./raster.ts";
 
 export { fail, failField, UnfixedError } from "./base/error.ts";
 export { limits } from "./base/limits.ts";
@@ -23,7 +24,7 @@ let passes: PassSet | undefined;
 /** A program of stages that are already IR: generated, or read by any reader. It needs no reader itself. */
 export const programOf = (modules: Modules, writer: Writer, options?: LinkOptions): DrawableProgram =>
   new LinkedProgram(
-    { readers: [], writers: [writer], passes: (passes ??= passSetOf(builtInPasses)) },
+    { readers: [], writers: [writer], passes: (passes ??= passSetOf(builtInPasses, raster)) },
     modules,
     options,
   );

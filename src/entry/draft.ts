@@ -9,6 +9,7 @@ import type { State } from "../state/state.ts";
 import type { AddedResources } from "./added-resources.ts";
 import type { DrawInfo, Settings } from "./api.ts";
 import { drawNumbers } from "./draw-numbers.ts";
+import type { RasterSupport } from "./expander.ts";
 import type { Orientation } from "./orientation.ts";
 
 /** Who a variant is for: a caller of `lower`, the drawing layer, or that layer when it asks where vertices would be. */
@@ -44,6 +45,8 @@ export interface Draft {
   readonly builtInState: State;
   /** In the order of their phases. */
   readonly passes: readonly ActivePass[];
+  /** Set where the draw has lines, polygons or points that the device cannot draw as they are. */
+  readonly expand: RasterSupport["expand"] | undefined;
   readonly orientation: Orientation;
   readonly varyings: Varyings;
   readonly addedResources: AddedResources;

@@ -3,7 +3,7 @@ import { deviceConventions } from "../ir/conventions.ts";
 import type { Decision } from "../state/plan.ts";
 import type { DrawChanges } from "./api.ts";
 import type { Draft } from "./draft.ts";
-import { VERTICES_PER_QUAD, verticesPerPrimitive, verticesPerStep } from "./expansion/expander.ts";
+import { VERTICES_PER_QUAD, verticesPerPrimitive, verticesPerStep } from "./expander.ts";
 import type { VertexEntry } from "./vertex-entry.ts";
 
 /** Rotations that keep the winding, by where the target looks for the provoking vertex. */

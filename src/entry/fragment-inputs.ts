@@ -12,7 +12,7 @@ import { receive, type Carried } from "../link/varyings.ts";
 import { rasterVaryings } from "../state/raster.ts";
 import { targetSize, WEIGHTS_VARYING, type Draft } from "./draft.ts";
 import { EntryBuilder } from "./entry-builder.ts";
-import { verticesPerPrimitive } from "./expansion/expander.ts";
+import { verticesPerPrimitive } from "./expander.ts";
 import { PixelCentre } from "./pixel-centre.ts";
 
 /** What the user's shader will read at `place`. */

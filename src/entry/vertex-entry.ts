@@ -1,26 +1,15 @@
 // Builds a vertex entry point: runs the user's shader and the passes, expands the primitive, and emits the outputs.
-import type { Value, ValueType, VertexBuilder } from "../builder/pass.ts";
-import { f32, toNode, toType, toValue, u32, vec4f } from "../builder/values.ts";
+import type { Value, ValueType } from "../builder/pass.ts";
+import { f32, toNode, toType, toValue, vec4f } from "../builder/values.ts";
 import { deviceConventions } from "../ir/conventions.ts";
 import { construct, convert, part, zero } from "../ir/expressions.ts";
 import type { Expression } from "../ir/nodes.ts";
 import { arrayType, partCount } from "../ir/types.ts";
 import { isLegacyColor, send, type Carried } from "../link/varyings.ts";
-import { indexMarks, LONGEST_STIPPLE_RUN, rasterVaryings } from "../state/raster.ts";
-import { drawNumbers } from "./draw-numbers.ts";
+import { rasterVaryings } from "../state/raster.ts";
 import { viewportSize, WEIGHTS_VARYING } from "./draft.ts";
-import {
-  remainder,
-  VERTICES_PER_QUAD,
-  verticesPerStep,
-  yes,
-  type Expander,
-  type ShadedPrimitive,
-  type ShadedVertex,
-} from "./expansion/expander.ts";
-import { expandPoint, expandPrimitive } from "./expansion/expand.ts";
+import { remainder, spreadPoint, VERTICES_PER_QUAD, type Expander, type ShadedVertex } from "./expander.ts";
 import { pixelOfVertex, POSITION_BITS } from "./positions.ts";
-import type { StoredVertex } from "./pull.ts";
 import { VertexInputs } from "./vertex-inputs.ts";
 
 /** Bit n is set where corner n of a quad's two triangles is on the right, and at the top. */
@@ -32,7 +21,7 @@ type OutputName = keyof typeof outputTypes;
 /** These come from the drawn vertex, and not from the user's. */
 const lateVaryings: readonly string[] = [WEIGHTS_VARYING, ...Object.values(rasterVaryings)];
 
-export class VertexEntry extends VertexInputs<OutputName> implements VertexBuilder, Expander {
+export class VertexEntry extends VertexInputs<OutputName> implements Expander {
   clipDistances: Value[] = [];
   /** Those that go to the hardware. */
   hardwareClipDistances: Value[] = [];
@@ -50,19 +39,15 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
   }
 
   #drawn(): ShadedVertex {
-    const { raster, primitive, pointsAsQuads } = this.draft.context;
-    if (raster.expands) {
-      if (raster.front !== primitive || raster.back !== primitive) this.changedBy.add("polygonMode");
-      return expandPrimitive(this, this.drawnVertex());
-    }
-    const element = pointsAsQuads ? this.divide(this.drawnVertex(), VERTICES_PER_QUAD) : this.drawnVertex();
-    const vertex = this.#shade(this.puller?.vertexAt(element));
-    if (raster.pointShape) this.changedBy.add("point");
-    return pointsAsQuads || raster.pointShape ? expandPoint(this, vertex) : vertex;
+    const { context, expand } = this.draft;
+    if (expand) return expand(this);
+    const vertex = this.shade();
+    if (!context.pointsAsQuads) return vertex;
+    const { position, varyings } = spreadPoint(this, vertex.position, vertex.pointSize ?? this.constant(f32, 1));
+    return { ...vertex, position, pointSize: undefined, varyings: new Map([...vertex.varyings, ...Object.entries(varyings)]) };
   }
 
-  /** Its values hold until the shader runs again. */
-  #shade(stored: StoredVertex | undefined): ShadedVertex {
+  shade(stored = this.puller?.vertexAt(this.divide(this.drawnVertex(), VERTICES_PER_QUAD))): ShadedVertex {
     this.runShader(stored);
     this.#takeOutputs();
     for (const active of this.draft.passes) {
@@ -98,66 +83,6 @@ export class VertexEntry extends VertexInputs<OutputName> implements VertexBuild
     for (let i = 0; distances && i < partCount(distances.type); i++)
       this.clipDistances.push(toValue(part(distances, i)));
     this.hardwareClipDistances = context.hasClipDistances ? [...this.clipDistances] : [];
-  }
-
-  /** The vertex or the index, among those that the caller draws, of one corner of a primitive. */
-  #cornerOf(number: Value, corner: number): StoredVertex {
-    const { settings, purpose, addedResources, linked } = this.draft;
-    let element = this.add(this.multiply(number, verticesPerStep(settings.topology)), corner);
-    // Every other triangle of a strip has two corners swapped, which keeps its winding and its provoking vertex.
-    const swaps = linked.conventions.provokingVertex === "last" ? [1, -1, 0] : [0, 1, -1];
-    if (settings.topology === "triangle-strip" && swaps[corner]) {
-      element =
-        swaps[corner] > 0 ? this.add(element, this.and(number, 1)) : this.subtract(element, this.and(number, 1));
-    }
-    if (purpose === "caller")
-      element = this.add(element, toValue(addedResources.uniform("first", "first", u32, drawNumbers.first)));
-    return this.puller!.vertexAt(element);
-  }
-
-  #hasMark({ marks }: StoredVertex, mark: number): Value {
-    return marks ? this.compare("not-equal", this.and(marks, mark), 0) : this.not(yes(this));
-  }
-
-  shadePrimitive(number: Value): ShadedPrimitive {
-    const { context, builtInState, settings } = this.draft;
-    const keep = (value: Value): Value => toValue(this.statements.keep(toNode(value)));
-    const [corners, isOutline]: [ShadedVertex[], Value[]] = [[], []];
-    for (let corner = 0; corner < (context.primitive === "line" ? 2 : 3); corner++) {
-      const stored = this.#cornerOf(number, corner);
-      const { position, pointSize, clipDistances, varyings } = this.#shade(stored);
-      corners.push({
-        position: keep(position),
-        pointSize: pointSize && context.pointsAsQuads ? keep(pointSize) : undefined,
-        clipDistances: clipDistances.map(keep),
-        varyings: new Map([...varyings].map(([name, value]) => [name, keep(value)])),
-      });
-      isOutline.push(this.not(this.#hasMark(stored, indexMarks.innerEdge)));
-      if (!builtInState.edgeFlags || settings.topology !== "triangle-list") continue;
-      this.changedBy.add("edgeFlags");
-      isOutline[corner] = this.and(isOutline[corner], this.compare("not-equal", this.attribute("edgeFlag", f32), 0));
-    }
-    return { corners, isOutline };
-  }
-
-  #runsOn(number: Value): Value {
-    if (this.draft.settings.topology === "line-strip")
-      return this.compare("not-equal", remainder(this, number, LONGEST_STIPPLE_RUN), 0);
-    return this.and(this.compare("greater", number, 0), this.#hasMark(this.#cornerOf(number, 0), indexMarks.runsOn));
-  }
-
-  sumOverRun(number: Value, term: (earlier: Value) => Value): Value {
-    const { topology, indexFormat } = this.draft.settings;
-    if (topology !== "line-strip" && indexFormat !== "uint32") return this.constant(f32, 0);
-
-    const at = toValue(this.statements.declare("earlier", toNode(number)));
-    const sum = toValue(this.statements.declare("stipple_counter", zero(f32)));
-    const isNear = this.compare("less", this.subtract(number, at), LONGEST_STIPPLE_RUN);
-    this.statements.repeatWhile(toNode(this.and(this.#runsOn(at), isNear)), () => {
-      this.statements.assign(toNode(at), toNode(this.subtract(at, 1)));
-      this.statements.assign(toNode(sum), toNode(this.add(sum, term(at))));
-    });
-    return sum;
   }
 
   uniformOf(pass: string, name: string, type: ValueType): Value {

@@ -28,7 +28,7 @@ export class VertexInputs<OutputName extends string> extends EntryBuilder<Output
     this.puller = pointsAsQuads || raster.expands ? new VertexPuller(this, draft) : undefined;
   }
 
-  protected drawnVertex(): Value {
+  drawnVertex(): Value {
     return toValue(this.builtin("vertex-index", u32));
   }
 

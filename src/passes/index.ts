@@ -1,4 +1,4 @@
-// The built-in passes. Those of one phase run in this order.
+// The passes that every compiler has. Those of one phase run in this order.
 import type { Pass } from "../pass.ts";
 import { alphaTest } from "./alpha-test.ts";
 import { alphaToCoverage } from "./alpha-to-coverage.ts";
@@ -7,9 +7,6 @@ import { bitmap } from "./bitmap.ts";
 import { blend } from "./blend.ts";
 import { clipPlanes } from "./clip-planes.ts";
 import { fog } from "./fog.ts";
-import { lineSmooth, lineStipple, lineWidth } from "./lines.ts";
-import { point, pointCoverage } from "./point.ts";
-import { edgeFlags, polygonMode, polygonOffset, polygonSmooth } from "./polygons.ts";
 import { pointSize } from "./point-size.ts";
 import { polygonStipple } from "./polygon-stipple.ts";
 import { twoSidedColor } from "./two-sided-color.ts";
@@ -20,16 +17,7 @@ export const builtInPasses: readonly Pass[] = [
   clipPlanes,
   twoSidedColor,
   pointSize,
-  point,
-  lineWidth,
-  polygonMode,
-  polygonOffset,
-  edgeFlags,
   fog,
-  pointCoverage,
-  lineStipple,
-  lineSmooth,
-  polygonSmooth,
   alphaToCoverage,
   alphaToOne,
   alphaTest,

@@ -1,13 +1,13 @@
 // Makes one variant: plans the state, builds the two entry points, and has a writer print them.
 import { failField } from "../base/error.ts";
 import { mapped } from "../base/lists.ts";
-import type { Pass } from "../builder/pass.ts";
+import type { Pass, PassContext } from "../builder/pass.ts";
 import { AddedResources } from "../entry/added-resources.ts";
 import type { DrawInfo, Settings } from "../entry/api.ts";
 import type { ActivePass, Draft, Purpose, RuntimeDrawInfo, TextReader } from "../entry/draft.ts";
 import { addCallerDecisions, drawChangesOf } from "../entry/draw-changes.ts";
 import { configOf, type EntryBuilder } from "../entry/entry-builder.ts";
-import { expansionVaryings } from "../entry/expansion/expander.ts";
+import { expansionVaryings, type RasterSupport } from "../entry/expander.ts";
 import { FragmentEntry } from "../entry/fragment-entry.ts";
 import { orientationOf, orientedModule } from "../entry/orientation.ts";
 import { passContextOf } from "../entry/pass-context.ts";
@@ -36,6 +36,7 @@ export interface VariantHost extends Reflection {
   readonly passes: readonly Pass[];
   /** The keys of the state that the caller's own passes have. */
   readonly ownKeys: readonly string[];
+  readonly expand: RasterSupport["expand"] | undefined;
   checkNumbers(this: void, state: State): void;
   textReader(settings: Settings): TextReader;
   write(module: Module, entry: EntryPoint, settings: Settings): StageCode;
@@ -64,6 +65,12 @@ function planOf({ colorOutputs, linked }: VariantHost, state: State, settings: S
   });
 }
 
+function expansionFor({ expand }: VariantHost, { raster }: PassContext): Draft["expand"] {
+  if (!raster.expands && !raster.pointShape) return undefined;
+  const remedy = 'Give createCompiler the `raster` of "unfixed/raster".';
+  return expand ?? failField("state", "", `This compiler cannot draw lines, polygons or points in this way. ${remedy}`);
+}
+
 function prepare(host: VariantHost, state: State, settings: Settings, purpose: Purpose): Draft {
   const { linked } = host;
   const plan = planOf(host, state, settings);
@@ -89,6 +96,7 @@ function prepare(host: VariantHost, state: State, settings: Settings, purpose: P
     purpose,
     context,
     builtInState,
+    expand: expansionFor(host, context),
     passes,
     orientation: orientationOf(linked.conventions, settings.target, settings.flipY),
     varyings,

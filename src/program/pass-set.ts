@@ -2,6 +2,7 @@
 import { failField } from "../base/error.ts";
 import { phases, type Pass } from "../builder/pass.ts";
 import { configOf } from "../entry/entry-builder.ts";
+import type { RasterSupport } from "../entry/expander.ts";
 import { isReplaceable } from "../state/check.ts";
 import type { State } from "../state/state.ts";
 import type { Dynamic, DynamicParts } from "./cache.ts";
@@ -16,6 +17,7 @@ export interface PassSet {
   /** The keys that the user's passes add to the state. */
   readonly ownKeys: readonly string[];
   readonly dynamic: DynamicParts;
+  readonly expand: RasterSupport["expand"] | undefined;
   /** Refuses a state whose numbers a pass does not accept. */
   readonly check: (state: State) => void;
 }
@@ -32,7 +34,8 @@ function checkPasses(builtIn: readonly Pass[], own: readonly Pass[]): void {
   });
 }
 
-export function passSetOf(builtIn: readonly Pass[], own: readonly Pass[] = []): PassSet {
+export function passSetOf(basic: readonly Pass[], raster: RasterSupport | undefined, own: readonly Pass[] = []): PassSet {
+  const builtIn = [...basic, ...(raster?.passes ?? [])];
   checkPasses(builtIn, own);
   const ownKeys = own.map(({ name }) => name);
   const kept = builtIn.filter(({ name }) => !ownKeys.includes(name));
@@ -50,5 +53,5 @@ export function passSetOf(builtIn: readonly Pass[], own: readonly Pass[] = []): 
       if (problem) failField("state", pass.name, problem);
     }
   };
-  return { ordered, ownKeys, dynamic, check };
+  return { ordered, ownKeys, dynamic, expand: raster?.expand, check };
 }

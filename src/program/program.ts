@@ -98,6 +98,10 @@ export class LinkedProgram implements DrawableProgram, VariantHost {
     return this.#tools.passes.dynamic;
   }
 
+  get expand(): PassSet["expand"] {
+    return this.#tools.passes.expand;
+  }
+
   get ownKeys(): readonly string[] {
     return this.#tools.passes.ownKeys;
   }

@@ -7,7 +7,7 @@ const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
 const entries = Object.entries(exports).filter(([, entry]) => entry.types?.startsWith("./dist/"));
 
 /** Callers only pass these on, so what is inside them is free to change. */
-const opaque = ["Reader", "Writer", "Merge", "RasterPlan"];
+const opaque = ["Reader", "Writer", "Merge", "RasterPlan", "RasterSupport"];
 
 /** Every export, and every declaration that one mentions, without comments. */
 function describeInterface(): string {

@@ -1,6 +1,7 @@
 import type { Reader, Writer } from "../../src/ir/module.ts";
 import { validateEntryPoint, validateModule } from "../../src/ir/validate.ts";
 import { builtInPasses } from "../../src/passes/index.ts";
+import { raster } from "../../src/raster.ts";
 import { glslReader } from "../../src/read/glsl/index.ts";
 import { wgslReader } from "../../src/read/wgsl/index.ts";
 import { compilerOf } from "../../src/program/compiler.ts";
@@ -39,6 +40,7 @@ export const checkedCompiler = (without?: string) =>
     [glslReader, wgslReader].map(checkedReader),
     [wgslWriter, glslWriter, spirvWriter].map(checkedWriter),
     builtInPasses.filter(({ name }) => name !== without),
+    raster,
   );
 
 export const createChecked = checkedCompiler();

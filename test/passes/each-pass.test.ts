@@ -76,16 +76,13 @@ const cases: Record<string, Drawing & { expected: number[][] }> = {
   },
 };
 
-/** These work with the entry point's expansion, and raster.test.ts draws them. */
-const rasterPasses = /^(line|polygon(?!Stipple)|edgeFlags|point$)/;
-
 const drawCase = async (api, name: string, createProgram) => {
   const program = createProgram({ vertex, fragment });
   return (await draw(api, { ...cases[name], program, size: [2, 1], backdrop })).pixels;
 };
 
 it("has a case for every pass but alpha to coverage, which the runtimes test", () => {
-  const names = builtInPasses.map(({ name }) => name).filter((name) => !rasterPasses.test(name));
+  const names = builtInPasses.map(({ name }) => name);
   expect([...Object.keys(cases), "alphaToCoverage"].sort()).toEqual(names.sort());
 });
 

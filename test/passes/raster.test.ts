@@ -1,6 +1,8 @@
 // Lines, polygon modes and points as a caller of `lower` draws them, with no runtime. test/gl compares them with Mesa.
 import { describe, expect, it } from "vitest";
-import { definePass, type State } from "../../src/index.ts";
+import { createCompiler, definePass, type State } from "../../src/index.ts";
+import { glslReader } from "../../src/read/glsl/index.ts";
+import { wgslWriter } from "../../src/write/wgsl/index.ts";
 import { draw, type Drawing } from "../support/draw.ts";
 import { validateWgsl } from "../support/validators.ts";
 import { createChecked, everyApi } from "./checked.ts";
@@ -127,6 +129,13 @@ describe("a variant", () => {
     expect(() => lower({ lineWidth: 2, lineStipple: { factor: 0, pattern: 1 } })).toThrow(
       /lineStipple: Expected a whole/,
     );
+  });
+
+  it("is refused by a compiler that was made without `raster`, unless the state changes nothing", () => {
+    const lean = createCompiler({ readers: [glslReader], writers: [wgslWriter] })(glsl);
+    const options = { target: "wgsl", topology: "line-list" } as const;
+    expect(lean.lower({ targets, lineWidth: 1 }, options).vertex).toEqual(lower({}).vertex);
+    expect(() => lean.lower({ targets, lineWidth: 2 }, options)).toThrow(/"unfixed\/raster"/);
   });
 
   it("leaves a field to the caller's pass of the same name", () => {

@@ -1,18 +1,12 @@
 // Makes the vertex that the device draws out of those that the user's shader gives.
 import type { Value } from "../../builder/pass.ts";
 import { f32 } from "../../builder/values.ts";
-import {
-  lanesOf,
-  remainder,
-  verticesPerPrimitive,
-  type Expander,
-  type Placement,
-  type ShadedPrimitive,
-  type ShadedVertex,
-} from "./expander.ts";
+import { remainder, verticesPerPrimitive, type Expander, type ShadedVertex } from "../expander.ts";
+import { lanesOf, type Placement, type ShadedPrimitive } from "./geometry.ts";
 import { placeOnLine, stippleSteps } from "./lines.ts";
 import { placePoint } from "./points.ts";
 import { placeOnPolygon } from "./polygons.ts";
+import { shadePrimitive, sumOverRun } from "./primitives.ts";
 import { clipSegment, type Segment } from "./segment.ts";
 
 /** Vertices that are not shown all go to one place outside the view. */
@@ -22,7 +16,7 @@ const shownAt = (b: Expander, { isShown, position }: Pick<Placement, "isShown" |
 function placeOnOwnLine(b: Expander, number: Value, line: ShadedPrimitive): Placement {
   const segmentOf = ({ corners }: ShadedPrimitive): Segment => clipSegment(b, corners[0].position, corners[1].position);
   const counter = b.draft.context.raster.stipplesLines
-    ? b.sumOverRun(number, (earlier) => stippleSteps(b, segmentOf(b.shadePrimitive(earlier))))
+    ? sumOverRun(b, number, (earlier) => stippleSteps(b, segmentOf(shadePrimitive(b, earlier))))
     : undefined;
   return placeOnLine(b, segmentOf(line), counter);
 }
@@ -34,11 +28,12 @@ function interpolate(b: Expander, [first, ...others]: readonly Value[], weights:
 }
 
 /** A vertex of the triangles that stand for a line or a polygon. `drawn` is its number in the draw. */
-export function expandPrimitive(b: Expander, drawn: Value): ShadedVertex {
+function expandPrimitive(b: Expander, drawn: Value): ShadedVertex {
   const { context, varyings, linked } = b.draft;
   const count = verticesPerPrimitive(context.raster, context.primitive);
   const number = b.divide(drawn, count);
-  const primitive = b.shadePrimitive(number);
+  if (context.raster.front !== context.primitive || context.raster.back !== context.primitive) b.changedBy.add("polygonMode");
+  const primitive = shadePrimitive(b, number);
   const placed =
     context.primitive === "line"
       ? placeOnOwnLine(b, number, primitive)
@@ -65,7 +60,7 @@ export function expandPrimitive(b: Expander, drawn: Value): ShadedVertex {
 }
 
 /** A point as the device draws it, or one corner of its quad. */
-export function expandPoint(b: Expander, point: ShadedVertex): ShadedVertex {
+function expandPoint(b: Expander, point: ShadedVertex): ShadedVertex {
   const placed = placePoint(b, point.position, point.pointSize ?? b.constant(f32, 1));
   return {
     ...point,
@@ -73,4 +68,10 @@ export function expandPoint(b: Expander, point: ShadedVertex): ShadedVertex {
     pointSize: b.draft.context.pointsAsQuads ? undefined : point.pointSize,
     varyings: new Map([...point.varyings, ...Object.entries(placed.varyings)]),
   };
+}
+
+export function expand(b: Expander): ShadedVertex {
+  const { expands, pointShape } = b.draft.context.raster;
+  if (pointShape) b.changedBy.add("point");
+  return expands ? expandPrimitive(b, b.drawnVertex()) : expandPoint(b, b.shade());
 }

@@ -2,7 +2,8 @@
 import type { Value } from "../../builder/pass.ts";
 import { f32 } from "../../builder/values.ts";
 import { rasterVaryings, type RasterPlan } from "../../state/raster.ts";
-import { fromPixels, lanesOf, offsetDepth, type Expander, type Placement } from "./expander.ts";
+import type { Expander } from "../expander.ts";
+import { fromPixels, lanesOf, offsetDepth, type Placement } from "./geometry.ts";
 import type { Segment } from "./segment.ts";
 
 /** One corner of a line's quad, on the screen. */
@@ -58,14 +59,17 @@ const aliased: Shape = (b, { start, end: last, span }, width, end, side) => {
 };
 
 /** A rectangle round the segment that reaches `margin` past its ends. */
-function rectangleCorner(b: Expander, { start, span }: Segment, reach: Value, margin: number, end: Value): Corner {
+function rectangleCorner(b: Expander, segment: Segment, reach: Value, margin: number, end: Value): Corner {
+  const { span } = segment;
   const length = b.math("length", span);
   const forward = b.divide(span, b.math("max", length, SHORTEST));
   const left = b.multiply(b.swizzle(forward, "yx"), b.vector(-1, 1));
+  // From its own end, so that the line covers the same pixels at the same depths when it is drawn backwards.
+  const own = b.select(b.compare("greater", end, 0), segment.end.pixels, segment.start.pixels);
   const share = b.math("max", end, 0);
   const distance = b.add(b.multiply(share, length), b.multiply(end, margin));
   return {
-    pixels: b.add(b.add(start.pixels, b.multiply(forward, distance)), b.multiply(left, reach)),
+    pixels: b.add(own, b.add(b.multiply(forward, b.multiply(end, margin)), b.multiply(left, reach))),
     share,
     isShown: b.compare("greater", length, 0),
     distance,
@@ -117,6 +121,7 @@ export function placeOnLine(b: Expander, segment: Segment, counter?: Value, offs
     b.multiply(b.subtract(end.along, start.along), b.divide(b.multiply(share, w), end.w)),
   );
   const [near, far] = [start, end].map(({ depth }) => offsetDepth(b, depth, offset));
+  const depth = b.select(b.compare("equal", share, 1), far, b.add(near, b.multiply(b.subtract(far, near), share)));
 
   const varyings: Record<string, Value> = {};
   if (corner.coverage) varyings[rasterVaryings.lineCoverage] = corner.coverage;
@@ -125,7 +130,7 @@ export function placeOnLine(b: Expander, segment: Segment, counter?: Value, offs
     varyings[rasterVaryings.stippleStart] = b.vector(counter, corner.dashRule);
   }
   return {
-    position: fromPixels(b, corner.pixels, b.add(near, b.multiply(b.subtract(far, near), share)), w),
+    position: fromPixels(b, corner.pixels, depth, w),
     weights: b.vector(b.subtract(1, along), along),
     isShown: b.and(segment.exists, corner.isShown),
     varyings,

@@ -1,8 +1,8 @@
 // Places a point by OpenGL's rules (version 2.1, section 3.3), and turns it into a quad where the device cannot size it.
 import type { Value } from "../../builder/pass.ts";
 import { f32 } from "../../builder/values.ts";
-import { rasterVaryings } from "../../state/raster.ts";
-import { fromPixels, insideBy, offsetDepth, toPixels, yes, type Expander, type Placement } from "./expander.ts";
+import { type Expander, spreadPoint } from "../expander.ts";
+import { fromPixels, insideBy, offsetDepth, toPixels, type Placement } from "./geometry.ts";
 
 export type PlacedPoint = Omit<Placement, "weights">;
 
@@ -15,16 +15,6 @@ function snapSquare(b: Expander, position: Value, size: Value): Value {
   return fromPixels(b, b.add(corner, half), depthOf(b, position), b.swizzle(position, "w"));
 }
 
-/** Moves this corner of the quad out from the centre. Depth stays, so the near and far planes drop a point whole. */
-function spread(b: Expander, centre: Value, size: Value): Pick<Placement, "position" | "varyings"> {
-  const corner = b.pointCorner();
-  const reach = b.multiply(b.divide(size, b.viewportSize()), b.swizzle(centre, "w"));
-  return {
-    position: b.vector(b.add(b.swizzle(centre, "xy"), b.multiply(corner, reach)), b.swizzle(centre, "zw")),
-    varyings: { [rasterVaryings.pointCoordinate]: b.add(b.multiply(corner, b.vector(0.5, -0.5)), 0.5) },
-  };
-}
-
 /** `offset` moves the depth of a polygon's corner. */
 export function placePoint(b: Expander, given: Value, size = b.constant(f32, 1), offset?: Value): PlacedPoint {
   const { raster, pointsAsQuads } = b.draft.context;
@@ -33,9 +23,8 @@ export function placePoint(b: Expander, given: Value, size = b.constant(f32, 1),
     const w = b.swizzle(centre, "w");
     centre = b.vector(b.swizzle(centre, "xy"), b.multiply(offsetDepth(b, depthOf(b, centre), offset), w), w);
   }
-  const isInView = (): Value => b.math("all", b.compare("greater-equal", b.math("min", ...insideBy(b, given)), 0));
   return {
-    ...(pointsAsQuads ? spread(b, centre, size) : { position: centre, varyings: {} }),
-    isShown: raster.pointShape || raster.expands ? isInView() : yes(b),
+    ...(pointsAsQuads ? spreadPoint(b, centre, size) : { position: centre, varyings: {} }),
+    isShown: b.math("all", b.compare("greater-equal", b.math("min", ...insideBy(b, given)), 0)),
   };
 }

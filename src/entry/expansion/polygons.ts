@@ -4,17 +4,11 @@ import type { Value } from "../../builder/pass.ts";
 import { f32, toValue, u32, vec2f } from "../../builder/values.ts";
 import { rasterVaryings, type Primitive } from "../../state/raster.ts";
 import { drawNumbers } from "../draw-numbers.ts";
-import {
-  choose,
-  lanesOf,
-  VERTICES_PER_QUAD,
-  yes,
-  type Expander,
-  type Placement,
-  type ShadedPrimitive,
-} from "./expander.ts";
+import { VERTICES_PER_QUAD, type Expander } from "../expander.ts";
+import { choose, lanesOf, yes, type Placement, type ShadedPrimitive } from "./geometry.ts";
 import { placeOnLine, stippleSteps } from "./lines.ts";
 import { placePoint } from "./points.ts";
+import { shadePrimitive, sumOverRun } from "./primitives.ts";
 import { clipSegment } from "./segment.ts";
 import { growTriangle } from "./smooth-polygons.ts";
 
@@ -83,8 +77,8 @@ class PolygonVertex {
       const edge = clipSegment(b, corners[start].position, corners[(start + 1) % 3].position);
       return b.select(isOutline[start], stippleSteps(b, edge), 0);
     };
-    const earlier = b.sumOverRun(this.#number, (number) => {
-      const triangle = b.shadePrimitive(number);
+    const earlier = sumOverRun(b, this.#number, (number) => {
+      const triangle = shadePrimitive(b, number);
       return QUAD_STARTS.map((start) => stepsOf(triangle, start)).reduce((sum, steps) => b.add(sum, steps));
     });
     const second = b.add(earlier, stepsOf(this.#triangle, QUAD_STARTS[0]));

@@ -1,6 +1,7 @@
 // Clips a line to the view volume before it is widened, as OpenGL does (version 2.1, section 2.12).
 import type { Value } from "../../builder/pass.ts";
-import { insideBy, toPixels, type Expander } from "./expander.ts";
+import type { Expander } from "../expander.ts";
+import { insideBy, toPixels } from "./geometry.ts";
 
 export interface SegmentEnd {
   /** How far along the whole line it is, from 0 to 1, in clip space. */

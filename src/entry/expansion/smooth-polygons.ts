@@ -1,7 +1,8 @@
 // Grows a triangle by half a pixel, so that it reaches the pixels that its edges partly cover (OpenGL 2.1, section 3.5.6).
 import type { Value } from "../../builder/pass.ts";
 import { rasterVaryings } from "../../state/raster.ts";
-import { lanesOf, toPixels, type Expander, type Placement, type ShadedPrimitive } from "./expander.ts";
+import type { Expander } from "../expander.ts";
+import { lanesOf, toPixels, type Placement, type ShadedPrimitive } from "./geometry.ts";
 
 /** A sharp corner would move far. No edge moves by more than this many times the triangle's height over it. */
 const MOST_GROWTH = 2;

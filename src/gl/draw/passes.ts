@@ -1,5 +1,6 @@
-// The two passes that only OpenGL needs.
+// The passes that only OpenGL needs.
 import { definePass, f32, vectorOf, type Pass } from "../../pass.ts";
+import { applyCoverage, whereDrawnAs } from "../../passes/coverage.ts";
 
 /** No device takes a depth range whose near end is the greater, so the depths are mirrored instead. */
 const reversedDepth = definePass<true>({
@@ -21,4 +22,24 @@ const countSamples = definePass<number>({
   },
 });
 
-export const glPasses: readonly Pass[] = [reversedDepth, countSamples];
+/**
+ * Makes sprites the smooth points of llvmpipe, which are not those of the state's shape "smooth": a disc with a hard rim,
+ * whose alpha rises from the fragment's own at its outermost pixel towards the centre.
+ */
+const discPoints = definePass<true>({
+  name: "discPoints",
+  phase: "color",
+  vertex(b, _, { raster }) {
+    if (raster.pointShape) b.setVarying("unfixed_disc_size", b.output("pointSize")!);
+  },
+  fragment(b, _, context) {
+    if (!context.raster.pointShape) return;
+    const fromCentre = b.subtract(b.multiply(b.pointCoordinate(), 2), 1);
+    const inside = b.subtract(1, b.math("dot", fromCentre, fromCentre));
+    const core = b.math("max", b.subtract(1, b.divide(2, b.varying("unfixed_disc_size", f32))), 0);
+    b.discardIf(b.compare("less", whereDrawnAs(b, context, "point", inside, 1), 0));
+    applyCoverage(b, context, "point", b.math("max", b.divide(inside, b.subtract(1, b.multiply(core, core))), 1));
+  },
+});
+
+export const glPasses: readonly Pass[] = [discPoints, reversedDepth, countSamples];

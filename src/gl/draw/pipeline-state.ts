@@ -131,6 +131,10 @@ export function findPipelineState<T>(
   return findDepthStencil(node, state, target, corners);
 }
 
+/** llvmpipe never does. Any other blend than the one that was made for it would leave a seam along every edge of a mesh. */
+const smoothsPolygons = ({ polygon, colorBuffer: color }: StateRecords, corners: number): boolean =>
+  corners === 3 && polygon.smooth && color.blend && color.srcRgb === GL.SRC_ALPHA_SATURATE;
+
 function sampleMask({ multisample }: StateRecords, { target }: DrawTarget): number {
   if (!multisample.coverage) return 0xffffffff;
   const mask = 2 ** Math.floor(multisample.coverageValue * target.sampleCount) - 1;
@@ -159,7 +163,7 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
   const { corners } = subject;
   const mask = color.writeMask.reduce((bits, isOn, channel) => bits | (isOn << channel), 0);
   const isSmoothed = !isMultisampled(state, target);
-  const fields: Mutable<State> & { reversedDepth?: true } = {
+  const fields: Mutable<State> & { reversedDepth?: true; discPoints?: true } = {
     targets: target.colors.map(
       (one) =>
         one && { format: one.format, storedAs: one.storedAs, writeMask: mask & one.channels, blend: blendOf(state) },
@@ -187,6 +191,7 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
   }
   if (corners === 3) {
     if (isTwoSided(state, subject.hasFixedVertexStage)) fields.twoSidedColor = true;
+    if (smoothsPolygons(state, corners)) fields.polygonSmooth = true;
     if (polygon.stipple) fields.polygonStipple = [...state.polygonStipple.rows];
   }
   if (isUnfilled(state, corners)) {
@@ -201,9 +206,10 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
     if (line.stipple) fields.lineStipple = { factor: 1, pattern: 0 };
   }
   if (hasPoints(state, corners)) {
+    if (point.smooth && !point.sprite && isSmoothed) fields.discPoints = true;
     fields.pointSize = { min: 1, max: 1 };
     fields.point = {
-      shape: point.sprite ? "sprite" : point.smooth || !isSmoothed ? "smooth" : "square",
+      shape: point.sprite || point.smooth || !isSmoothed ? "sprite" : "square",
       origin: state.pointParameters.spriteOrigin === GL.UPPER_LEFT ? "upper-left" : "lower-left",
     };
   }
@@ -226,7 +232,7 @@ export function describe(gl: Context, target: DrawTarget, subject: Subject): Pip
       count: target.target.sampleCount,
       mask: isMultisampled(state, target) ? sampleMask(state, target) : undefined,
     },
-    keepsTopology: isUnfilled(state, corners) || (corners === 2 && state.line.stipple),
+    keepsTopology: isUnfilled(state, corners) || smoothsPolygons(state, corners) || (corners === 2 && state.line.stipple),
     cullsAll: culled === GL.FRONT_AND_BACK,
     ...depthStencilOf(state, target, corners),
   };
@@ -270,7 +276,9 @@ export function writeNumbers({ state }: Context, numbers: State, { hasFixedVerte
       : state.programs.pointSize;
     const max = clamp(sizeMax, 1, MAX_POINT_SIZE);
     const min = clamp(sizeMin, 1, max);
-    edit(pointSize).min = isComputed ? min : clamp(state.point.size, min, max);
+    // A smaller disc could miss every pixel's centre.
+    const least = "discPoints" in numbers ? 2 : 1;
+    edit(pointSize).min = isComputed ? min : Math.max(clamp(state.point.size, min, max), least);
     edit(pointSize).max = isComputed ? max : pointSize.min;
   }
 }

@@ -5,6 +5,7 @@ import { unitTexture } from "../../fixed/fragment.ts";
 import { UNITS } from "../../fixed/keys.ts";
 import { borderUniform, detailUniform } from "../../fixed/sampling.ts";
 import { builtInPasses } from "../../passes/index.ts";
+import { raster } from "../../raster.ts";
 import type { Program } from "../../program/api.ts";
 import { passSetOf } from "../../program/pass-set.ts";
 import { LinkedProgram } from "../../program/program.ts";
@@ -20,7 +21,7 @@ import { stateUniform, type Source } from "./state-uniforms.ts";
 import { UniformCopy } from "./uniform-copy.ts";
 import { fogModeOf } from "./user-stage.ts";
 
-const passes = passSetOf(builtInPasses, glPasses);
+const passes = passSetOf(builtInPasses, raster, glPasses);
 
 /** Lights change far less often than matrices and materials, so they have a block that most draws need not send. */
 const blockOf = (name: string): string | undefined => (/^gl_Light(Source|Model\b)/.test(name) ? "lights" : undefined);

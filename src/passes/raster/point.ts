@@ -1,6 +1,7 @@
-import { definePass, f32, type FragmentBuilder, type Value } from "../pass.ts";
-import type { PointStyle } from "../state/state.ts";
-import { applyCoverage, whereDrawnAs } from "./coverage.ts";
+// The shapes of OpenGL's points (version 2.1, section 3.3.1). The entry point places them.
+import { definePass, f32, type FragmentBuilder, type Value } from "../../pass.ts";
+import type { PointStyle } from "../../state/state.ts";
+import { applyCoverage, whereDrawnAs } from "../coverage.ts";
 
 const SOLID_VARYING = "unfixed_point_solid";
 
@@ -10,7 +11,7 @@ function squaredRadius(b: FragmentBuilder): Value {
   return b.math("dot", fromCentre, fromCentre);
 }
 
-/** Gives points their shape (OpenGL 2.1, section 3.3.1). The entry point places them. */
+/** Settles the size, and the origin of the coordinate that the shader reads. */
 export const point = definePass<PointStyle>({
   name: "point",
   phase: "inputs",
@@ -30,7 +31,7 @@ export const point = definePass<PointStyle>({
 /** The part of a smooth point that comes after the user's shader. */
 export const pointCoverage = definePass<PointStyle>({
   name: "point",
-  phase: "alpha-to-coverage",
+  phase: "color",
   vertex(b, _, { raster }) {
     if (raster.pointShape !== "smooth") return;
     // Coverage falls over the outermost pixel.

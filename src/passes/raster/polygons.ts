@@ -1,8 +1,8 @@
 // The state for polygons. The entry point does most of it, since that takes all three vertices of a triangle.
-import { definePass, f32, vectorOf } from "../pass.ts";
-import { rasterVaryings } from "../state/raster.ts";
-import type { PolygonMode, PolygonOffset } from "../state/state.ts";
-import { applyCoverage, whereDrawnAs } from "./coverage.ts";
+import { definePass, f32, vectorOf } from "../../pass.ts";
+import { rasterVaryings } from "../../state/raster.ts";
+import type { PolygonMode, PolygonOffset } from "../../state/state.ts";
+import { applyCoverage, whereDrawnAs } from "../coverage.ts";
 
 export const polygonMode = definePass<PolygonMode>({
   name: "polygonMode",
@@ -27,7 +27,7 @@ export const edgeFlags = definePass<true>({
 /** Fades a filled polygon over the pixel that straddles each edge of its outline (OpenGL 2.1, section 3.5.6). */
 export const polygonSmooth = definePass<true>({
   name: "polygonSmooth",
-  phase: "alpha-to-coverage",
+  phase: "color",
   reason: "No device has smooth polygons.",
   fragment(b, _, context) {
     if (!context.raster.smoothsPolygons) return;

@@ -1,9 +1,9 @@
 // The fragment's half of wide, stippled and smooth lines. The entry point has made each line a quad.
-import { definePass, f32, u32, vectorOf, type FragmentBuilder, type Value } from "../pass.ts";
-import { maxStippleFactor } from "../state/names.ts";
-import { drawsAs, rasterVaryings } from "../state/raster.ts";
-import type { LineStipple } from "../state/state.ts";
-import { applyCoverage, whereDrawnAs } from "./coverage.ts";
+import { definePass, f32, u32, vectorOf, type FragmentBuilder, type Value } from "../../pass.ts";
+import { maxStippleFactor } from "../../state/names.ts";
+import { drawsAs, rasterVaryings } from "../../state/raster.ts";
+import type { LineStipple } from "../../state/state.ts";
+import { applyCoverage, whereDrawnAs } from "../coverage.ts";
 
 const [vec2, vec4] = [vectorOf(f32, 2), vectorOf(f32, 4)];
 
@@ -40,7 +40,7 @@ const isWhole = (value: number, low: number, high: number): boolean =>
 /** Keeps the parts of a line where the pattern has a bit set (OpenGL 2.1, section 3.4.2). */
 export const lineStipple = definePass<LineStipple>({
   name: "lineStipple",
-  phase: "alpha-to-coverage",
+  phase: "color",
   reason: "No device has line stipple.",
   dynamic: true,
   uniforms: { lineStipple: ({ factor, pattern }) => [factor, pattern] },
@@ -72,7 +72,7 @@ export const lineStipple = definePass<LineStipple>({
 /** Fades a line towards its sides and ends (OpenGL 2.1, section 3.4.2). */
 export const lineSmooth = definePass<true>({
   name: "lineSmooth",
-  phase: "alpha-to-coverage",
+  phase: "color",
   reason: "No device has smooth lines.",
   fragment(b, _, context) {
     if (context.raster.lineShape !== "smooth" || !drawsAs(context.raster, "line")) return;
