@@ -21,5 +21,8 @@ export type {
 } from "./reflect/reflection.ts";
 
 /** Makes a `createProgram` that has just these readers and writers. `raster` is `unfixed/raster`'s. */
-export const createCompiler = (parts: { readers: readonly Reader[]; writers: readonly Writer[]; raster?: RasterSupport }): CreateProgram =>
-  compilerOf(parts.readers, parts.writers, builtInPasses, parts.raster);
+export const createCompiler = (parts: {
+  readers: readonly Reader[];
+  writers: readonly Writer[];
+  raster?: RasterSupport;
+}): CreateProgram => compilerOf(parts.readers, parts.writers, builtInPasses, parts.raster);

@@ -6,6 +6,16 @@ import { point, pointCoverage } from "./passes/raster/point.ts";
 import { edgeFlags, polygonMode, polygonOffset, polygonSmooth } from "./passes/raster/polygons.ts";
 
 export const raster: RasterSupport = {
-  passes: [point, lineWidth, polygonMode, polygonOffset, edgeFlags, pointCoverage, lineStipple, lineSmooth, polygonSmooth],
+  passes: [
+    point,
+    lineWidth,
+    polygonMode,
+    polygonOffset,
+    edgeFlags,
+    pointCoverage,
+    lineStipple,
+    lineSmooth,
+    polygonSmooth,
+  ],
   expand,
 };

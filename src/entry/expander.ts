@@ -56,7 +56,11 @@ export const remainder = (b: Arithmetic, whole: Value, divisor: Operand): Value 
   b.subtract(whole, b.multiply(b.divide(whole, divisor), divisor));
 
 /** Moves this corner of a point's quad out from the centre. Depth stays, so the near and far planes drop a point whole. */
-export function spreadPoint(b: Expander, centre: Value, size: Value): { position: Value; varyings: Record<string, Value> } {
+export function spreadPoint(
+  b: Expander,
+  centre: Value,
+  size: Value,
+): { position: Value; varyings: Record<string, Value> } {
   const corner = b.pointCorner();
   const reach = b.multiply(b.divide(size, b.viewportSize()), b.swizzle(centre, "w"));
   return {

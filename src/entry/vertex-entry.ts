@@ -44,7 +44,12 @@ export class VertexEntry extends VertexInputs<OutputName> implements Expander {
     const vertex = this.shade();
     if (!context.pointsAsQuads) return vertex;
     const { position, varyings } = spreadPoint(this, vertex.position, vertex.pointSize ?? this.constant(f32, 1));
-    return { ...vertex, position, pointSize: undefined, varyings: new Map([...vertex.varyings, ...Object.entries(varyings)]) };
+    return {
+      ...vertex,
+      position,
+      pointSize: undefined,
+      varyings: new Map([...vertex.varyings, ...Object.entries(varyings)]),
+    };
   }
 
   shade(stored = this.puller?.vertexAt(this.divide(this.drawnVertex(), VERTICES_PER_QUAD))): ShadedVertex {

@@ -34,7 +34,11 @@ function checkPasses(builtIn: readonly Pass[], own: readonly Pass[]): void {
   });
 }
 
-export function passSetOf(basic: readonly Pass[], raster: RasterSupport | undefined, own: readonly Pass[] = []): PassSet {
+export function passSetOf(
+  basic: readonly Pass[],
+  raster: RasterSupport | undefined,
+  own: readonly Pass[] = [],
+): PassSet {
   const builtIn = [...basic, ...(raster?.passes ?? [])];
   checkPasses(builtIn, own);
   const ownKeys = own.map(({ name }) => name);

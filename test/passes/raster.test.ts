@@ -73,6 +73,15 @@ const cases: Record<string, Drawing & { channel?: number; expected: string }> = 
     attributes: shape([[0.5, 4.5], [0.5, 0.5], [4.5, 4.5], [4.5, 0.5, 2]]), options: { topology: "triangle-strip" },
     expected: "........ 11112... 1..22... 1.2.2... 12..2... 22222...",
   },
+  "a stippled face beside an outline, which polygon stipple leaves whole": {
+    state: { polygonMode: { back: "line" }, polygonStipple: Array(32).fill(0xaaaaaaaa) },
+    attributes: shape([[0, 0], [3.2, 0], [0, 3.2], ...backWedge]),
+    expected: "....1111 .....1.1 ......11 1......1 1....... 1.1.....",
+  },
+  "a smooth point": {
+    state: { point: { shape: "smooth" }, pointSize: { min: 4.5 } }, options: { topology: "point-list" }, attributes: shape([[3, 3]]),
+    channel: 3, expected: "........ .2bb2... .bffb... .bffb... .2bb2... ........",
+  },
   "a smooth polygon": {
     state: { polygonSmooth: true }, attributes: shape([[1.375, 1.25], [60, 1.25], [1.375, 60]]),
     channel: 3, expected: ".9ffffff .9ffffff .9ffffff .9ffffff .7bbbbbb ........",

@@ -32,7 +32,8 @@ function expandPrimitive(b: Expander, drawn: Value): ShadedVertex {
   const { context, varyings, linked } = b.draft;
   const count = verticesPerPrimitive(context.raster, context.primitive);
   const number = b.divide(drawn, count);
-  if (context.raster.front !== context.primitive || context.raster.back !== context.primitive) b.changedBy.add("polygonMode");
+  if (context.raster.front !== context.primitive || context.raster.back !== context.primitive)
+    b.changedBy.add("polygonMode");
   const primitive = shadePrimitive(b, number);
   const placed =
     context.primitive === "line"

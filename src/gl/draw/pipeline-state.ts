@@ -126,7 +126,10 @@ export function findPipelineState<T>(
   if (hasLines(state, corners)) node = node.at(bit(line.width === 1, 0) | bit(line.smooth, 1) | bit(line.stipple, 2));
   if (hasPoints(state, corners))
     node = node.at(
-      bit(point.smooth, 0) | bit(point.sprite, 1) | bit(state.pointParameters.spriteOrigin === GL.UPPER_LEFT, 2),
+      bit(point.smooth, 0) |
+        bit(point.sprite, 1) |
+        bit(state.pointParameters.spriteOrigin === GL.UPPER_LEFT, 2) |
+        bit(hasPlainPoints(state, subject), 3),
     );
   return findDepthStencil(node, state, target, corners);
 }
@@ -134,6 +137,17 @@ export function findPipelineState<T>(
 /** llvmpipe never does. Any other blend than the one that was made for it would leave a seam along every edge of a mesh. */
 const smoothsPolygons = ({ polygon, colorBuffer: color }: StateRecords, corners: number): boolean =>
   corners === 3 && polygon.smooth && color.blend && color.srcRgb === GL.SRC_ALPHA_SATURATE;
+
+const isAttenuated = ({ pointParameters: { attenuation } }: StateRecords): boolean =>
+  attenuation[0] !== 1 || attenuation[1] !== 0 || attenuation[2] !== 0;
+
+/** Points of one pixel need no size, and so WebGPU need not make quads of them. */
+function hasPlainPoints(state: StateRecords, { hasFixedVertexStage }: Subject): boolean {
+  const { point, pointParameters } = state;
+  return (
+    hasFixedVertexStage && !point.smooth && Math.max(point.size, pointParameters.sizeMin) <= 1 && !isAttenuated(state)
+  );
+}
 
 function sampleMask({ multisample }: StateRecords, { target }: DrawTarget): number {
   if (!multisample.coverage) return 0xffffffff;
@@ -207,7 +221,7 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
   }
   if (hasPoints(state, corners)) {
     if (point.smooth && !point.sprite && isSmoothed) fields.discPoints = true;
-    fields.pointSize = { min: 1, max: 1 };
+    if (!hasPlainPoints(state, subject)) fields.pointSize = { min: 1, max: 1 };
     fields.point = {
       shape: point.sprite || point.smooth || !isSmoothed ? "sprite" : "square",
       origin: state.pointParameters.spriteOrigin === GL.UPPER_LEFT ? "upper-left" : "lower-left",
@@ -232,7 +246,8 @@ export function describe(gl: Context, target: DrawTarget, subject: Subject): Pip
       count: target.target.sampleCount,
       mask: isMultisampled(state, target) ? sampleMask(state, target) : undefined,
     },
-    keepsTopology: isUnfilled(state, corners) || smoothsPolygons(state, corners) || (corners === 2 && state.line.stipple),
+    keepsTopology:
+      isUnfilled(state, corners) || smoothsPolygons(state, corners) || (corners === 2 && state.line.stipple),
     cullsAll: culled === GL.FRONT_AND_BACK,
     ...depthStencilOf(state, target, corners),
   };
@@ -270,10 +285,8 @@ export function writeNumbers({ state }: Context, numbers: State, { hasFixedVerte
     edit(lineStipple).pattern = state.line.stipplePattern;
   }
   if (pointSize) {
-    const { sizeMin, sizeMax, attenuation } = state.pointParameters;
-    const isComputed = hasFixedVertexStage
-      ? attenuation[0] !== 1 || attenuation[1] !== 0 || attenuation[2] !== 0
-      : state.programs.pointSize;
+    const { sizeMin, sizeMax } = state.pointParameters;
+    const isComputed = hasFixedVertexStage ? isAttenuated(state) : state.programs.pointSize;
     const max = clamp(sizeMax, 1, MAX_POINT_SIZE);
     const min = clamp(sizeMin, 1, max);
     // A smaller disc could miss every pixel's centre.

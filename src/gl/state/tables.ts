@@ -121,16 +121,16 @@ export const fog = new Table({
 });
 
 export const point = new Table({
-  size: float(GL.POINT_SIZE, parameters | passNumbers | vertexCode, 1, positive),
+  size: float(GL.POINT_SIZE, parameters | passNumbers | vertexCode | pipeline, 1, positive),
   smooth: capability(GL.POINT_SMOOTH, pipeline),
   sprite: capability(GL.POINT_SPRITE, code | pipeline),
 });
 
 export const pointParameters = new Table({
-  sizeMin: float(GL.POINT_SIZE_MIN, parameters | passNumbers | vertexCode, 0, within(0)),
+  sizeMin: float(GL.POINT_SIZE_MIN, parameters | passNumbers | vertexCode | pipeline, 0, within(0)),
   sizeMax: float(GL.POINT_SIZE_MAX, parameters | passNumbers | vertexCode, MAX_POINT_SIZE, within(0)),
   fadeThreshold: float(GL.POINT_FADE_THRESHOLD_SIZE, parameters | code, 1, within(0)),
-  attenuation: vector(GL.POINT_DISTANCE_ATTENUATION, parameters | code, [1, 0, 0]),
+  attenuation: vector(GL.POINT_DISTANCE_ATTENUATION, parameters | code | pipeline | passNumbers, [1, 0, 0]),
   spriteOrigin: integer(GL.POINT_SPRITE_COORD_ORIGIN, pipeline, GL.UPPER_LEFT, (origin) =>
     origin === GL.UPPER_LEFT || origin === GL.LOWER_LEFT ? origin : invalidValue("The origin is not a left corner."),
   ),
