@@ -14,13 +14,22 @@ function isAlike(old: unknown, value: unknown, numbers: Dynamic | undefined): bo
     const mayDiffer = numbers === true || (typeof numbers === "number" && old !== numbers && value !== numbers);
     return old === value || (mayDiffer && typeof old === "number" && Number.isFinite(value));
   }
-  if (value.constructor !== old.constructor) return false;
+  // An instance of the caller's own class is not copied, so it must never be changed in place.
+  const isCopied = value.constructor === Object || Array.isArray(value) || ArrayBuffer.isView(value);
+  if (!isCopied || value.constructor !== old.constructor) return false;
   for (const key in old) if (!(key in value)) return false;
   for (const key in value) {
     const within = numbers === true || (typeof numbers === "object" && numbers.includes(key)) || undefined;
     if (!isAlike((old as Fields)[key], (value as Fields)[key], within)) return false;
   }
   return true;
+}
+
+/** Gives `old` the numbers of a value that is alike. */
+function withNumbers(old: unknown, value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  for (const key in value) (old as Fields)[key] = withNumbers((old as Fields)[key], (value as Fields)[key]);
+  return old;
 }
 
 export class PassState {
@@ -51,22 +60,27 @@ export class PassState {
 
   /** A change that throws leaves the state as it was. */
   change(changes: Partial<State>): void {
-    const { dynamicParts, checkNumbers } = this.#program!;
-    const next: Fields = { ...this.#state };
-    let keepsVariant = true;
-    for (const key in changes) {
-      const value = (changes as Fields)[key];
-      keepsVariant &&= isAlike(next[key], value, dynamicParts.get(key));
-      next[key] = deepCopy(value);
-    }
-    const state = next as unknown as State;
-    if (keepsVariant) checkNumbers(state);
+    if (this.#keepsVariant(changes)) this.#changeNumbers(changes);
     else {
+      const state = { ...this.#state!, ...deepCopy({ ...changes }) };
       this.#adopt(state);
-      this.#adopted = state;
+      this.#adopted = this.#state = state;
     }
-    this.#state = state;
     this.#giveNumbers();
+  }
+
+  #keepsVariant(changes: Fields): boolean {
+    const state = this.#state as unknown as Fields;
+    const { dynamicParts } = this.#program!;
+    for (const key in changes) if (!isAlike(state[key], changes[key], dynamicParts.get(key))) return false;
+    return true;
+  }
+
+  /** They go into a copy of the adopted state, which is made once and then changed in place. */
+  #changeNumbers(changes: Partial<State>): void {
+    this.#program!.checkNumbers(changes as State);
+    if (this.#state === this.#adopted) this.#state = deepCopy(this.#adopted);
+    withNumbers(this.#state, changes);
   }
 
   /** It holds for the rest of the pass, wherever the state has no `blendConstant` of its own. */

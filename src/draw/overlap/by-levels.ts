@@ -5,7 +5,7 @@ import type { Batch } from "../batch.ts";
 import { knownIndices, primitiveCount, readsTarget, slicePrimitives, withIndices } from "../indices.ts";
 import type { DrawRecord } from "../records.ts";
 import { bandsOf, drawIn, levelsIn } from "./bands.ts";
-import { encloseBoxes, scheduleLevels, type Level } from "./levels.ts";
+import { encloseBoxes, scheduleLevels, type Level, type Spans } from "./levels.ts";
 import type { PartList } from "./plan.ts";
 import { reachOf } from "./reach.ts";
 
@@ -13,6 +13,7 @@ import { reachOf } from "./reach.ts";
 export interface BoxedDraw {
   readonly draw: DrawRecord;
   readonly bounds: ArrayLike<number>;
+  readonly spans?: Spans;
 }
 
 /** New indices make scattered primitives one draw. They keep their width, since a shader may pull them. */
@@ -73,7 +74,9 @@ export function drawByLevels(batch: Batch, target: Target, sources: readonly Box
   const reaches = sources.map(({ draw }) => reachOf(draw, target));
   const area = encloseBoxes(reaches.flat(), [0, 0, target.width, target.height]);
   const { bounds, reads, sourceOf, starts } = join(sources, reaches, area);
-  const levels = scheduleLevels(bounds, area, reads);
+  const spans: Spans = (item, top, bottom, into) =>
+    sources[sourceOf[item]].spans?.(item - starts[sourceOf[item]], top, bottom, into) ?? false;
+  const levels = scheduleLevels(bounds, area, reads, sources.some((source) => source.spans) ? spans : undefined);
 
   const addLevel = ({ items, region }: Level, drawn: readonly BoxedDraw[]): void => {
     if (items.length > 0) list.copy(region);

@@ -11,6 +11,12 @@ export interface Level {
   readonly region: Rect;
 }
 
+/**
+ * May narrow an item's box. It then gives true, and has put in `into` where the item starts and ends along each row of
+ * pixels from `top` to `bottom`.
+ */
+export type Spans = (item: number, top: number, bottom: number, into: Float64Array) => boolean;
+
 /** A cell is 8 by 4 pixels, so that one bit for each fits in a word. */
 const CELL_WIDTH = 8;
 const CELL_HEIGHT = 4;
@@ -88,27 +94,60 @@ class Stack {
 
   /** Takes in hand the item whose edges start at `at`, and gives the highest level beneath it. */
   hold(edges: Int32Array, at: number): number {
-    const cells = this.#cells;
-    const held = this.#held;
     const left = edges[at] - this.#area[0];
     const top = edges[at + 1] - this.#area[1];
     const right = edges[at + 2] - this.#area[0];
     const bottom = edges[at + 3] - this.#area[1];
     let beneath = 0;
-    let length = 0;
+    this.#heldLength = 0;
     for (let column = (left / CELL_WIDTH) | 0; column * CELL_WIDTH < right; column++) {
       const columns = columnsIn(column, left, right);
       for (let row = (top / CELL_HEIGHT) | 0; row * CELL_HEIGHT < bottom; row++) {
-        const pixels = columns & rowsIn(row, top, bottom);
-        const cell = CELL_WORDS * (row * this.#columns + column);
-        if (pixels & cells[cell + HIGHEST_PIXELS]) beneath = Math.max(beneath, cells[cell + HIGHEST]);
-        else if (pixels & cells[cell + COVERED_PIXELS]) beneath = Math.max(beneath, cells[cell + OTHERS]);
-        held[length++] = cell;
-        held[length++] = pixels;
+        beneath = Math.max(beneath, this.#holdCell(row, column, columns & rowsIn(row, top, bottom)));
       }
     }
-    this.#heldLength = length;
     return beneath;
+  }
+
+  /** The same for an item that covers only a span of each of its rows. */
+  holdSpans(edges: Int32Array, at: number, spans: Float64Array): number {
+    const [originX, originY] = this.#area;
+    const top = edges[at + 1] - originY;
+    const bottom = edges[at + 3] - originY;
+    for (let i = 0; i < 2 * (bottom - top); i += 2) {
+      spans[i] = Math.max(Math.floor(spans[i]), edges[at]) - originX;
+      spans[i + 1] = Math.min(Math.ceil(spans[i + 1]), edges[at + 2]) - originX;
+    }
+    let beneath = 0;
+    this.#heldLength = 0;
+    for (let row = (top / CELL_HEIGHT) | 0; row * CELL_HEIGHT < bottom; row++) {
+      const from = Math.max(row * CELL_HEIGHT, top);
+      const to = Math.min((row + 1) * CELL_HEIGHT, bottom);
+      let [left, right] = [Infinity, -Infinity];
+      for (let y = from; y < to; y++) {
+        left = Math.min(left, spans[2 * (y - top)]);
+        right = Math.max(right, spans[2 * (y - top) + 1]);
+      }
+      for (let column = Math.floor(left / CELL_WIDTH); column * CELL_WIDTH < right; column++) {
+        let pixels = 0;
+        for (let y = from; y < to; y++) {
+          const start = Math.max(spans[2 * (y - top)] - column * CELL_WIDTH, 0);
+          const end = Math.min(spans[2 * (y - top) + 1] - column * CELL_WIDTH, CELL_WIDTH);
+          if (start < end) pixels |= bitRange(start, end, CELL_WIDTH) << (CELL_WIDTH * (y % CELL_HEIGHT));
+        }
+        if (pixels !== 0) beneath = Math.max(beneath, this.#holdCell(row, column, pixels));
+      }
+    }
+    return beneath;
+  }
+
+  #holdCell(row: number, column: number, pixels: number): number {
+    const cells = this.#cells;
+    const cell = CELL_WORDS * (row * this.#columns + column);
+    this.#held[this.#heldLength++] = cell;
+    this.#held[this.#heldLength++] = pixels;
+    if (pixels & cells[cell + HIGHEST_PIXELS]) return cells[cell + HIGHEST];
+    return pixels & cells[cell + COVERED_PIXELS] ? cells[cell + OTHERS] : 0;
   }
 
   /** Lays the item in hand down at a level. */
@@ -150,7 +189,13 @@ function groupByLevel(levelOf: Uint32Array, count: number): Uint32Array[] {
  * @param clip The whole pixels that can be drawn to.
  * @param reads Whether each item reads the copy; by default all do. One that does not may join the level beneath it.
  */
-export function scheduleLevels(bounds: ArrayLike<number>, clip: Rect, reads?: ArrayLike<number | boolean>): Level[] {
+export function scheduleLevels(
+  bounds: ArrayLike<number>,
+  clip: Rect,
+  reads?: ArrayLike<number | boolean>,
+  spans?: Spans,
+): Level[] {
+  const rows = new Float64Array(spans ? 2 * clip[3] : 0);
   const edges = pixelEdges(bounds, clip);
   const levelOf = new Uint32Array(bounds.length / 4);
   const stack = new Stack(enclose(edges));
@@ -158,7 +203,8 @@ export function scheduleLevels(bounds: ArrayLike<number>, clip: Rect, reads?: Ar
   for (let item = 0; item < levelOf.length; item++) {
     let level = 1;
     if (coversPixels(edges, 4 * item)) {
-      const beneath = stack.hold(edges, 4 * item);
+      const isNarrowed = spans?.(item, edges[4 * item + 1], edges[4 * item + 3], rows);
+      const beneath = isNarrowed ? stack.holdSpans(edges, 4 * item, rows) : stack.hold(edges, 4 * item);
       level = !reads || reads[item] ? beneath + 1 : Math.max(beneath, 1);
       stack.lay(level);
     }

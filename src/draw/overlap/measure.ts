@@ -76,7 +76,7 @@ function boxesOf({ device }: Batch, target: Target, measurement: Measurement, po
   const perPrimitive = draw.form.corners * draw.form.expansion;
   const hasSizes = perPrimitive === 1 && device.captureVertices !== undefined;
   const corners = { floats: cornersOf(measurement, positions), perPrimitive, hasSizes };
-  return { draw, bounds: screenBoxes(corners, viewport, reachOf(draw, target)).bounds };
+  return { draw, ...screenBoxes(corners, viewport, reachOf(draw, target)) };
 }
 
 /** Gives the boxes of those of the draws that can be measured, unless they are too few to repay a wait. */

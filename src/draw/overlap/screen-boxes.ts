@@ -1,4 +1,6 @@
-import type { Rect } from "./levels.ts";
+// Finds the pixels that each primitive of a draw may touch, from the clip positions of its corners.
+
+import type { Rect, Spans } from "./levels.ts";
 
 /** What a vertex stage gave for each corner of a draw's primitives, in order. */
 export interface Corners {
@@ -14,8 +16,8 @@ export interface ScreenBoxes {
   /** The primitives in a box, which do not overlap each other. */
   readonly size: number;
   readonly bounds: Float64Array;
-  /** About how many fragments there are. */
-  readonly fragments: number;
+  /** Narrows the boxes that are mostly empty, as those of long, thin primitives are. */
+  readonly spans: Spans;
 }
 
 /** How far a primitive may draw past its corners, in pixels, by their number. A point with a size has its own. */
@@ -26,6 +28,12 @@ const SNAP = 1 / 8;
 
 /** No sample lies this near a pixel's edge, so a rounding error need not add a pixel to a box. */
 const SLIVER = 1 / 256;
+
+/** A box is narrowed if it has this many pixels, and its primitives cover less than this share of them. */
+const SPARSE = { pixels: 128, share: 1 / 3 };
+
+/** A rasteriser clips a primitive that reaches further than this, and its edges may then move. */
+const FARTHEST = 2 ** 13;
 
 /** Corners on the target, by their numbers. */
 class Projection {
@@ -114,15 +122,38 @@ class Projection {
     }
   }
 
-  /** Of a box's area, about how much the primitives in it cover. */
-  fragmentsIn(start: number, end: number, width: number, height: number): number {
+  /** Whether lines or triangles leave most of their box empty, and lie where their edges can be trusted. */
+  isSparse(start: number, end: number, boxPixels: number): boolean {
     const { perPrimitive } = this.#corners;
-    if (perPrimitive === 2) return Math.max(width, height) || 0;
-    let area = perPrimitive === 3 ? 0 : Infinity;
-    for (let first = start; perPrimitive === 3 && first < end; first += 3) {
+    if (perPrimitive === 1 || boxPixels < SPARSE.pixels) return false;
+    let area = 0;
+    for (let first = start; perPrimitive > 2 && first < end; first += 3)
       area += Math.abs(this.#winding(first, first + 1, first + 2)) / 2;
+    if (!(area < SPARSE.share * boxPixels)) return false;
+    for (let corner = start; corner < end; corner++) {
+      if (!(Math.abs(this.#at(corner, 0)) + Math.abs(this.#at(corner, 1)) < FARTHEST)) return false;
     }
-    return Math.min(area, width * height) || 0;
+    return this.#countBehindEye(start, end) === 0;
+  }
+
+  /** Widens the span of each row from `top` to `bottom` to hold every edge. A triangle lies between its edges. */
+  putSpans(start: number, end: number, top: number, bottom: number, spans: Float64Array): void {
+    const sides = Math.min(this.#corners.perPrimitive, 3);
+    const margin = SNAP + (reaches[sides] ?? 0);
+    for (let from = start; from < end; from++) {
+      const to = from - ((from - start) % sides) + ((from - start + 1) % sides);
+      const upper = this.#at(from, 1) <= this.#at(to, 1) ? from : to;
+      const [x, y] = [this.#at(upper, 0), this.#at(upper, 1)];
+      const [across, down] = [this.#at(from + to - upper, 0) - x, this.#at(from + to - upper, 1) - y];
+      const last = Math.min(y + down + margin, bottom);
+      for (let row = Math.max(Math.floor(y - margin), top); row < last; row++) {
+        const enters = down > 0 ? x + across * Math.max((row - margin - y) / down, 0) : x;
+        const leaves = down > 0 ? x + across * Math.min((row + 1 + margin - y) / down, 1) : x + across;
+        const at = 2 * (row - top);
+        spans[at] = Math.min(spans[at], Math.min(enters, leaves) - margin);
+        spans[at + 1] = Math.max(spans[at + 1], Math.max(enters, leaves) + margin);
+      }
+    }
   }
 }
 
@@ -137,14 +168,19 @@ export function screenBoxes(corners: Corners, viewport: Rect, clip = viewport): 
   const boxes = (size: number): ScreenBoxes | undefined => {
     const perBox = size * corners.perPrimitive;
     const bounds = new Float64Array((4 * total) / perBox);
-    let fragments = 0;
     for (let start = 0, at = 0; start < total; start += perBox, at += 4) {
       projection.putBox(start, start + perBox, bounds, at);
       if (bounds[at + 2] === 0 || bounds[at + 3] === 0) continue;
       if (size === 2 && !projection.areHalves(start)) return undefined;
-      fragments += projection.fragmentsIn(start, start + perBox, bounds[at + 2], bounds[at + 3]);
     }
-    return { size, bounds, fragments };
+    const spans: Spans = (box, top, bottom, into) => {
+      const start = box * perBox;
+      if (!projection.isSparse(start, start + perBox, bounds[4 * box + 2] * bounds[4 * box + 3])) return false;
+      for (let at = 0; at < 2 * (bottom - top); at++) into[at] = at % 2 ? -Infinity : Infinity;
+      projection.putSpans(start, start + perBox, top, bottom, into);
+      return true;
+    };
+    return { size, bounds, spans };
   };
   return (corners.perPrimitive === 3 && total % 6 === 0 && boxes(2)) || boxes(1)!;
 }

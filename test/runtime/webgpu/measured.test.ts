@@ -109,3 +109,27 @@ test("a pass of the caller's may move vertices and take part in the merge", asyn
   const program = createProgram({ ...colorShaders, passes: [mirror] });
   await expectMeasured((gpu, pass) => paint(gpu, pass, sprites(80, { ...nand, mirror: true } as State), { program }));
 });
+
+/** Long, thin primitives at every angle. Nearly all their boxes meet. */
+function streaks(topology: "triangle-list" | "line-list"): Stroke {
+  const random = seededRandom(7);
+  const ends = Array.from({ length: 70 }, (_, i) => {
+    const [x, y, angle] = [2 * random() - 1, 2 * random() - 1, i % 10 ? 0.7 + 0.1 * random() : (i * Math.PI) / 20];
+    const [dx, dy] = [0.6 * Math.cos(angle), 0.6 * Math.sin(angle)];
+    const line = [
+      [x - dx, y - dy, 0],
+      [x + dx, y + dy, 0],
+    ];
+    return topology === "line-list" ? line : [...line, [x + dx + 0.05, y + dy - 0.05, 0]];
+  });
+  const colors = ends.flatMap((corners) => Array(corners.length).fill([random(), random(), random(), 1]));
+  return { ...colorShaders, state: nand, topology, attributes: { gl_Vertex: ends.flat(), gl_Color: colors } };
+}
+
+test.each(["triangle-list", "line-list"] as const)(
+  "thin primitives of a %s share levels though their boxes meet",
+  async (topology) => {
+    const { copies } = await expectMeasured((gpu, pass) => paint(gpu, pass, streaks(topology)));
+    expect(copies).toBeLessThan(33);
+  },
+);
