@@ -28,6 +28,7 @@ export interface Limits {
   readonly maxVertexBufferArrayStride: number;
   readonly maxInterStageShaderVariables: number;
   readonly maxSampledTexturesPerShaderStage: number;
+  readonly maxSamplersPerShaderStage: number;
   readonly maxUniformBufferBindingSize: number;
   readonly minUniformBufferOffsetAlignment: number;
 }

@@ -5,7 +5,7 @@ export const MAX_CLIP_PLANES = 8;
 /** Units with coordinates, a matrix and an environment. */
 export const MAX_TEXTURE_UNITS = 8;
 /** Units that a shader can sample. */
-export const MAX_IMAGE_UNITS = 16;
+export const MAX_IMAGE_UNITS = 32;
 export const MAX_VERTEX_ATTRIBS = 16;
 export const MAX_PROGRAM_MATRICES = 8;
 export const MAX_MATRIX_STACK_DEPTH = 64;

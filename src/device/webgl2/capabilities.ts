@@ -48,6 +48,7 @@ export function askCapabilities(gl: WebGL2RenderingContext): Capabilities {
       maxSampledTexturesPerShaderStage: Math.min(
         ...[gl.MAX_TEXTURE_IMAGE_UNITS, gl.MAX_VERTEX_TEXTURE_IMAGE_UNITS].map(ask),
       ),
+      maxSamplersPerShaderStage: ask(gl.MAX_COMBINED_TEXTURE_IMAGE_UNITS),
       maxUniformBufferBindingSize: ask(gl.MAX_UNIFORM_BLOCK_SIZE),
       minUniformBufferOffsetAlignment: Math.max(ask(gl.UNIFORM_BUFFER_OFFSET_ALIGNMENT), 16),
     },

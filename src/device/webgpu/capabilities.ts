@@ -18,6 +18,7 @@ export function capabilitiesOf({ features, limits }: GPUDevice): Capabilities {
       maxVertexBufferArrayStride: limits.maxVertexBufferArrayStride,
       maxInterStageShaderVariables: limits.maxInterStageShaderVariables,
       maxSampledTexturesPerShaderStage: limits.maxSampledTexturesPerShaderStage,
+      maxSamplersPerShaderStage: limits.maxSamplersPerShaderStage,
       maxUniformBufferBindingSize: limits.maxUniformBufferBindingSize,
       minUniformBufferOffsetAlignment: limits.minUniformBufferOffsetAlignment,
     },

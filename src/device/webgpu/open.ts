@@ -28,6 +28,7 @@ const raisedLimits = [
   "maxColorAttachmentBytesPerSample",
   "maxInterStageShaderVariables",
   "maxSampledTexturesPerShaderStage",
+  "maxSamplersPerShaderStage",
   "maxStorageBuffersPerShaderStage",
   "maxVertexAttributes",
 ] as const;

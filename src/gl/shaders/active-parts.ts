@@ -1,4 +1,4 @@
-// Cuts a GLSL stage down to the inputs and uniforms that it uses.
+// Cuts a GLSL stage down to the ports and uniforms that it uses.
 import { reference } from "../../ir/expressions.ts";
 import type { Module } from "../../ir/module.ts";
 import { Has, type Expression, type Variable } from "../../ir/nodes.ts";
@@ -35,6 +35,7 @@ export function activeParts(module: Module): Module {
   return {
     ...rewritten,
     inputs: module.inputs.filter(({ place }) => used.has(rootOf(place))),
+    outputs: module.outputs.filter(({ place }) => used.has(rootOf(place))),
     resources: [...module.resources.filter((one) => used.has(one)), ...builtIn.values()],
   };
 }

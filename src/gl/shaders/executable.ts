@@ -1,16 +1,16 @@
 // What `glLinkProgram` makes of GLSL stages: their active uniforms and attributes, with locations and values.
 import { fail } from "../../base/error.ts";
+import type { Limits } from "../../device/device.ts";
 import type { Module, Modules, Port } from "../../ir/module.ts";
 import { layoutOf } from "../../ir/layout.ts";
 import type { Variable } from "../../ir/nodes.ts";
 import { structType, type MatrixType, type PlainType, type Type } from "../../ir/types.ts";
 import { link } from "../../link/link.ts";
-import * as GL from "../api/enums.ts";
 import { MAX_VERTEX_ATTRIBS } from "../limits.ts";
 import { genericSlot } from "../vertices/slots.ts";
 import { activeParts } from "./active-parts.ts";
 import { activeUniforms, glTypeOf, type ActiveUniform } from "./active-uniforms.ts";
-import { glslLimits } from "./limits.ts";
+import { MAX_VARYING_FLOATS, texturesPerStage, uniformBytes } from "./limits.ts";
 import { stageTexture, userStage, type UserStage } from "./user-stage.ts";
 
 export interface ActiveAttribute {
@@ -83,14 +83,13 @@ function slotsOf(inputs: readonly Port[], attributes: readonly ActiveAttribute[]
 const isKnownTexture = (type: Type): boolean =>
   type.kind === "texture" && !type.arrayed && !type.multisampled && type.sampled !== "i32" && type.sampled !== "u32";
 
-function checkResources({ stage, resources }: Module): void {
+function checkResources({ stage, resources }: Module, most: number): void {
   for (const { name, space, type, at } of resources) {
     if (space !== "loose" && type.kind !== "sampler" && !isKnownTexture(type)) {
       fail(at, `OpenGL 2.1 has nothing to bind to "${name}".`);
     }
   }
   const textures = resources.filter(({ type }) => type.kind === "texture");
-  const most = glslLimits[GL.MAX_TEXTURE_IMAGE_UNITS];
   if (textures.length > most) fail(textures[most].at, `The ${stage} shader reads more than ${most} textures.`);
 }
 
@@ -102,22 +101,31 @@ function checkSizes(modules: readonly Module[], fragment: Module | undefined, mo
     fail(undefined, `The uniforms take more than the ${mostBytes} bytes that the device has for them.`);
   }
   const varyings = fragment?.inputs.filter(({ builtin }) => !builtin) ?? [];
-  const most = glslLimits[GL.MAX_VARYING_FLOATS];
+  const most = MAX_VARYING_FLOATS;
   if (varyings.reduce((sum, { place }) => sum + place.type.scalarCount, 0) > most) {
     fail(varyings[0].at, `The varyings have more than ${most} components.`);
   }
 }
 
+/** A varying that is read must be written, as well as declared (GLSL 1.20, section 4.3.6). */
+function checkWritten({ outputs }: Module, { inputs }: Module): void {
+  for (const { name, location, at } of inputs) {
+    if (name.startsWith("gl_") || location !== undefined || outputs.some((output) => output.name === name)) continue;
+    fail(at, `The fragment shader reads "${name}", which the vertex shader does not write.`);
+  }
+}
+
 /** Throws an `UnfixedError` if the stages do not link. `bound` has the caller's attribute locations. */
-export function linkExecutable(given: Modules, bound: ReadonlyMap<string, number>, mostBytes: number): Executable {
+export function linkExecutable(given: Modules, bound: ReadonlyMap<string, number>, limits: Limits): Executable {
   if (given.vertex && !given.vertex.outputs.some(({ builtin }) => builtin === "position")) {
     fail(given.vertex.functions.at(-1)?.at, "The vertex shader does not write gl_Position.");
   }
   if (given.vertex && given.fragment) link(given);
   const [vertex, fragment] = [given.vertex, given.fragment].map((module) => module && activeParts(module));
   const modules = [vertex, fragment].filter((module) => module !== undefined);
-  modules.forEach(checkResources);
-  checkSizes(modules, fragment, mostBytes);
+  for (const module of modules) checkResources(module, texturesPerStage(limits));
+  checkSizes(modules, fragment, uniformBytes(limits));
+  if (vertex && fragment) checkWritten(vertex, fragment);
 
   const inputs = vertex?.inputs.filter(({ builtin }) => !builtin) ?? [];
   const attributes = placeAttributes(inputs, bound);

@@ -1,12 +1,13 @@
-// The limits of GLSL programs. They are the same on every device, and the reader's `gl_Max` constants agree with them.
-import * as GL from "../api/enums.ts";
+// The limits of GLSL programs.
+import type { Limits } from "../../device/device.ts";
 import { MAX_IMAGE_UNITS } from "../limits.ts";
 
-export const glslLimits = {
-  [GL.MAX_VERTEX_UNIFORM_COMPONENTS]: 1024,
-  [GL.MAX_FRAGMENT_UNIFORM_COMPONENTS]: 1024,
-  [GL.MAX_VARYING_FLOATS]: 60,
-  [GL.MAX_TEXTURE_IMAGE_UNITS]: MAX_IMAGE_UNITS,
-  [GL.MAX_VERTEX_TEXTURE_IMAGE_UNITS]: MAX_IMAGE_UNITS,
-  [GL.MAX_COMBINED_TEXTURE_IMAGE_UNITS]: MAX_IMAGE_UNITS,
-};
+export const MAX_UNIFORM_COMPONENTS = 1024;
+export const MAX_VARYING_FLOATS = 60;
+
+/** How many textures one stage can sample. */
+export const texturesPerStage = ({ maxSampledTexturesPerShaderStage, maxSamplersPerShaderStage }: Limits): number =>
+  Math.min(maxSampledTexturesPerShaderStage, maxSamplersPerShaderStage, MAX_IMAGE_UNITS);
+
+/** The bytes that a program's own uniforms can take. A draw adds some, for a fixed stage's state and for sampling. */
+export const uniformBytes = ({ maxUniformBufferBindingSize }: Limits): number => maxUniformBufferBindingSize - 2048;

@@ -15,9 +15,6 @@ import type { GlslObject } from "./objects.ts";
 import type { Readers } from "./readers.ts";
 import { NO_READERS, samplerConflict } from "./user-stage.ts";
 
-/** Room that a draw may add to a program's uniforms, for a fixed stage's state and for sampling. */
-const ADDED_UNIFORM_BYTES = 1024;
-
 /** Gives what `attempt` makes, or else leaves the reason in the object's log. */
 function logged<T>(gl: Context, object: GlslObject, attempt: (readers: Readers) => T): T | undefined {
   object.log = "";
@@ -68,8 +65,7 @@ function link(gl: Context, program: ProgramObject): void {
       if (shaders.length === 1) modules[stage] = shaders[0].compiled!.alone();
       if (shaders.length > 1) modules[stage] = compileObjects(stage, sources)();
     }
-    const room = gl.device.capabilities.limits.maxUniformBufferBindingSize - ADDED_UNIFORM_BYTES;
-    return linkExecutable(modules, program.boundLocations, room);
+    return linkExecutable(modules, program.boundLocations, gl.device.capabilities.limits);
   });
   program.isValid = false;
   if (program.executable && gl.part(GlslObjects).current === program) use(gl, program.name);

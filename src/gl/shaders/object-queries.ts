@@ -4,8 +4,9 @@ import * as GL from "../api/enums.ts";
 import { below, invalidEnum, invalidOperation, notNegative, oneOf } from "../api/errors.ts";
 import type { Pointer } from "../api/pointer.ts";
 import type { Context } from "../context.ts";
+import { MAX_IMAGE_UNITS } from "../limits.ts";
 import type { Executable } from "./executable.ts";
-import { glslLimits } from "./limits.ts";
+import { MAX_UNIFORM_COMPONENTS, MAX_VARYING_FLOATS, texturesPerStage } from "./limits.ts";
 import { GlslObjects, linkedProgram, ProgramObject, programNamed, ShaderObject, shaderNamed } from "./objects.ts";
 import type { GlslObject } from "./objects.ts";
 
@@ -101,7 +102,12 @@ const currentProgram = (gl: Context): number => gl.part(GlslObjects).current?.na
 
 export const objectQueries: Feature = {
   queries: {
-    ...Object.fromEntries(Object.entries(glslLimits).map(([pname, limit]) => [pname, () => limit])),
+    [GL.MAX_VERTEX_UNIFORM_COMPONENTS]: () => MAX_UNIFORM_COMPONENTS,
+    [GL.MAX_FRAGMENT_UNIFORM_COMPONENTS]: () => MAX_UNIFORM_COMPONENTS,
+    [GL.MAX_VARYING_FLOATS]: () => MAX_VARYING_FLOATS,
+    [GL.MAX_TEXTURE_IMAGE_UNITS]: (gl) => texturesPerStage(gl.device.capabilities.limits),
+    [GL.MAX_VERTEX_TEXTURE_IMAGE_UNITS]: (gl) => texturesPerStage(gl.device.capabilities.limits),
+    [GL.MAX_COMBINED_TEXTURE_IMAGE_UNITS]: () => MAX_IMAGE_UNITS,
     [GL.CURRENT_PROGRAM]: currentProgram,
   },
   commands: {

@@ -1,6 +1,6 @@
 // A context's records of plain state, and the indexes that `glEnable`, `glGet` and the attribute stacks find them by.
 import * as GL from "../api/enums.ts";
-import { MAX_IMAGE_UNITS, MAX_LIGHTS } from "../limits.ts";
+import { MAX_IMAGE_UNITS, MAX_LIGHTS, MAX_TEXTURE_UNITS } from "../limits.ts";
 import * as pixels from "../pixels/tables.ts";
 import type { Created, Entry, Place, Table } from "./table.ts";
 import * as tables from "./tables.ts";
@@ -71,13 +71,17 @@ export class StateRecords {
   readonly list = this.add(tables.list, GL.LIST_BIT);
   readonly programs = this.add(tables.programs, GL.ENABLE_BIT);
   readonly texturing = this.add(tables.texturing, GL.TEXTURE_BIT);
-  readonly units = times(MAX_IMAGE_UNITS, (): TextureUnit => ({
-    enabled: this.add(tables.unitSwitches, GL.TEXTURE_BIT),
-    environment: this.add(tables.environment, GL.TEXTURE_BIT, { hasOwnGetter }),
-    filterControl: this.add(tables.filterControl, GL.TEXTURE_BIT, { hasOwnGetter }),
-    spriteControl: this.add(tables.spriteControl, GL.POINT_BIT, { hasOwnGetter }),
-    generators: tables.generators.map((table) => this.add(table, GL.TEXTURE_BIT, { hasOwnGetter })),
-  }));
+  readonly units = times(MAX_IMAGE_UNITS, (unit): TextureUnit => {
+    // Only the bias has any effect on a unit that fixed function cannot use, so the stacks pass over the rest.
+    const [textureBit, pointBit] = unit < MAX_TEXTURE_UNITS ? [GL.TEXTURE_BIT, GL.POINT_BIT] : [0, 0];
+    return {
+      enabled: this.add(tables.unitSwitches, textureBit),
+      environment: this.add(tables.environment, textureBit, { hasOwnGetter }),
+      filterControl: this.add(tables.filterControl, GL.TEXTURE_BIT, { hasOwnGetter }),
+      spriteControl: this.add(tables.spriteControl, pointBit, { hasOwnGetter }),
+      generators: tables.generators.map((table) => this.add(table, textureBit, { hasOwnGetter })),
+    };
+  });
   readonly evaluation = this.add(tables.evaluation, GL.EVAL_BIT);
   /** For curves, then for surfaces. */
   readonly maps = [GL.MAP1_COLOR_4, GL.MAP2_COLOR_4].map((first) =>
@@ -101,7 +105,7 @@ export class StateRecords {
     { isClient = false, capability, hasOwnGetter }: Membership = {},
   ): Created<T> {
     const record = table.create();
-    this.groups[isClient ? "client" : "server"].push({ table, record, bit });
+    if (bit) this.groups[isClient ? "client" : "server"].push({ table, record, bit });
     for (const entry of table.entries) {
       const pname = entry.kind === "capability" ? (capability ?? entry.pname) : hasOwnGetter ? 0 : entry.pname;
       if (!pname) continue;

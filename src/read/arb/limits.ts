@@ -7,7 +7,7 @@ export const assemblyLimits = {
   addressRegisters: 1,
   /** Of environment parameters, and of local ones. */
   bankSize: 256,
-  textureImages: 16,
+  textureImages: 32,
   /** Lights, clip planes, sets of texture coordinates, program matrices and draw buffers. */
   units: 8,
 } as const;

@@ -239,6 +239,7 @@ describe("objects", () => {
         ["void f(); void main() { f(); gl_Position = gl_Vertex; }", white],
         [plainVertex, "varying float v; void main() { gl_FragColor = vec4(v); }"],
         ["uniform int u; " + plainVertex, "uniform float u; " + white],
+        ["varying float v; " + plainVertex, "varying float v; void main() { gl_FragColor = vec4(v); }"],
         ["oops", white],
       ];
       return [
@@ -308,6 +309,27 @@ describe("objects", () => {
       gl.uniform1i(b, 1);
       return [errors, before, validity()];
     }));
+
+  test("a stage samples as many textures as the limit says, and one more does not link", async () => {
+    const outcomes = await playOnBackends((gl) => {
+      const [most] = ask(gl, "getIntegerv", [gl.MAX_TEXTURE_IMAGE_UNITS]);
+      const summing = (count: number) => {
+        const terms = Array.from({ length: count }, (_, i) => `texture2D(t[${i}], vec2(0.5))`);
+        return `uniform sampler2D t[${count}]; void main() { gl_FragColor = ${terms.join(" + ")}; }`;
+      };
+      const units = Int32Array.from({ length: most }, (_, i) => 31 - i);
+      for (const unit of units) {
+        gl.activeTexture(gl.TEXTURE0 + unit);
+        gl.bindTexture(gl.TEXTURE_2D, 1 + unit);
+        gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 1, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, Uint8Array.of(1, 0, 0, 0));
+      }
+      gl.uniform1iv(gl.getUniformLocation(use(gl, undefined, summing(most)), "t"), most, units);
+      fill(gl, () => {});
+      return [most, readText(gl, "getProgramInfoLog", link(gl, undefined, summing(most + 1)))];
+    });
+    for (const { result, pixels } of outcomes)
+      expect(result).toEqual([pixels[0], expect.stringContaining(`more than ${pixels[0]} textures`)]);
+  });
 
   test("a log names the place and the fault", async () => {
     const outcomes = await playOnBackends((gl) =>
