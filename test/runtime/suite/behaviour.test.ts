@@ -9,10 +9,11 @@ import { inputs } from "./inputs.ts";
 import { lean } from "./lean.ts";
 import { mixedDraws } from "./mixed-draws.ts";
 import { overlap, work } from "./overlap.ts";
+import { raster } from "./raster.ts";
 import { refusals } from "./refusals.ts";
 import { reports } from "./reports.ts";
 
-const topics = { geometry, fragments, blending, inputs, bitmaps, overlap, mixedDraws, work, lean, refusals, reports };
+const topics = { geometry, raster, fragments, blending, inputs, bitmaps, overlap, mixedDraws, work, lean, refusals, reports };
 
 for (const [name, backend] of Object.entries(backends)) {
   describe(`on ${name}`, () => {
