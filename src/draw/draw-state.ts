@@ -167,7 +167,7 @@ export class DrawState {
       const block = this.resources[blocks[i]];
       if (block !== undefined && block.kind === "block" && block.update(this.batch)) this.#dirty |= BINDINGS;
     }
-    if (form.pulls) this.#notePulling(form, baseVertex);
+    if (form.pulls) this.#notePulling(form, form.assembles ? 0 : baseVertex);
     if (this.#dirty !== 0) this.#refresh(form);
     draw.form = form;
     draw.pipeline = form.pipeline;

@@ -91,8 +91,9 @@ function* readCounts(batch: Batch, draw: DrawRecord): Waiting<DrawRecord> {
 const needsList = ({ device }: Batch, draw: DrawRecord): boolean =>
   draw.form.assembles || (device.capabilities.openGlPrimitives && draw.indexBuffer !== undefined && mayBeCutUp(draw));
 
+/** A shader that pulls adds the base vertex itself, unless the indices are being rewritten anyway. */
 const needsRebase = ({ device }: Batch, draw: DrawRecord): boolean =>
-  draw.baseVertex !== 0 && !draw.form.pulls && !device.capabilities.baseVertex;
+  draw.baseVertex !== 0 && (draw.form.pulls ? draw.form.assembles : !device.capabilities.baseVertex);
 
 export function needsRewrite(batch: Batch, draw: DrawRecord): boolean {
   if (draw.native) return draw.form.assembles || draw.form.pulls || mayBeCutUp(draw);

@@ -37,7 +37,8 @@ const pullsVertices = ({ draw }: DrawVariant): boolean => draw.buffers !== undef
 const withoutBias = (given: GPUDepthStencilState | undefined): GPUDepthStencilState | undefined =>
   given && { ...given, depthBias: 0, depthBiasSlopeScale: 0 };
 
-const largestPoint = ({ pointSize, point }: State): number => pointSize?.max || (point ? LARGEST_OPENGL_POINT : 0);
+const largestPoint = ({ pointSize, point }: State): number =>
+  Math.max(pointSize?.min ?? 0, pointSize?.max || (point ? LARGEST_OPENGL_POINT : 0));
 
 /** A pipeline for one kind of indices, with what recording and playing need to know about it. */
 export class PipelineForm {

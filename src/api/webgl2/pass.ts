@@ -151,8 +151,12 @@ export class Pass implements RenderPass {
     this.#framebuffer.checkFormats(targets);
     if (pipeline.depth) this.#framebuffer.checkHas("depth");
     if (pipeline.stencil) this.#framebuffer.checkHas("stencil");
-    if ((pointSize?.min ?? 0) > largestPoint) {
-      failField("state", "pointSize.min", `This context draws no point larger than ${largestPoint}.`);
+    if (!form.pulls && form.corners === 1 && (pointSize?.min ?? 0) > largestPoint) {
+      failField(
+        "state",
+        "pointSize.min",
+        `This context draws no point larger than ${largestPoint}. For quads instead, make the pipeline with a larger pointSize.max.`,
+      );
     }
     this.#inputs.bindResources(form, this.#pipeline!.wrapped, drawsBitmaps);
     this.#used.add(pipeline);

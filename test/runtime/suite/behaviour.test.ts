@@ -13,7 +13,20 @@ import { raster } from "./raster.ts";
 import { refusals } from "./refusals.ts";
 import { reports } from "./reports.ts";
 
-const topics = { geometry, raster, fragments, blending, inputs, bitmaps, overlap, mixedDraws, work, lean, refusals, reports };
+const topics = {
+  geometry,
+  raster,
+  fragments,
+  blending,
+  inputs,
+  bitmaps,
+  overlap,
+  mixedDraws,
+  work,
+  lean,
+  refusals,
+  reports,
+};
 
 for (const [name, backend] of Object.entries(backends)) {
   describe(`on ${name}`, () => {

@@ -32,14 +32,25 @@ export function raster({ draw }: Backend) {
       ["setIndexBuffer", { indices: [9, 0, 1, 9], format: "uint16" }, "uint16"],
       ["drawIndexed", 3, 2, 1, 1, 1],
     ];
-    const stroke = lines([[9, 9], [0, 1], [2, 1]], { state: { ...plain, lineWidth: 2 }, uniforms: { instanceStep: [2, 3] }, calls });
+    const stroke = lines(
+      [
+        [9, 9],
+        [0, 1],
+        [2, 1],
+      ],
+      { state: { ...plain, lineWidth: 2 }, uniforms: { instanceStep: [2, 3] }, calls },
+    );
     expect(await textOf(stroke)).toBe("....11.. ....11.. ........ ..11.... ..11.... ........ ........ ........");
   });
 
   test.each([plain, xor])("a pattern runs on round a loop, and starts again after a restart", async (state) => {
     const position = [...square, [3, 3.5], [5, 3.5]];
     const lineStipple = { factor: 1, pattern: 0x00f1 };
-    const stroke = lines(position, { topology: "line-loop", indices: [0, 1, 2, 3, 0xffff, 4, 5], indexFormat: "uint16" });
+    const stroke = lines(position, {
+      topology: "line-loop",
+      indices: [0, 1, 2, 3, 0xffff, 4, 5],
+      indexFormat: "uint16",
+    });
     expect(await textOf({ ...stroke, state: { ...state, lineStipple } })).toBe(
       "........ ........ .1...... ........ ...1..1. ......1. .1...11. ........",
     );
@@ -59,7 +70,13 @@ export function raster({ draw }: Backend) {
   });
 
   test("with multisampling, a line is a rectangle of its exact width", async () => {
-    const stroke = lines([[0, 4], [8, 4]], { state: { ...plain, lineWidth: 3, lineSmooth: true }, constants: { color: red(14) } });
+    const stroke = lines(
+      [
+        [0, 4],
+        [8, 4],
+      ],
+      { state: { ...plain, lineWidth: 3, lineSmooth: true }, constants: { color: red(14) } },
+    );
     const { text } = await draw({ sampleCount: 4, strokes: [stroke] });
     expect(text.map((row) => row[3]).join("")).toBe("..7ee7..");
   });
