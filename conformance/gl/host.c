@@ -53,8 +53,6 @@ static void display(void) {
   piglit_dispatch_default_init(PIGLIT_DISPATCH_GL);
   if (config->window_samples > 1) glGetIntegerv(GL_SAMPLES, &samples);
   if (config->window_samples > 1 && samples < config->window_samples) report_unsupported("That many samples");
-  if (!config->supports_gl_compat_version || config->supports_gl_compat_version > piglit_get_gl_version())
-    report_unsupported("That version of OpenGL");
 
   config->init(test_argc, test_argv);
   piglit_report_result(config->display());
@@ -66,6 +64,8 @@ static void run_test(struct piglit_gl_framework **unused, int argc, char *argv[]
   int no_arguments = 1;
   test_argc = argc;
   test_argv = argv;
+  if (!config->supports_gl_compat_version || config->supports_gl_compat_version > 21)
+    report_unsupported("That version of OpenGL");
 
   glutInit(&no_arguments, argv);
   glutInitWindowSize(config->window_width, config->window_height);

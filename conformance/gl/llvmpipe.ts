@@ -10,29 +10,24 @@ import type { GlCase } from "./catalogue.ts";
 import { extensions } from "./extensions.ts";
 import { readVerdict, type Verdict } from "./verdict.ts";
 
-const TIMEOUT = 300_000;
+/** Seconds of CPU, so that a busy machine gives the same baseline. */
+const TIME_LIMIT = 60;
 
-/** Mesa ignores the names that it does not know, so every other extension of the registry is turned off. */
-function mesaEnvironment(piglit: string) {
-  const registry = readFileSync(join(piglit, "registry/gl.xml"), "utf8");
-  const others = [...registry.matchAll(/<extension name="(\w+)"/g)].filter(([, name]) => !extensions.includes(name));
-  return {
-    GALLIUM_DRIVER: "llvmpipe",
-    LIBGL_ALWAYS_SOFTWARE: "1",
-    LP_NUM_THREADS: "0",
-    MESA_GL_VERSION_OVERRIDE: "2.1",
-    MESA_GLSL_VERSION_OVERRIDE: "120",
-    MESA_EXTENSION_OVERRIDE: others.map(([, name]) => `-${name}`).join(" "),
-    SHOWN_EXTENSIONS: extensions.join(" "),
-  };
-}
+const asOpenGl21 = {
+  GALLIUM_DRIVER: "llvmpipe",
+  LIBGL_ALWAYS_SOFTWARE: "1",
+  LP_NUM_THREADS: "0",
+  MESA_GL_VERSION_OVERRIDE: "2.1",
+  MESA_GLSL_VERSION_OVERRIDE: "120",
+  SHOWN_EXTENSIONS: extensions.join(" "),
+};
 
 function runNatively({ program, args }: GlCase, cwd: string, env: NodeJS.ProcessEnv) {
   const folder = buildFolder("native");
-  const options = { cwd, env, timeout: TIMEOUT, maxBuffer: 2 ** 28 };
+  const command = [`--cpu=${TIME_LIMIT}`, join(folder, "host"), join(folder, `${program}.so`), ...args, "-auto"];
   return new Promise<Verdict["result"]>((resolve) =>
-    execFile(join(folder, "host"), [join(folder, `${program}.so`), ...args, "-auto"], options, (error, stdout) =>
-      resolve(error?.killed ? "timeout" : readVerdict(stdout).result),
+    execFile("prlimit", command, { cwd, env, maxBuffer: 2 ** 28 }, (error, stdout) =>
+      resolve(error?.signal === "SIGKILL" ? "timeout" : readVerdict(stdout).result),
     ),
   );
 }
@@ -45,7 +40,7 @@ async function runAll(piglit: string, cases: GlCase[]) {
   const job = async () => {
     const server = spawn("Xvfb", ["-displayfd", "1", "-noreset", "-screen", "0", "2048x2048x24"]);
     try {
-      const env = { ...process.env, ...mesaEnvironment(piglit), DISPLAY: `:${await once(server.stdout, "data")}`.trim() };
+      const env = { ...process.env, ...asOpenGl21, DISPLAY: `:${await once(server.stdout, "data")}`.trim() };
       for (let item; (item = waiting.shift()); ) {
         results[item.name] = await runNatively(item, piglit, env);
         if (waiting.length % 100 === 0) console.error(`llvmpipe: ${cases.length - waiting.length} of ${cases.length}`);
