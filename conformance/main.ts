@@ -7,12 +7,12 @@ import { runBatches, type Batch } from "./pool.ts";
 import { causes, table, type Result } from "./report.ts";
 import { sample } from "./sample.ts";
 import type { Case, Suite } from "./suite.ts";
-import { suites } from "./suites/index.ts";
+import { glSuites, shaderSuites, suites } from "./suites/index.ts";
 
-const usage = `Usage: npm run conformance -- [options] [pattern...]
+const usage = `Usage: npm run conformance -- [gl] [options] [pattern...]
 
 Runs the cases whose names match any of the patterns, or all of them. It fails unless each passes, or fails as the
-lists in conformance/expected say that it does.
+lists in conformance/expected say that it does. With "gl" first, the cases are piglit's C tests of OpenGL.
 
   --suite PATTERN  only the suites whose names match
   --sample N       at most N cases of each suite
@@ -53,10 +53,12 @@ function readOptions() {
   };
   const earlier: Result[] | undefined = values.retry && JSON.parse(readFileSync(values.retry, "utf8"));
   const failed = earlier?.filter(({ status }) => status === "fail" || status === "crash");
+  const isGl = positionals[0] === "gl";
   return {
     ...values,
+    suites: isGl ? glSuites : shaderSuites,
     suite: new RegExp(values.suite ?? ""),
-    pattern: new RegExp(positionals.join("|")),
+    pattern: new RegExp(positionals.slice(isGl ? 1 : 0).join("|")),
     retry: failed && new Set(failed.map(({ suite, name }) => `${suite} ${name}`)),
     sample: count("sample", Infinity),
     list: count("list", 3),
@@ -95,8 +97,8 @@ function progressOf(total: number) {
 async function main(options: ReturnType<typeof readOptions>) {
   const batches: Batch[] = [];
   const surprises: string[] = [];
-  for (const suite of suites.filter(({ name }) => options.suite.test(name))) {
-    const cases = await suite.cases();
+  for (const suite of options.suites.filter(({ name }) => options.suite.test(name))) {
+    const cases = await suite.cases(options.pattern);
     surprises.push(...staleEntries(expectations, suite.name, cases));
     batches.push(...batchesOf(suite, cases, options));
   }

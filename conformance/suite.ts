@@ -19,8 +19,8 @@ export interface Suite<Item extends Case = Case> {
   name: string;
   /** How many cases a worker takes at once. */
   batchSize: number;
-  /** Gets whatever files it lacks. Cases are sent to workers as JSON. */
-  cases(): Promise<Item[]>;
+  /** Gets whatever files it lacks for the cases whose names match. Cases are sent to workers as JSON. */
+  cases(wanted?: RegExp): Promise<Item[]>;
   run(cases: Item[]): Promise<Outcome[]>;
 }
 

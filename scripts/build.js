@@ -4,6 +4,7 @@ import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { isAbsolute } from "node:path";
 import { build } from "rolldown";
+import { buildEmscripten } from "./build-emscripten.js";
 
 const { exports, bin } = JSON.parse(readFileSync("package.json", "utf8"));
 const outputs = [...Object.values(exports).map((entry) => entry.default), bin.unfixed].filter(Boolean);
@@ -43,6 +44,7 @@ await build({
     sourcemap: true,
   },
 });
+await buildEmscripten("dist/emscripten");
 chmodSync(bin.unfixed, 0o755);
 if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, [createRequire(import.meta.url).resolve("typescript/bin/tsc")], { stdio: "inherit" });

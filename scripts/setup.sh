@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the npm and Debian packages that `npm test` needs. It does nothing when they are all there.
+# Any arguments are further Debian packages.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -10,6 +11,8 @@ packages=(
   gcc libc6-dev libvulkan-dev # the Vulkan host
   libgl-dev # the headers that OpenGL enum values are checked against
   libosmesa6 khronos-api # llvmpipe as OpenGL 2.1, and gl.xml, which unfixed/gl is compared with
+  emscripten make # the C programs, and clang for the example that has no Emscripten
+  "$@"
 )
 
 missing=()

@@ -1,5 +1,6 @@
 // What builds C for the tests, the conformance run and the ports: Debian's sources, either Emscripten, and make.
 import { execFileSync, spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
@@ -8,6 +9,9 @@ import { fileURLToPath } from "node:url";
 import { cached } from "../conformance/corpus/cache.ts";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** A short name for some texts, which changes when they do. */
+export const digest = (...texts: string[]) => createHash("sha1").update(texts.join()).digest("hex").slice(0, 8);
 
 /** The folder of a Debian package's upstream source, which is fetched once. */
 export function debianSource(suite: "bookworm" | "trixie", name: string) {

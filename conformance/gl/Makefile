@@ -1,5 +1,5 @@
 # Builds piglit's tests in the current folder, each as a shared object, and the host that loads them.
-# It takes PIGLIT, the source folder, and TARGET, native or wasm. programs.mk says which objects each test needs.
+# PIGLIT is the source folder, TARGET is native or wasm, and PROGRAMS is a file of the objects that each test needs.
 here := $(dir $(lastword $(MAKEFILE_LIST)))
 tests := $(PIGLIT)/tests
 
@@ -26,7 +26,7 @@ generated := config.h piglit-dispatch-gen.h $(notdir $(patsubst %.bin,%.h,$(wild
 
 .SECONDARY:
 .DELETE_ON_ERROR:
-include programs.mk
+include $(PROGRAMS)
 
 config.h:
 	printf '#define HAVE_%s 1\n' ASPRINTF FFS STRCHRNUL STRNDUP HTOBE32 HTOLE16 HTOLE32 HTOLE64 FCNTL_H SYS_STAT_H \
@@ -69,10 +69,11 @@ host: $(host_objects)
 exports.txt: $(programs:%=%.so)
 	llvm-nm-14 --undefined-only --format=just-symbols $(objects) | grep -v '^$$\|:$$' | sort -u > needed.txt
 	llvm-nm-14 --defined-only --extern-only --format=just-symbols $(objects) | sort -u | comm -23 needed.txt - | \
-	  grep -v '^__\(stack_pointer\|memory_base\|table_base\|indirect_function_table\|dso_handle\)$$' | \
-	  sed 's/^/_/; $$a _main' > $@
+	  grep -v '^__\(stack_pointer\|memory_base\|table_base\|indirect_function_table\|dso_handle\)$$' > imports.txt
+	sed 's/^/_/; $$a _main' imports.txt > $@
 %/host.js: $(host_objects) exports.txt
 	echo "Linking the host"
 	em++ $(host_objects) $(UNFIXED_FLAGS) -sMAIN_MODULE=2 -sEXPORTED_FUNCTIONS=@exports.txt -sWASM_BIGINT -sASSERTIONS=0 \
+	  -sDEFAULT_LIBRARY_FUNCS_TO_INCLUDE=@imports.txt \
 	  -sMODULARIZE -sEXPORT_NAME=createHost -sEXPORTED_RUNTIME_METHODS=FS,ENV -sENVIRONMENT=web \
 	  -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=32MB -sTOTAL_STACK=16MB -o $@

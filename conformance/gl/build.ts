@@ -1,11 +1,10 @@
 // Builds piglit's tests for llvmpipe or for a page, into a folder under `.cache` that later runs reuse.
-import { createHash } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { emscriptenEnvironment, make, root } from "../../scripts/toolchain.ts";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { libraryTexts } from "../../scripts/build-emscripten.js";
+import { digest, emscriptenEnvironment, make, root } from "../../scripts/toolchain.ts";
+import { linkerFlags } from "../../src/cli/emcc-flags.ts";
 import { listSources, type GlCase } from "./catalogue.ts";
-
-export const digest = (...texts: string[]) => createHash("sha1").update(texts.join()).digest("hex").slice(0, 8);
 
 export const buildFolder = (target: "native" | "wasm") => join(root, ".cache/piglit-gl", target);
 
@@ -22,7 +21,23 @@ export async function buildTests(piglit: string, target: "native" | "wasm", case
   ];
   const folder = buildFolder(target);
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "programs.mk"), `${rules.join("\n")}\n`);
-  const variables = [`PIGLIT=${piglit}`, `TARGET=${target}`];
+  const list = `programs-${digest(...rules)}.mk`;
+  if (!existsSync(join(folder, list))) writeFileSync(join(folder, list), `${rules.join("\n")}\n`);
+  const variables = [`PIGLIT=${piglit}`, `TARGET=${target}`, `PROGRAMS=${list}`];
   await make("conformance/gl/Makefile", folder, [...variables, "tests", ...args], emscriptenEnvironment("3"));
+}
+
+/** The page's host is linked with the library's link-time half, so each version of that has a host of its own. */
+export async function hostFolder() {
+  const library = (await libraryTexts()).complete;
+  return { path: join(buildFolder("wasm"), `host-${digest(library, ...linkerFlags)}`), library };
+}
+
+/** The runtime is left out of the link. The page loads it from the source, so a change to OpenGL needs no build. */
+export async function buildForPage(piglit: string, cases: GlCase[]) {
+  const { path, library } = await hostFolder();
+  mkdirSync(path, { recursive: true });
+  writeFileSync(join(path, "library.js"), library);
+  const flags = [`--js-library=${join(path, "library.js")}`, ...linkerFlags];
+  await buildTests(piglit, "wasm", cases, [`${basename(path)}/host.js`, `UNFIXED_FLAGS=${flags.join(" ")}`]);
 }

@@ -1,14 +1,14 @@
 // The baseline: which of piglit's tests llvmpipe passes when it is OpenGL 2.1 with only the extensions that count.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { cached } from "../corpus/cache.ts";
-import { buildFolder, buildTests, digest } from "./build.ts";
+import { digest } from "../../scripts/toolchain.ts";
+import { buildFolder, buildTests } from "./build.ts";
 import type { GlCase } from "./catalogue.ts";
 import { extensions } from "./extensions.ts";
-import { readVerdict, type Verdict } from "./verdict.ts";
+import { readResult, type Result } from "./result.ts";
 
 /** Seconds of CPU, so that a busy machine gives the same baseline. */
 const TIME_LIMIT = 60;
@@ -25,39 +25,42 @@ const asOpenGl21 = {
 function runNatively({ program, args }: GlCase, cwd: string, env: NodeJS.ProcessEnv) {
   const folder = buildFolder("native");
   const command = [`--cpu=${TIME_LIMIT}`, join(folder, "host"), join(folder, `${program}.so`), ...args, "-auto"];
-  return new Promise<Verdict["result"]>((resolve) =>
+  return new Promise<Result>((resolve) =>
     execFile("prlimit", command, { cwd, env, maxBuffer: 2 ** 28 }, (error, stdout) =>
-      resolve(error?.signal === "SIGKILL" ? "timeout" : readVerdict(stdout).result),
+      resolve(error?.signal === "SIGKILL" ? "timeout" : readResult(stdout)),
     ),
   );
 }
 
-async function runAll(piglit: string, cases: GlCase[]) {
+/** Runs the cases, on several displays because windows on one would overlap. */
+async function runAll(piglit: string, cases: GlCase[], keep: (name: string, result: Result) => void) {
   await buildTests(piglit, "native", cases, ["host"]);
-  // Windows overlap, so each job has a display of its own.
-  const results: Record<string, Verdict["result"]> = {};
   const waiting = [...cases];
   const job = async () => {
     const server = spawn("Xvfb", ["-displayfd", "1", "-noreset", "-screen", "0", "2048x2048x24"]);
     try {
       const env = { ...process.env, ...asOpenGl21, DISPLAY: `:${await once(server.stdout, "data")}`.trim() };
       for (let item; (item = waiting.shift()); ) {
-        results[item.name] = await runNatively(item, piglit, env);
-        if (waiting.length % 100 === 0) console.error(`llvmpipe: ${cases.length - waiting.length} of ${cases.length}`);
+        if (waiting.length % 100 === 99) console.error(`llvmpipe has ${waiting.length + 1} tests to go`);
+        keep(item.name, await runNatively(item, piglit, env));
       }
     } finally {
       server.kill();
     }
   };
-  await Promise.all(Array.from({ length: availableParallelism() }, job));
-  return results;
+  await Promise.all(Array.from({ length: Math.min(cases.length, availableParallelism()) }, job));
 }
 
-/** llvmpipe's result for each case, by name. The first call runs them all, and later ones read what it kept. */
-export async function llvmpipeResults(piglit: string, cases: GlCase[]): Promise<Record<string, Verdict["result"]>> {
-  const key = digest(...extensions, ...cases.map(({ name }) => name));
-  const folder = await cached(`piglit-gl/llvmpipe-${key}`, async (folder) =>
-    writeFileSync(join(folder, "results.json"), JSON.stringify(await runAll(piglit, cases), null, 1)),
-  );
-  return JSON.parse(readFileSync(join(folder, "results.json"), "utf8"));
+/** llvmpipe's results by name, with those of these cases among them. Each is kept, so no case is run twice. */
+export async function llvmpipeResults(piglit: string, cases: GlCase[]): Promise<Map<string, Result>> {
+  const file = join(buildFolder("native"), `llvmpipe-${digest(...extensions)}.jsonl`);
+  const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n").filter(Boolean) : [];
+  const results = new Map<string, Result>(lines.map((line) => JSON.parse(line)));
+  const unknown = cases.filter(({ name }) => !results.has(name));
+  if (unknown.length > 0)
+    await runAll(piglit, unknown, (name, result) => {
+      results.set(name, result);
+      appendFileSync(file, `${JSON.stringify([name, result])}\n`);
+    });
+  return results;
 }

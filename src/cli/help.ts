@@ -1,4 +1,5 @@
 import { flagGroups } from "../files/flags.ts";
+import { emccFlags } from "./emcc-flags.ts";
 
 const usage = `unfixed compiles fixed-function state into your shaders.
 
@@ -7,6 +8,7 @@ Usage:
   unfixed explain FILE... [flags]   say what went to the shader, what to hardware, and why
   unfixed build MANIFEST [--out FOLDER]
                                     lower every shader and state of a manifest to files
+  unfixed emcc-flags [flags]        print the flags that link an Emscripten program with OpenGL 2.1
   unfixed --help | --version
 
 FILE is GLSL or WGSL, or - for standard input. Its stage comes from its name (a.vert, a.frag) or its text.
@@ -17,7 +19,7 @@ Example:
 const FLAG_WIDTH = 38;
 
 export function help(): string {
-  const groups = Object.entries(flagGroups).map(([title, group]) => {
+  const groups = Object.entries({ ...flagGroups, "For emcc-flags": emccFlags }).map(([title, group]) => {
     const rows = Object.entries(group).map(
       ([name, flag]) => `  ${`--${name} ${flag.value ?? ""}`.padEnd(FLAG_WIDTH)} ${flag.help}`,
     );

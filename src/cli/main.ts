@@ -7,6 +7,7 @@ import { Files } from "../files/text.ts";
 import { UnfixedError } from "../index.ts";
 import { didYouMean, failField } from "../internal.ts";
 import { build } from "./build.ts";
+import { emccFlags, printEmccFlags } from "./emcc-flags.ts";
 import { explain } from "./explain.ts";
 import { help } from "./help.ts";
 import { lower } from "./lower.ts";
@@ -21,11 +22,12 @@ const commands = new Map<string, (given: Given, paths: string[]) => void>([
     (given, paths) => process.stdout.write(explain(lowerRequest(new Files(), requestOf(given), paths, warn))),
   ],
   ["build", build],
+  ["emcc-flags", printEmccFlags],
 ]);
 
 function main(args: string[]): void {
   const options = Object.fromEntries(
-    [...flags].map(([name, { value }]) => [name, { type: value ? "string" : "boolean" } as const]),
+    [...flags, ...Object.entries(emccFlags)].map(([name, { value }]) => [name, { type: value ? "string" : "boolean" } as const]),
   );
   const short = {
     help: { type: "boolean", short: "h" },

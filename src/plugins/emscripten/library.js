@@ -19,7 +19,7 @@
 
   /** Removes entries with their dependencies, signatures and other annotations. */
   function remove(matches) {
-    for (const key of Object.keys(library)) if (matches(key.replace(/(?<=.)__[a-z0-9]+$/, ""))) delete library[key];
+    for (const key of Object.keys(library)) if (matches(key.replace(/(?<=.)(__[a-z0-9]+)+$/, ""))) delete library[key];
   }
 
   /** Those of the names that are in this version's library. Older versions always have the rest. */
