@@ -3,7 +3,15 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { cached } from "../conformance/corpus/cache.ts";
 import { debianSource, emscriptenEnvironment, root } from "../scripts/toolchain.ts";
-import { backendOf, backends, compile, expectScene, newFolder, open, run } from "../test/plugins/emscripten/programs.ts";
+import {
+  backendOf,
+  backends,
+  compile,
+  expectScene,
+  newFolder,
+  open,
+  run,
+} from "../test/plugins/emscripten/programs.ts";
 import type { Colors } from "../test/plugins/emscripten/watch.ts";
 import { buildGallery, site } from "./build.ts";
 import { startRace } from "./visit.ts";
@@ -13,10 +21,15 @@ describe("from a tarball installed in an empty folder", () => {
   beforeAll(async () => {
     await run("npm", ["pack", "--ignore-scripts", "--pack-destination", folder], { cwd: root });
     writeFileSync(join(folder, "package.json"), "{}");
-    await run("npm", ["install", "--offline", `./${readdirSync(folder).find((name) => name.endsWith(".tgz"))}`], { cwd: folder });
+    await run("npm", ["install", "--offline", `./${readdirSync(folder).find((name) => name.endsWith(".tgz"))}`], {
+      cwd: folder,
+    });
   }, 600_000);
 
-  const hasGears = (colors: Colors) => [/^[^0].[0-2].00$/, /^00[^0].[0-3].$/, /^[1-4].[1-4].[^0-4].$/].every((gear) => [...colors.keys()].some((color) => gear.test(color)));
+  const hasGears = (colors: Colors) =>
+    [/^[^0].[0-2].00$/, /^00[^0].[0-3].$/, /^[1-4].[1-4].[^0-4].$/].every((gear) =>
+      [...colors.keys()].some((color) => gear.test(color)),
+    );
 
   test.each(["3", "4"])("one line builds gears.c with Emscripten %s, and it turns", async (version) => {
     const demos = join(await debianSource("trixie", "mesa-demos"), "src");
@@ -45,7 +58,8 @@ test("SDL2 gets a context, at the screen's pixel ratio", async () => {
   await compile(folder, "sdl.c", "-sUSE_SDL=2 -sALLOW_MEMORY_GROWTH", "", env);
   for (const backend of backends) {
     const program = await open(folder, `index.html?unfixed-backend=${backend}`, { deviceScaleFactor: 2 });
-    for (const line of ["version 2.1, depth 24, stencil 8", "found: 0.5 1 1 0", "read 255 0 0"]) await program.printed(line);
+    for (const line of ["version 2.1, depth 24, stencil 8", "found: 0.5 1 1 0", "read 255 0 0"])
+      await program.printed(line);
     await expectScene(program);
     expect(await program.page.locator("canvas").getAttribute("width")).toBe("400");
   }

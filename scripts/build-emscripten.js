@@ -15,12 +15,14 @@ async function bundle(name, output) {
 const globals = { complete: "unfixedRuntime", fixed: "unfixedFixedRuntime" };
 
 /** `kind` is "complete" or "fixed". */
-export const runtimeText = (kind, minify) => bundle(`runtime-${kind}.ts`, { format: "iife", name: globals[kind], minify });
+export const runtimeText = (kind, minify) =>
+  bundle(`runtime-${kind}.ts`, { format: "iife", name: globals[kind], minify });
 
 export async function libraryTexts() {
   const { names } = await import(`data:text/javascript,${encodeURIComponent(await bundle("names.ts", {}))}`);
   const library = readFileSync(source("library.js"), "utf8");
-  const textFor = (global) => `var unfixedNames = ${JSON.stringify(names)};\nvar unfixedRuntimeName = "${global}";\n${library}`;
+  const textFor = (global) =>
+    `var unfixedNames = ${JSON.stringify(names)};\nvar unfixedRuntimeName = "${global}";\n${library}`;
   return { complete: textFor(globals.complete), fixed: textFor(globals.fixed) };
 }
 

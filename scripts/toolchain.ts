@@ -46,6 +46,9 @@ export function emscriptenEnvironment(version = process.env.EMSCRIPTEN_VERSION ?
 /** Runs a Makefile in a folder, on every core. Its messages go to standard error. */
 export async function make(makefile: string, folder: string, args: string[], env = process.env) {
   const options = ["--silent", `--jobs=${availableParallelism()}`, `--file=${join(root, makefile)}`];
-  const [status] = await once(spawn("make", [...options, ...args], { cwd: folder, env, stdio: ["ignore", 2, 2] }), "exit");
+  const [status] = await once(
+    spawn("make", [...options, ...args], { cwd: folder, env, stdio: ["ignore", 2, 2] }),
+    "exit",
+  );
   if (status !== 0) throw new Error(`${makefile} failed in ${folder}.`);
 }

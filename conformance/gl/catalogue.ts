@@ -17,7 +17,8 @@ from tests.opengl import profile, PiglitGLTest
 tests = profile.test_list.items()
 print(json.dumps([[name, test._command] for name, test in tests if type(test) is PiglitGLTest and not test.require_platforms]))`;
 
-const generalGroups = /^(gl-(1\.\d|2\.\d)|glsl-1\.[12]0|shaders|hiz|security|fast_color_clear|object namespace pollution)$/;
+const generalGroups =
+  /^(gl-(1\.\d|2\.\d)|glsl-1\.[12]0|shaders|hiz|security|fast_color_clear|object namespace pollution)$/;
 const extensionGroups = new Set(extensions.map((name) => name.slice("GL_".length).toLowerCase()));
 
 /** Every test of OpenGL 1.0 to 2.1 and of the extensions that count, named like `gl-1.0/gl-1.0-rastercolor`. */
@@ -27,7 +28,10 @@ export function listCases(piglit: string): GlCase[] {
   const listed = execFileSync("/usr/bin/python3", ["-c", listProfile], { cwd: piglit, maxBuffer: 2 ** 26 });
   return (JSON.parse(`${listed}`) as [string, string[]][])
     .map(([path, [program, ...args]]) => {
-      const parts = path.replace(/^spec@/, "").replace("!opengl ", "gl-").split("@");
+      const parts = path
+        .replace(/^spec@/, "")
+        .replace("!opengl ", "gl-")
+        .split("@");
       return { group: parts[0], name: parts.join("/"), program, args };
     })
     .filter(({ group, program }) => (generalGroups.test(group) || extensionGroups.has(group)) && sources.has(program));
@@ -36,7 +40,9 @@ export function listCases(piglit: string): GlCase[] {
 /** Each program's source files, from `tests/`. A library that a folder declares is linked into all its programs. */
 export function listSources(piglit: string): Map<string, string[]> {
   const tests = join(piglit, "tests");
-  const lists = readdirSync(tests, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith("CMakeLists.gl.txt"));
+  const lists = readdirSync(tests, { recursive: true, encoding: "utf8" }).filter((path) =>
+    path.endsWith("CMakeLists.gl.txt"),
+  );
   const programs = lists.flatMap((list) => {
     const text = readFileSync(join(tests, list), "utf8").replaceAll("${piglit_target_api}", "gl");
     const targets = (kind: string) =>

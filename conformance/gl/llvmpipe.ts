@@ -40,7 +40,7 @@ async function runAll(piglit: string, cases: GlCase[], keep: (name: string, resu
     const server = spawn("Xvfb", ["-displayfd", "1", "-noreset", "-screen", "0", "2048x2048x24"]);
     try {
       const env = { ...process.env, ...asOpenGl21, DISPLAY: `:${await once(server.stdout, "data")}`.trim() };
-      for (let item; (item = waiting.shift()); ) {
+      for (let item; (item = waiting.shift());) {
         if (waiting.length % 100 === 99) console.error(`llvmpipe has ${waiting.length + 1} tests to go`);
         keep(item.name, await runNatively(item, piglit, env));
       }

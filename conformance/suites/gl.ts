@@ -26,7 +26,10 @@ async function prepare(wanted: RegExp) {
 function outcomeOf(result: Result, log: string): Outcome {
   if (result === "pass") return { status: "pass" };
   const lines = log.split("\n").filter((line) => line.trim() && !/PIGLIT: (?!.*subtest.*"fail")/.test(line));
-  const start = Math.max(0, lines.findIndex((line) => /^Crashed|fail|probe|error|expected/i.test(line)));
+  const start = Math.max(
+    0,
+    lines.findIndex((line) => /^Crashed|fail|probe|error|expected/i.test(line)),
+  );
   const detail = lines.slice(start, start + 4).map((line) => line.trim());
   return { status: result === "crash" ? "crash" : "fail", cause: result, detail: detail.join(" | ").slice(0, 400) };
 }

@@ -22,7 +22,9 @@ const refuse = (message: string): never => failField(FLAGS_FILE, "", message);
 /** A shell splits what `$(...)` prints at spaces and expands its wildcards, and no quoting can prevent that. */
 function asOneWord(path: string): string {
   const word = [path, relative("", path)].find((each) => !/[\s*?[]/.test(each));
-  return word ?? refuse(`A shell would split the path "${path}". Run this in the project that unfixed is installed in.`);
+  return (
+    word ?? refuse(`A shell would split the path "${path}". Run this in the project that unfixed is installed in.`)
+  );
 }
 
 export function printEmccFlags(given: [string, string | undefined][], paths: string[]): void {

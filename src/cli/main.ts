@@ -27,7 +27,10 @@ const commands = new Map<string, (given: Given, paths: string[]) => void>([
 
 function main(args: string[]): void {
   const options = Object.fromEntries(
-    [...flags, ...Object.entries(emccFlags)].map(([name, { value }]) => [name, { type: value ? "string" : "boolean" } as const]),
+    [...flags, ...Object.entries(emccFlags)].map(([name, { value }]) => [
+      name,
+      { type: value ? "string" : "boolean" } as const,
+    ]),
   );
   const short = {
     help: { type: "boolean", short: "h" },

@@ -72,27 +72,27 @@
 
     // What Emscripten's SDL 1, GLFW and HTML5 libraries use of its WebGL library.
     $GL__deps: ["$unfixed", "$GLctx"],
-$GL: {
-    contexts: [],
-    createContext: function (canvas, attributes) {
-      // SDL 1 does not pass on SDL_GL_DOUBLEBUFFER.
-      attributes["doubleBuffer"] = typeof SDL !== "object" || SDL.glAttributes[5] !== 0;
-      GL.contexts = unfixed["bridge"]["contexts"];
-      return unfixed["bridge"]["createContext"](canvas, attributes);
+    $GL: {
+      contexts: [],
+      createContext: function (canvas, attributes) {
+        // SDL 1 does not pass on SDL_GL_DOUBLEBUFFER.
+        attributes["doubleBuffer"] = typeof SDL !== "object" || SDL.glAttributes[5] !== 0;
+        GL.contexts = unfixed["bridge"]["contexts"];
+        return unfixed["bridge"]["createContext"](canvas, attributes);
+      },
+      getContext: function (handle) {
+        return GL.contexts[handle];
+      },
+      makeContextCurrent: function (handle) {
+        GL.currentContext = GL.contexts[handle];
+        Module["ctx"] = GLctx = GL.currentContext && GL.currentContext["GLctx"];
+        return unfixed["bridge"]["makeContextCurrent"](handle);
+      },
+      deleteContext: function (handle) {
+        if (GL.currentContext === GL.contexts[handle]) GL.makeContextCurrent(0);
+        unfixed["bridge"]["deleteContext"](handle);
+      },
     },
-    getContext: function (handle) {
-      return GL.contexts[handle];
-    },
-    makeContextCurrent: function (handle) {
-      GL.currentContext = GL.contexts[handle];
-      Module["ctx"] = GLctx = GL.currentContext && GL.currentContext["GLctx"];
-      return unfixed["bridge"]["makeContextCurrent"](handle);
-    },
-    deleteContext: function (handle) {
-      if (GL.currentContext === GL.contexts[handle]) GL.makeContextCurrent(0);
-      unfixed["bridge"]["deleteContext"](handle);
-    },
-},
     $GLctx: undefined,
     $webglGetExtensions__deps: ["$GL"],
     $webglGetExtensions: function () {

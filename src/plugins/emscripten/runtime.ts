@@ -21,7 +21,11 @@ export interface Runtime {
 export function createRuntime(host: Host, readers: Readers | undefined): Runtime {
   const contexts = new Contexts(host);
   return {
-    functions: { ...bridgeFunctions(host, contexts), ...eglFunctions(host, contexts), ...glutFunctions(host, contexts) },
+    functions: {
+      ...bridgeFunctions(host, contexts),
+      ...eglFunctions(host, contexts),
+      ...glutFunctions(host, contexts),
+    },
     bridge: new WebGlBridge(contexts),
     async start(linked) {
       const asked = new URLSearchParams(globalThis.location?.search).get("unfixed-backend") as Settings["backend"];

@@ -12,31 +12,34 @@ async function start(query = "?unfixed-backend=webgl2", options = {}) {
   return { ...program, at: (right: number, down: number) => [x + right + 0.5, y + down + 0.5] as const };
 }
 
-test.each(backends)("GLUT opens a window with the buffers asked for, and shows what is swapped, on %s", async (backend) => {
-  const program = await start(`?unfixed-backend=${backend}`);
-  await expectScene(program);
-  await program.printed("idled 3");
-  expect(await backendOf(program)).toBe(backend);
-  expect(await program.page.title()).toBe("A <title>");
-  expect(program.lines).toEqual(
-    expect.arrayContaining([
-      "unfixed: glFlush was called with no current context, so it did nothing.",
-      "version 2.1, depth 24, stencil 8, samples 4",
-      "glut: 0.5 1 1 0",
-      "glx: 0.5 1 1 0",
-      "extensions 1 0, shaders 1, stencil 8",
-      "reshape 200 100, get 200",
-      "visible 1",
-      "timer 42",
-    ]),
-  );
+test.each(backends)(
+  "GLUT opens a window with the buffers asked for, and shows what is swapped, on %s",
+  async (backend) => {
+    const program = await start(`?unfixed-backend=${backend}`);
+    await expectScene(program);
+    await program.printed("idled 3");
+    expect(await backendOf(program)).toBe(backend);
+    expect(await program.page.title()).toBe("A <title>");
+    expect(program.lines).toEqual(
+      expect.arrayContaining([
+        "unfixed: glFlush was called with no current context, so it did nothing.",
+        "version 2.1, depth 24, stencil 8, samples 4",
+        "glut: 0.5 1 1 0",
+        "glx: 0.5 1 1 0",
+        "extensions 1 0, shaders 1, stencil 8",
+        "reshape 200 100, get 200",
+        "visible 1",
+        "timer 42",
+      ]),
+    );
 
-  await program.page.keyboard.press("w");
-  await program.printed("version 2.1, depth 0, stencil 0, samples 0");
-  await program.printed("display 2");
-  await expectScene(program, 1);
-  await expectScene(program, 0);
-});
+    await program.page.keyboard.press("w");
+    await program.printed("version 2.1, depth 0, stencil 0, samples 0");
+    await program.printed("display 2");
+    await expectScene(program, 1);
+    await expectScene(program, 0);
+  },
+);
 
 test("it takes WebGPU where that works, and WebGL2 otherwise", async () => {
   expect(await backendOf(await start(""))).toBe("webgpu");
@@ -47,7 +50,9 @@ test("it takes WebGPU where that works, and WebGL2 otherwise", async () => {
 
 test("a back end that does not exist stops the program with a message", async () => {
   const program = await open(folder, "index.html?unfixed-backend=vulkan");
-  await expect.poll(() => program.lines.join(), { timeout: 60_000 }).toMatch(/could not start OpenGL.*"webgpu" or "webgl2"/s);
+  await expect
+    .poll(() => program.lines.join(), { timeout: 60_000 })
+    .toMatch(/could not start OpenGL.*"webgpu" or "webgl2"/s);
 });
 
 test("keys, the mouse and menus reach their callbacks, until the program exits", async () => {
@@ -64,7 +69,8 @@ test("keys, the mouse and menus reach their callbacks, until the program exits",
   await page.mouse.up();
   await page.mouse.move(...at(10, 20));
   await page.mouse.wheel(0, 100);
-  for (const line of ["entry 1", "mouse 0 0 at 10 20", "drag 300 30", "mouse 0 1 at 300 30", "mouse 4 0"]) await printed(line);
+  for (const line of ["entry 1", "mouse 0 0 at 10 20", "drag 300 30", "mouse 0 1 at 300 30", "mouse 4 0"])
+    await printed(line);
 
   await page.mouse.click(...at(10, 20), { button: "right" });
   await page.getByText("More").click();

@@ -75,7 +75,8 @@ test("emcc-flags prints no path that a shell would split", async () => {
   const installed = join(project, "node_modules/unfixed");
   mkdirSync(installed, { recursive: true });
   const filter = (path: string) => !/\.(map|ts)$/.test(path);
-  for (const name of ["dist", "package.json"]) cpSync(join(root, name), join(installed, name), { recursive: true, filter });
+  for (const name of ["dist", "package.json"])
+    cpSync(join(root, name), join(installed, name), { recursive: true, filter });
   const cli = join(installed, "dist/cli/main.js");
   expect((await emccFlags(cli, project)).stdout).toContain("--js-library=node_modules/unfixed/dist/");
   await expect(emccFlags(cli, root)).rejects.toThrow("A shell would split");

@@ -49,7 +49,10 @@ export async function open(folder: string, path: string, { before = "", ...optio
 
 /** The kind of context that the canvas has. */
 export const backendOf = ({ page }: Watched) =>
-  page.locator("canvas").first().evaluate((canvas: HTMLCanvasElement) => (canvas.getContext("webgpu") ? "webgpu" : "webgl2"));
+  page
+    .locator("canvas")
+    .first()
+    .evaluate((canvas: HTMLCanvasElement) => (canvas.getContext("webgpu") ? "webgpu" : "webgl2"));
 
 /** Waits for the picture of scene.h: a red quarter on blue, with none of the green that is drawn after the swap. */
 export async function expectScene(program: Watched, index = 0) {

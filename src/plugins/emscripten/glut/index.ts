@@ -11,11 +11,12 @@ import { callbackNames, type GlutWindow } from "./window.ts";
 /** The bits of a display mode, under the words that `glutInitDisplayString` has for them. */
 const modes = { index: 1, double: 2, acc: 4, alpha: 8, depth: 16, stencil: 32, samples: 128, stereo: 256 };
 
-/** By GLUT_CURSOR_*, from 0 and then from 100. */
-const cursors = {
-  ...`default default pointer not-allowed help progress cell wait text crosshair ns-resize ew-resize n-resize s-resize
-    w-resize e-resize nw-resize ne-resize se-resize sw-resize`.split(/\s+/),
-  ...{ 100: "", 101: "none", 102: "crosshair" },
+/** By GLUT_CURSOR_*. Those that CSS lacks have the nearest that it has. */
+// prettier-ignore
+const cursors: Record<number, string | undefined> = {
+  0: "default", 1: "default", 2: "pointer", 3: "not-allowed", 4: "help", 5: "progress", 6: "cell", 7: "wait", 8: "text",
+  9: "crosshair", 10: "ns-resize", 11: "ew-resize", 12: "n-resize", 13: "s-resize", 14: "w-resize", 15: "e-resize",
+  16: "nw-resize", 17: "ne-resize", 18: "se-resize", 19: "sw-resize", 101: "none", 102: "crosshair",
 };
 
 /** The answers of `glutGet` that are OpenGL's own, by GLUT_WINDOW_*. */
@@ -90,7 +91,8 @@ export function glutFunctions(host: Host, contexts: Contexts): Record<string, CF
 
   /** A browser allows it only just after a click or a key, and otherwise the window stays as it is. */
   const enterFullScreen = ({ canvas }: GlutWindow): unknown => canvas.requestFullscreen().catch(() => {});
-  const leaveFullScreen = ({ canvas }: GlutWindow): unknown => document.fullscreenElement === canvas && document.exitFullscreen();
+  const leaveFullScreen = ({ canvas }: GlutWindow): unknown =>
+    document.fullscreenElement === canvas && document.exitFullscreen();
   const setTitle = (title: number): void => void (document.title = host.readText(title));
   const setVisibility = (value: string): CFunction => ofWindow(({ canvas }) => (canvas.style.visibility = value));
   const gameSize = (): number[] => game.size ?? [innerWidth, innerHeight];
@@ -104,7 +106,13 @@ export function glutFunctions(host: Host, contexts: Contexts): Record<string, CF
   /** A page's window manager refuses these, as any window manager may. */
   const refused = ["glutSetIconTitle", "glutIconifyWindow", "glutPushWindow", "glutPopWindow", "glutWarpPointer"];
   /** These choose among things of which a page has one kind or none. */
-  const moot = ["glutSetOption", "glutInitContextProfile", "glutInitContextFlags", "glutForceJoystickFunc", "glutUseLayer"];
+  const moot = [
+    "glutSetOption",
+    "glutInitContextProfile",
+    "glutInitContextFlags",
+    "glutForceJoystickFunc",
+    "glutUseLayer",
+  ];
   /** Only a window with a colour map or an overlay may call these, but many programs that can do without link them. */
   const impossible = ["glutSetColor", "glutGetColor", "glutCopyColormap", "glutEstablishOverlay", "glutRemoveOverlay"];
   const each = <Name extends string>(names: readonly Name[], make: (name: Name) => [string, CFunction]): object =>
@@ -139,8 +147,12 @@ export function glutFunctions(host: Host, contexts: Contexts): Record<string, CF
     glutGetWindow: () => loop.current?.id ?? 0,
     glutSetWindow: (id) => loop.windows.has(id) && loop.select(loop.windows.get(id)!),
     glutSetWindowTitle: setTitle,
-    glutReshapeWindow: ofWindow((window, width, height) => (leaveFullScreen(window), loop.resize(window, width, height))),
-    glutPositionWindow: ofWindow((window, x, y) => (window.parent ? (window.position = [x, y]) : leaveFullScreen(window))),
+    glutReshapeWindow: ofWindow(
+      (window, width, height) => (leaveFullScreen(window), loop.resize(window, width, height)),
+    ),
+    glutPositionWindow: ofWindow((window, x, y) =>
+      window.parent ? (window.position = [x, y]) : leaveFullScreen(window),
+    ),
     glutShowWindow: setVisibility(""),
     glutHideWindow: setVisibility("hidden"),
     glutFullScreen: ofWindow(enterFullScreen),
@@ -149,7 +161,8 @@ export function glutFunctions(host: Host, contexts: Contexts): Record<string, CF
     glutSetCursor: ofWindow((window, cursor) => (window.canvas.style.cursor = cursors[(window.cursor = cursor)] ?? "")),
     glutSwapBuffers: () => loop.current?.surface.gl.swapBuffers(),
     glutPostRedisplay: ofWindow((window) => (window.needsDisplay = true)),
-    glutPostWindowRedisplay: (id) => loop.windows.has(id) && ((loop.windows.get(id)!.needsDisplay = true), loop.askForFrame()),
+    glutPostWindowRedisplay: (id) =>
+      loop.windows.has(id) && ((loop.windows.get(id)!.needsDisplay = true), loop.askForFrame()),
 
     glutGameModeString: (text) => void (game.size = /(\d+)x(\d+)/.exec(host.readText(text))?.slice(1).map(Number)),
     glutEnterGameMode: () => (destroy(game.window), (game.window = open(gameSize())).id),
@@ -166,7 +179,8 @@ export function glutFunctions(host: Host, contexts: Contexts): Record<string, CF
     glutGet: (name) => get(name) ?? (host.warn(`glutGet does not know ${name}.`), -1),
     glutGetModifiers: () => input.modifiers,
     // GLUT_HAS_KEYBOARD, _HAS_MOUSE, _NUM_MOUSE_BUTTONS, _DEVICE_IGNORE_KEY_REPEAT and _DEVICE_KEY_REPEAT.
-    glutDeviceGet: (name) => ({ 600: 1, 601: 1, 605: 3, 610: loop.current?.ignoresKeyRepeat, 611: input.repeatsKeys })[name] ?? 0,
+    glutDeviceGet: (name) =>
+      ({ 600: 1, 601: 1, 605: 3, 610: loop.current?.ignoresKeyRepeat, 611: input.repeatsKeys })[name] ?? 0,
     // GLUT_TRANSPARENT_INDEX and _OVERLAY_DAMAGED are -1 where there is no overlay.
     glutLayerGet: (name) => (name === 803 || name === 805 ? -1 : 0),
     glutExtensionSupported: (name) => contexts.current?.extensions.includes(host.readText(name)) ?? 0,
