@@ -16,8 +16,8 @@ const layers = {
   entry: ["base", "ir", "state", "link", "reflect", "builder"],
   program: ["base", "ir", "state", "link", "reflect", "builder", "entry"],
   fixed: ["base", "ir", "legalize", "state", "builder", "pass.ts"],
-  device: ["base", "state", "program"],
-  draw: ["base", "state", "reflect", "entry", "program", "device", "core.ts", "internal.ts"],
+  device: ["base", "state", "reflect", "program"],
+  draw: ["base", "state", "reflect", "entry", "program", "device"],
   api: ["base", "state", "reflect", "entry", "program", "device", "draw", "core.ts", "index.ts", "internal.ts"],
   gl: [
     "base",
@@ -41,9 +41,8 @@ const layers = {
     "internal.ts",
   ],
   passes: ["pass.ts", "blend", "state"],
-  runtime: ["index.ts", "internal.ts"],
   files: ["index.ts", "internal.ts"],
-  plugins: ["base", "state", "blend", "runtime", "api", "gl", "files", "index.ts"],
+  plugins: ["base", "state", "blend", "draw", "api", "gl", "files", "index.ts"],
   cli: ["files", "index.ts", "internal.ts"],
 };
 

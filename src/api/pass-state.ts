@@ -8,15 +8,17 @@ import type { State } from "../state/state.ts";
 
 type Fields = Record<string, unknown>;
 
+/** An instance of the caller's own class is not copied, so it must never be changed in place. */
+const isCopied = (value: object): boolean =>
+  value.constructor === Object || Array.isArray(value) || ArrayBuffer.isView(value);
+
 /** `numbers` says where a number may differ: anywhere, within some fields, or unless it is one value. */
 function isAlike(old: unknown, value: unknown, numbers: Dynamic | undefined): boolean {
   if (typeof value !== "object" || typeof old !== "object" || value === null || old === null) {
     const mayDiffer = numbers === true || (typeof numbers === "number" && old !== numbers && value !== numbers);
     return old === value || (mayDiffer && typeof old === "number" && Number.isFinite(value));
   }
-  // An instance of the caller's own class is not copied, so it must never be changed in place.
-  const isCopied = value.constructor === Object || Array.isArray(value) || ArrayBuffer.isView(value);
-  if (!isCopied || value.constructor !== old.constructor) return false;
+  if (!isCopied(value) || value.constructor !== old.constructor) return false;
   for (const key in old) if (!(key in value)) return false;
   for (const key in value) {
     const within = numbers === true || (typeof numbers === "object" && numbers.includes(key)) || undefined;
