@@ -5,9 +5,11 @@ import { cpus } from "node:os";
 import { closeHosts } from "../test/support/lifetime.ts";
 
 const compiler = {
+  cold: async () => (await import("./cold-start.ts")).coldStart("Node process"),
+  page: async () => (await import("./cold-start.ts")).coldStart("Chromium page"),
+  warming: async () => (await import("./cold-start.ts")).warmingUp(),
   node: async () => (await import("./translation.ts")).translateInNode(),
   chromium: async () => (await import("./translation.ts")).translateInChromium(),
-  cold: async () => (await import("./cold-start.ts")).coldStart(),
   size: async () => (await import("./sizes.ts")).sizes(),
   scaling: async () => (await import("./scaling.ts")).scaling(),
   fill: async () => (await import("./fill.ts")).fill(),

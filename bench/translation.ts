@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
-import { openPage } from "../test/support/browser.ts";
+import { getBrowser } from "../test/support/browser.ts";
 import { loadInputs, type Input } from "./inputs.ts";
+import { callInNewPage } from "./project-page.ts";
 import { figure, printTable, withSpread } from "./table.ts";
 import { timeTranslations } from "./translate.js";
 import { translatorNames, US } from "./translators/index.js";
@@ -26,7 +26,7 @@ function report(where: string, inputs: Input[], results) {
     };
   });
   printTable(
-    `First translation to WGSL in ${where}, ms`,
+    `Translation to WGSL once warm, in ${where}, ms`,
     ["Shader", ...translatorNames, "Faster by"],
     rows.map(({ first }) => first),
   );
@@ -46,13 +46,7 @@ export async function translateInNode() {
 }
 
 export async function translateInChromium() {
-  const [inputs, page] = [await loadInputs(), await openPage()];
-  await page.route("**/project/**", (route) => {
-    const path = new URL(route.request().url()).pathname.replace("/project/", "../");
-    const contentType = path.endsWith(".wasm") ? "application/wasm" : "text/javascript";
-    return route.fulfill({ contentType, body: readFileSync(new URL(path, import.meta.url)) });
-  });
-  const module = await page.evaluateHandle(`import("/project/bench/translate.js")`);
-  const results = await module.evaluate((exports, given) => exports.timeTranslations(given), inputs);
-  report(`Chromium ${page.context().browser().version()}`, inputs, results);
+  const inputs = await loadInputs();
+  const results = await callInNewPage("translate.js", "timeTranslations", inputs);
+  report(`Chromium ${(await getBrowser()).version()}`, inputs, results);
 }

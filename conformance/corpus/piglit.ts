@@ -1,19 +1,14 @@
-import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Case } from "../suite.ts";
 import { cached } from "./cache.ts";
+import { unpackDebian } from "./debian.ts";
 
 const wanted = ["tests/spec/glsl-*", "generated_tests/spec/glsl-*", "tests/glslparsertest"];
 
 /** Installed, Debian's piglit is 2 GB. Its archive is 34 MB, and only the GLSL tests are unpacked. */
-function unpack(folder: string) {
-  const members = wanted.map((path) => `'./usr/lib/*/piglit/${path}'`).join(" ");
-  const script = `set -o pipefail
-    apt-get download -qq piglit || { echo "Run apt-get update, and try again." >&2; exit 1; }
-    dpkg-deb --fsys-tarfile piglit_*.deb | tar -x --strip-components=5 --wildcards ${members} && rm piglit_*.deb`;
-  execFileSync("bash", ["-c", script], { cwd: folder, stdio: ["ignore", "ignore", "inherit"] });
-}
+const unpack = (folder: string) =>
+  unpackDebian("piglit", wanted.map((path) => `./usr/lib/*/piglit/${path}`), 5, folder);
 
 export interface PiglitCase extends Case {
   path: string;
