@@ -1,11 +1,12 @@
 // The times that a user meets: an import and the first translations, each in a new process or page.
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
 import { loadInputs, type Input } from "./inputs.ts";
 import { callInNewPage } from "./project-page.ts";
 import { figure, printTable, withSpread } from "./table.ts";
 import { summary } from "./timing.js";
-import { US } from "./translators/index.js";
+import { BUNDLED, bundleFile, US } from "./translators/index.js";
 
 const RUNS = Number(process.env.RUNS ?? 15);
 const script = fileURLToPath(new URL("cold.js", import.meta.url));
@@ -20,46 +21,58 @@ const hosts = {
 };
 type Host = keyof typeof hosts;
 
-/** Every run of each translator, ours first. They take turns, so that whatever else the machine does falls on all. */
+/** A site bundles the package. A page may also load its files as they are. */
+const ours = { "Node process": [US], "Chromium page": [BUNDLED, US] };
+
+/** Every run of each translator. They take turns, so that whatever else the machine does falls on all alike. */
 async function runsOf(host: Host, { language, code, peerCode }: Input, counts: number[]) {
-  const runs = [US, ...peers[language]].map((translator) => ({ translator, results: [] }));
+  const runs = new Map([...ours[host], ...peers[language]].map((translator) => [translator, []]));
   for (let run = 0; run < RUNS; run++) {
-    for (const { translator, results } of runs) {
-      results.push(await hosts[host]({ translator, language, code: translator === US ? code : peerCode, counts }));
+    for (const [translator, results] of runs) {
+      const source = ours[host].includes(translator) ? code : peerCode;
+      results.push(await hosts[host]({ translator, language, code: source, counts }));
     }
   }
-  return runs;
+  /** One of ours by a measure, the best peer by the same, and the ratio. */
+  return (translator: string, measure: (result) => number) => {
+    const [own, ...others] = [translator, ...peers[language]].map((name) => summary(runs.get(name).map(measure)));
+    const [best] = others.sort((a, b) => a.median - b.median);
+    return [withSpread(own), withSpread(best), `${figure(best.median / own.median)}×`];
+  };
 }
 
-/** Our time by a measure, the fastest peer's, and how many times as fast we are. */
-function compare(runs: Awaited<ReturnType<typeof runsOf>>, measure: (result) => number) {
-  const [ours, ...others] = runs.map(({ results }) => summary(results.map(measure)));
-  const [best] = others.sort((a, b) => a.median - b.median);
-  return [withSpread(ours), withSpread(best), `${figure(best.median / ours.median)}×`];
-}
+const label = ({ name, lines, language }: Input) =>
+  `${name.split("/")[1]}, ${lines} lines of ${language.toUpperCase()}`;
 
-const label = ({ name, lines, language }: Input) => `${name.split("/")[1]}, ${lines} lines of ${language.toUpperCase()}`;
+const measures = {
+  "Import and first, ms": ({ importMs, totals }) => importMs + totals[1],
+  "First 20, ms": ({ totals }) => totals[20],
+  "Peak MB": ({ megabytes }) => megabytes,
+};
 
 export async function coldStart(host: Host) {
-  const rows = [];
-  for (const input of await loadInputs()) {
-    const runs = await runsOf(host, input, [1, 20]);
-    rows.push([
-      label(input),
-      ...compare(runs, ({ importMs, totals }) => importMs + totals[1]),
-      ...compare(runs, ({ totals }) => totals[20]),
-      ...(host === "Node process" ? [compare(runs, ({ megabytes }) => megabytes).slice(0, 2).join(", ")] : []),
-    ]);
+  const outfile = fileURLToPath(new URL(bundleFile, import.meta.url));
+  const stdin = { contents: 'export { createProgram } from "unfixed";', resolveDir: import.meta.dirname + "/.." };
+  await build({ stdin, outfile, bundle: true, minify: true, format: "esm" });
+
+  const results = [];
+  for (const input of await loadInputs()) results.push([label(input), await runsOf(host, input, [1, 20])]);
+  const shown = Object.entries(measures).slice(0, host === "Node process" ? 3 : 2);
+  for (const translator of ours[host]) {
+    printTable(
+      `${translator} in a new ${host}`,
+      ["Shader", ...shown.flatMap(([name]) => [name, "Best peer", "Better by"])],
+      results.map(([name, compare]) => [name, ...shown.flatMap(([, measure]) => compare(translator, measure))]),
+    );
   }
-  const header = ["Shader", "Import and first", "Fastest peer", "Faster by", "First 20", "Fastest peer", "Faster by"];
-  printTable(`In a new ${host}, ms`, host === "Node process" ? [...header, "Peak MB: ours, least peer"] : header, rows);
 }
 
 /** The stretch in which the engine is still optimising. The two largest shaders are past it much sooner. */
 export async function warmingUp() {
   const rows = [];
   for (const input of (await loadInputs()).filter(({ lines }) => lines < 1000)) {
-    rows.push([label(input), ...compare(await runsOf("Node process", input, [300]), ({ totals }) => totals[300])]);
+    const compare = await runsOf("Node process", input, [300]);
+    rows.push([label(input), ...compare(US, ({ totals }) => totals[300])]);
   }
-  printTable("The first 300 translations in a new Node process, ms", ["Shader", "Ours", "Fastest peer", "Faster by"], rows);
+  printTable("In a new Node process", ["Shader", "First 300, ms", "Best peer", "Better by"], rows);
 }

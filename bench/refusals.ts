@@ -6,7 +6,11 @@ import { fileURLToPath } from "node:url";
 import { badInputs } from "../test/cli/extremes.ts";
 import { figure, printTable } from "./table.ts";
 
-const command = ["--max-old-space-size=512", fileURLToPath(new URL("../dist/cli/main.js", import.meta.url)), "lower"];
+const command = [
+  "--max-old-space-size=512",
+  fileURLToPath(new URL("../dist/node/cli/main.js", import.meta.url)),
+  "lower",
+];
 
 export function refusals() {
   const rows = Object.entries(badInputs).map(([name, { files }]) => {

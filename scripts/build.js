@@ -5,12 +5,17 @@ import { createRequire } from "node:module";
 import { isAbsolute } from "node:path";
 import { build } from "rolldown";
 import { buildEmscripten } from "./build-emscripten.js";
+import { buildForNode } from "./build-node.js";
 
 const { exports, bin } = JSON.parse(readFileSync("package.json", "utf8"));
 const outputs = [...Object.values(exports).map((entry) => entry.default), bin.unfixed].filter(Boolean);
-const names = outputs.map((path) => path.replace(/^(\.\/)?dist\/|\.js$/g, ""));
+const names = outputs.map((path) => path.replace(/^(\.\/)?dist\/(node\/)?|\.js$/g, ""));
+for (const [subpath, entry] of Object.entries(exports)) {
+  const node = entry.default?.replace("dist/", "dist/node/");
+  if (entry.node !== node) throw new Error(`In package.json, "${subpath}" needs "node": "${node}" before "default".`);
+}
 
-// Each file costs a new process about a millisecond, and a call from one file into another is slower than one within a
+// Each file costs a page a request, and a call from one file into another is slower than one within a
 // file. So all that every compiler needs is one file, apart from what pages with no compiler need too. A bundler can leave
 // out a whole file, but not the tables that one builds as it loads.
 const groups = [
@@ -29,13 +34,17 @@ const groups = [
   },
 ];
 
-rmSync("dist", { recursive: true, force: true });
-await build({
+const options = {
   input: Object.fromEntries(names.map((name) => [name, `./src/${name}.ts`])),
   external: (id) => !id.startsWith(".") && !isAbsolute(id),
   platform: "neutral",
   transform: { target: "es2022" },
   preserveEntrySignatures: "strict",
+};
+
+rmSync("dist", { recursive: true, force: true });
+await build({
+  ...options,
   output: {
     dir: "dist",
     chunkFileNames: "chunks/[name]-[hash].js",
@@ -45,6 +54,7 @@ await build({
   },
 });
 await buildEmscripten("dist/emscripten");
+await buildForNode(options);
 chmodSync(bin.unfixed, 0o755);
 if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, [createRequire(import.meta.url).resolve("typescript/bin/tsc")], { stdio: "inherit" });

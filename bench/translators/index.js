@@ -2,6 +2,10 @@
 
 export const US = "unfixed";
 
+/** The same, as the one file that a site's bundler makes of it. */
+export const BUNDLED = "unfixed, bundled";
+export const bundleFile = "../out/bench/bundle.js";
+
 /** The files that each peer ships, from this package's folder. */
 export const peerFiles = {
   "naga-wasm": ["index.js", "wasm/naga.js", "wasm/naga_bg.wasm"].map((file) => `node_modules/naga-wasm/dist/${file}`),
@@ -41,5 +45,7 @@ async function commonJs(path) {
 }
 
 /** Gives a function from source to WGSL for each language that the translator reads. */
-export const loadTranslator = async (name) =>
-  (await import(`./${name}.js`)).load({ bytes, commonJs, locate, isBrowser });
+export async function loadTranslator(name) {
+  const { load } = await import(`./${name === BUNDLED ? US : name}.js`);
+  return load({ bytes, commonJs, locate, isBrowser }, name === BUNDLED ? urlOf(bundleFile).href : undefined);
+}

@@ -8,7 +8,12 @@ const wanted = ["tests/spec/glsl-*", "generated_tests/spec/glsl-*", "tests/glslp
 
 /** Installed, Debian's piglit is 2 GB. Its archive is 34 MB, and only the GLSL tests are unpacked. */
 const unpack = (folder: string) =>
-  unpackDebian("piglit", wanted.map((path) => `./usr/lib/*/piglit/${path}`), 5, folder);
+  unpackDebian(
+    "piglit",
+    wanted.map((path) => `./usr/lib/*/piglit/${path}`),
+    5,
+    folder,
+  );
 
 export interface PiglitCase extends Case {
   path: string;

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
-export const main = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+export const main = fileURLToPath(new URL("../../dist/node/cli/main.js", import.meta.url));
 
 /** A folder with these files, which goes when the test ends. */
 export function folderWith(files: Record<string, string | Uint8Array>) {
