@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { loadInPage } from "../../support/browser.ts";
 import { ask, errorsOf, noise, pixelSpace, quad } from "../support/kit.ts";
 import { matchesMesa, playOnBackends } from "../support/oracle.ts";
 import {
@@ -368,3 +369,19 @@ test("wrong calls raise OpenGL's errors", () =>
       () => gl.copyTexImage2D(gl.TEXTURE_2D, 0, gl.DEPTH_COMPONENT, 0, 0, 1, 1, 0),
     ]);
   }));
+
+test("the canvas shows the back buffer until the first swap, upright and opaque, and the window follows its size", async () => {
+  const { watchCanvas } = await loadInPage<typeof import("./canvas.page.ts")>(new URL("canvas.page.ts", import.meta.url));
+  for (const backend of ["webgpu", "webgl2"] as const) {
+    for (const antialias of [false, true]) {
+      expect(await watchCanvas(backend, antialias)).toEqual({
+        drawn: [20, 10, 255],
+        kept: [20, 30, 255],
+        resized: [40, 50, 255],
+        swapped: [60, 60, 255],
+        drawnInFront: [80, 60, 255],
+        error: 0,
+      });
+    }
+  }
+});
