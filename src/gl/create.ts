@@ -11,6 +11,7 @@ import { Context, type WindowOptions } from "./context.ts";
 import { features } from "./features.ts";
 import { Window } from "./framebuffers/window.ts";
 import { Mode } from "./mode.ts";
+import { Tenancy } from "./pictures/tenancy.ts";
 import type { Readers } from "./shaders/readers.ts";
 
 export interface BackendOptions {
@@ -76,15 +77,15 @@ export async function prepareContexts(
     };
     const drawer = createDrawer(backend.open({ canvas: window.canvas, onLost }));
     const gl = new Context({ drawer, writer: backend.writer, readers, window, debug });
-    const buffers = gl.part(Window);
-    const isLost = (): boolean => (gl.mode & Mode.lost) !== 0;
+    const { swapBuffers, readPixelsAsync } = gl.part(Window);
     const own: GlWindow = {
       backend: backend.name,
-      swapBuffers: () => (isLost() ? undefined : buffers.swapBuffers()),
-      readPixelsAsync: async (...args) => (isLost() ? undefined : buffers.readPixelsAsync(...args)),
-      isContextLost: isLost,
+      swapBuffers,
+      readPixelsAsync,
+      isContextLost: () => (gl.mode & Mode.lost) !== 0,
       destroy() {
         gl.stop();
+        gl.part(Tenancy).endAll();
         drawer.destroy();
       },
     };

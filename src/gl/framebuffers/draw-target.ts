@@ -28,12 +28,10 @@ class Spell implements Drawing {
 
   constructor(gl: Context, framebuffer: Framebuffer, end: () => void) {
     this.end = end;
-    const { bounds, sampleCount, images } = framebuffer.checkComplete();
+    const { bounds, sampleCount, targeted } = framebuffer.checkComplete();
     const [depth, stencil] = [framebuffer.at(DEPTH_POINT), framebuffer.at(STENCIL_POINT)];
-    const drawn = framebuffer.drawn;
-    // A target needs an attachment, even if nothing is written to it.
-    const isIdle = !depth && !stencil && !drawn.some(Boolean);
-    const [depthStencil, ...colors] = [depth ?? stencil, ...(isIdle ? [images[0]] : drawn)].map((own) => {
+    const isIdle = !framebuffer.drawn.some(Boolean);
+    const [depthStencil, ...colors] = targeted.map((own) => {
       if (!own) return undefined;
       const { picture, z } = this.#drawnFor(gl, own, bounds, sampleCount);
       const channels = isIdle ? 0 : channelsOf(own.picture.format.components);

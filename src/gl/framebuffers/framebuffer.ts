@@ -81,6 +81,12 @@ export class Framebuffer {
     );
   }
 
+  /** The images of its target: depth and stencil, and then the colours. It has one even if nothing is drawn. */
+  get targeted(): (Region | undefined)[] {
+    const images = [this.at(DEPTH_POINT) ?? this.at(STENCIL_POINT), ...this.drawn];
+    return images.some(Boolean) ? images : [undefined, this.images[0]];
+  }
+
   get read(): Region | undefined {
     return this.at(this.pointsOf(this.readBuffer)[0]);
   }

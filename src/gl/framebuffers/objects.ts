@@ -208,7 +208,7 @@ export const framebufferFeature: Feature = {
     [GL.MAX_COLOR_ATTACHMENTS]: () => MAX_COLOR_ATTACHMENTS,
     [GL.MAX_SAMPLES]: () => MAX_SAMPLES,
     [GL.MAX_RENDERBUFFER_SIZE]: (gl) => largestSide(gl),
-    [GL.MAX_VIEWPORT_DIMS]: (gl) => [largestSide(gl), largestSide(gl)],
+    [GL.MAX_VIEWPORT_DIMS]: ({ device }) => [0, 0].fill(device.capabilities.limits.maxTextureDimension2D),
   },
   commands: {
     ...nameCommands(["Framebuffer", "Framebuffers"], (gl) => gl.part(Framebuffers).names, deleteFramebuffer),

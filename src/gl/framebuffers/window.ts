@@ -1,4 +1,6 @@
 // The window: pictures of the canvas's size, one of which is shown whenever the page regains control.
+import { failField } from "../../base/error.ts";
+import { refuseInPrimitive } from "../api/entry-points.ts";
 import { ArrayPointer, byte } from "../api/pointer.ts";
 import * as GL from "../api/enums.ts";
 import type { Context } from "../context.ts";
@@ -63,6 +65,9 @@ export class Window {
     const { window } = this.#gl.setup;
     const { width = 300, height = 150 } = window.canvas ?? window;
     const limit = this.#gl.device.capabilities.limits.maxTextureDimension2D;
+    for (const [name, side] of Object.entries(window.canvas ? {} : { width, height })) {
+      if (!Number.isInteger(side) || side < 1 || side > limit) failField("options", name, `Expected a whole number from 1 to ${limit}.`);
+    }
     return boxOf(0, 0, Math.min(width || 1, limit), Math.min(height || 1, limit));
   }
 
@@ -106,51 +111,48 @@ export class Window {
     this.#isWaiting = true;
   }
 
-  readonly #show = (): void => {
+  /** Runs one of the window's own functions as an entry point would. */
+  #call<T>(name: string, args: unknown[], run: (gl: Context) => T): T | undefined {
     const gl = this.#gl;
-    const { canvas } = gl.setup.window;
-    if (!(gl.mode & (Mode.lost | Mode.inPrimitive))) {
-      this.followCanvas();
-      if (this.#hasNews && canvas?.width === this.#size.width && canvas.height === this.#size.height) {
-        gl.part(Painter).work((recorder) =>
-          recorder.present(flattened(gl, this.framebuffer.at(this.#shown)!).picture.image(gl).texture),
-        );
-      }
-      gl.recorder.flush();
-      this.#hasNews = false;
+    try {
+      if (gl.mode & Mode.lost) return undefined;
+      return gl.mode & Mode.inPrimitive ? refuseInPrimitive() : run(gl);
+    } catch (error) {
+      gl.report(error, name, args);
+      return undefined;
     }
+  }
+
+  #present(gl: Context): void {
+    const { canvas } = gl.setup.window;
+    this.followCanvas();
+    if (this.#hasNews && canvas?.width === this.#size.width && canvas.height === this.#size.height) {
+      const shown = this.framebuffer.at(this.#shown)!;
+      gl.part(Painter).work((recorder) => recorder.present(flattened(gl, shown).picture.image(gl).texture));
+    }
+    gl.recorder.flush();
+    this.#hasNews = false;
+  }
+
+  /** A primitive that is still open is shown with the next draw. */
+  readonly #show = (): void => {
+    if (!(this.#gl.mode & Mode.inPrimitive)) this.#call("flush", [], (gl) => this.#present(gl));
     this.#isWaiting = false;
   };
 
-  swapBuffers(): void {
-    const gl = this.#gl;
-    if (!this.isDoubleBuffered) return;
-    this.followCanvas();
-    gl.part(Painter).work(() => copyColor(gl, this.framebuffer.at(BACK)!, this.framebuffer.at(FRONT)!));
-    this.#shown = FRONT;
-    this.#await(true);
-  }
+  readonly swapBuffers = (): void =>
+    this.#call("swapBuffers", [], (gl) => {
+      if (!this.isDoubleBuffered) return;
+      this.followCanvas();
+      gl.part(Painter).work(() => copyColor(gl, this.framebuffer.at(BACK)!, this.framebuffer.at(FRONT)!));
+      this.#shown = FRONT;
+      this.#await(true);
+    });
 
-  async readPixelsAsync(
-    x: number,
-    y: number,
-    width: number,
-    height: number,
-    format: number,
-    type: number,
-    pixels: unknown,
-  ): Promise<void> {
-    const gl = this.#gl;
-    try {
-      await readPixelsLater(
-        gl,
-        boxOf(x | 0, y | 0, width | 0, height | 0),
-        format,
-        type,
-        new ArrayPointer(byte).aim(pixels),
-      );
-    } catch (error) {
-      gl.report(error, "readPixelsAsync", [x, y, width, height, format, type, pixels]);
-    }
-  }
+  readonly readPixelsAsync = async (...args: [number, number, number, number, number, number, unknown]): Promise<void> => {
+    const [x, y, width, height, format, type, pixels] = args;
+    const box = boxOf(x | 0, y | 0, width | 0, height | 0);
+    const reading = this.#call("readPixelsAsync", args, (gl) => readPixelsLater(gl, box, format, type, new ArrayPointer(byte).aim(pixels)));
+    await reading?.catch((error) => this.#gl.report(error, "readPixelsAsync", args));
+  };
 }

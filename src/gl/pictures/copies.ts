@@ -6,7 +6,7 @@ import { boxOf, clipped, isEmpty, wholeOf, type Box } from "../pixels/pixels.ts"
 import { isSrgb, rgba8 } from "./internal-formats.ts";
 import type { Step } from "./paint-steps.ts";
 import { Painter, type Inputs } from "./painter.ts";
-import { regionOf, scratch, type Region } from "./picture.ts";
+import { Picture, regionOf, scratch, type Region } from "./picture.ts";
 
 const RED = 1;
 const stencilBits = [1, 2, 4, 8, 16, 32, 64, 128];
@@ -45,7 +45,7 @@ export function flattened(gl: Context, from: Region): Region {
   const { picture } = from;
   const { texture } = picture.image(gl);
   if (picture.sampleCount === 1) return texture.dimension === "2d" ? from : duplicate(gl, from);
-  const resolved = scratch(gl, picture.format, picture).picture;
+  const resolved = (picture.resolved ??= new Picture(picture.format, wholeOf(picture)));
   gl.recorder.resolve(texture, resolved.imageToChange(gl));
   return regionOf(resolved, from);
 }
@@ -171,11 +171,16 @@ export function unpackDepthStencil(
   }
 }
 
-/** Copies between regions of one size, both of colour or both not. A change applies to colour or to depth. */
+/** Copies between regions of colour, of one size, or of depth and stencil. A change applies to colour or to depth. */
 export function copyPicture(gl: Context, from: Region, to: Region, change = unchanged): void {
   const { name, components } = to.picture.format;
   if (isEmpty(to)) return;
   if (name) return copyColor(gl, from, to, change);
+  const isWhole = ({ picture, width, height }: Region): boolean => picture.sampleCount === 1 && picture.width === width && picture.height === height;
+  const isPlain = change.steps.length === 0 && from.picture !== to.picture && from.width === to.width && from.height === to.height;
+  if (isPlain && isWhole(from) && isWhole(to)) {
+    return gl.recorder.copyTexture(from.picture.image(gl), [0, 0, to.width, to.height], to.picture.imageToChange(gl), 0, 0);
+  }
   const [depth, stencil] = [components.includes("d"), components.includes("s")];
   const packed = packDepthStencil(gl, from, depth ? change : undefined, stencil ? unchanged : undefined);
   unpackDepthStencil(gl, packed, to.picture.target(gl), to, { depth, stencilMask: stencil ? 0xff : 0 });

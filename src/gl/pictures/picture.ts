@@ -1,6 +1,6 @@
 // A picture is one image: a level of a texture, a face of a cube, a renderbuffer or a buffer of the window. Its texels
 // wait on the CPU until something needs them on the device, where it has a texture of its own or a place in a shared one.
-import type { Image, Texture, TextureDescriptor, TextureView } from "../../device/device.ts";
+import type { Image, TextureDescriptor, TextureView } from "../../device/device.ts";
 import type { Context } from "../context.ts";
 import type { DrawTarget } from "../draw/stages.ts";
 import { convert, converted, type Conversion } from "../pixels/convert.ts";
@@ -8,6 +8,7 @@ import { partOf, tightPixels, wholeOf, type Box, type Pixels, type Size } from "
 import { copyColor, unpackDepthStencil } from "./copies.ts";
 import { isFloat, rgba32Float, rgba8, type InternalFormat } from "./internal-formats.ts";
 import { Painter } from "./painter.ts";
+import { Tenancy } from "./tenancy.ts";
 
 export interface Region extends Box {
   readonly picture: Picture;
@@ -28,9 +29,6 @@ export interface Drawing {
   end(): void;
 }
 
-/** How many pictures have their place in each of the device's textures. */
-const tenants = new WeakMap<Texture, number>();
-
 export class Picture implements Size {
   readonly format: InternalFormat;
   readonly width: number;
@@ -47,6 +45,8 @@ export class Picture implements Size {
   place: Required<Image> | undefined;
   /** Set while draws go to it. */
   drawing: Drawing | undefined;
+  /** Where its samples are averaged to be read. */
+  resolved: Picture | undefined;
   #view: TextureView | undefined;
   #targets: DrawTarget[] = [];
 
@@ -120,7 +120,7 @@ export class Picture implements Size {
       }
       this.free(gl);
       this.place = place;
-      tenants.set(place.texture, (tenants.get(place.texture) ?? 0) + 1);
+      gl.part(Tenancy).begin(place.texture);
       if (!old && texels) this.#upload(gl, wholeOf(this), texels);
       // An alpha that the format lacks must be 1, and a depth starts at the far plane.
       for (let z = 0; !old && !texels && !/[ai]/.test(format.components) && z < this.depth; z++) {
@@ -180,10 +180,9 @@ export class Picture implements Size {
   free(gl: Context): void {
     this.drawing?.end();
     if (!this.place) return;
-    const { texture } = this.place;
     this.#targets.forEach(({ target }) => gl.recorder.destroy(target));
-    tenants.set(texture, tenants.get(texture)! - 1);
-    if (tenants.get(texture) === 0) gl.recorder.destroy(texture);
+    gl.part(Tenancy).end(this.place.texture);
+    this.resolved?.free(gl);
     this.place = this.#view = undefined;
     this.#targets = [];
   }

@@ -9,12 +9,13 @@ import { Shaded } from "../draw/stages.ts";
 import { RasterPosition } from "../feedback/raster-position.ts";
 import { RenderMode } from "../feedback/render-mode.ts";
 import { ready } from "../framebuffers/draw-target.ts";
+import { rgba8 } from "../pictures/internal-formats.ts";
+import { checkRoom } from "../pictures/limits.ts";
 import type { PixelStages } from "../shaders/pixel-stages.ts";
-import { converted } from "./convert.ts";
 import { bits } from "./encodings.ts";
 import { prepareFragments, readRaster } from "./fragments.ts";
 import { checkSize, givenPixels } from "./memory.ts";
-import { boxOf, isEmpty, type Pixels } from "./pixels.ts";
+import { boxOf, copyOf, isEmpty, type Pixels } from "./pixels.ts";
 
 /** As in Mesa, a position that rounding has left just short of a pixel's edge counts as on it. */
 const NUDGE = 1e-4;
@@ -28,6 +29,7 @@ class Text implements PixelStages, Pending {
   readonly #next = new Float32Array(Shaded.size);
   /** Each one's origin puts it in its place from the corner of the target. */
   #glyphs: Glyph[] = [];
+  #position: number[] | undefined;
   #draw!: ReturnType<typeof prepareFragments>;
 
   constructor(gl: Context) {
@@ -41,20 +43,25 @@ class Text implements PixelStages, Pending {
 
   fragment(): void {}
 
-  add({ width, height, bytes }: Pixels, x: number, y: number): void {
+  add({ width, height, bytes, start, rowStride, lsbFirst }: Pixels, x: number, y: number): void {
     const gl = this.#gl;
     const next = this.#next;
-    readRaster(gl, next);
+    const { position } = gl.part(RasterPosition);
+    // Only a new raster position brings new values.
+    if (position !== this.#position) readRaster(gl, next);
+    const isNew = position !== this.#position && next.some((value, i) => value !== this.raster[i]);
+    this.#position = position;
     if (
       gl.pending !== this ||
       this.#glyphs.length >= MOST_GLYPHS ||
-      next.some((value, i) => value !== this.raster[i])
-    ) {
+      isNew) {
       this.#draw = prepareFragments(gl, this);
       this.raster.set(next);
       gl.pending = this;
     }
-    if (Number.isFinite(x + y)) this.#glyphs.push({ width, height, bits: bytes, alignment: 1, origin: [-x, -y] });
+    if (!Number.isFinite(x + y)) return;
+    const [rowLength, skipPixels] = [8 * rowStride, 8 * start];
+    this.#glyphs.push({ width, height, bits: bytes, alignment: 1, rowLength, skipPixels, lsbFirst, origin: [-x, -y] });
   }
 
   flush(): void {
@@ -79,8 +86,9 @@ function bitmap(
 ): () => void {
   const [originX, originY, advanceX, advanceY, pointer] = rest;
   const size = checkSize(boxOf(0, 0, width, height));
+  checkRoom(gl, rgba8, size);
   const given = isEmpty(size) ? undefined : givenPixels(gl, pointer, bits, size);
-  const glyph = given && converted(given, bits);
+  const glyph = given && copyOf(given);
   return () => {
     const { isValid, position } = gl.part(RasterPosition);
     if (!gl.pending) ready(gl, "draw");

@@ -131,12 +131,14 @@ function bytePicks(from: Pixels, to: Pixels, swizzle: Swizzle): Swizzle {
   return picks;
 }
 
-function pickBytes(from: Uint8Array, start: number, step: number, picks: Swizzle, to: Uint8Array): void {
-  const { length } = picks;
-  for (let place = 0; place < length; place++) {
-    const pick = picks[place];
-    if (pick >= ZERO) for (let i = place; i < to.length; i += length) to[i] = pick === ONE ? 0xff : 0;
-    else for (let i = place, at = start + pick; i < to.length; i += length, at += step) to[i] = from[at];
+/** Makes four-byte pixels a word at a time. A lane that is constant reads the first byte, and masks it away. */
+function pickWords(from: Uint8Array, start: number, step: number, picks: Swizzle, to: DataView): void {
+  const [r, g, b, a] = picks.map((pick) => (pick < ZERO ? pick : 0));
+  const mask = picks.reduce((all, pick, i) => (pick < ZERO ? all | (0xff << (8 * i)) : all), 0);
+  const ones = picks.reduce((all, pick, i) => (pick === ONE ? all | (0xff << (8 * i)) : all), 0);
+  for (let i = 0, at = start, end = to.byteLength; i < end; i += 4, at += step) {
+    const word = from[at + r] | (from[at + g] << 8) | (from[at + b] << 16) | (from[at + a] << 24);
+    to.setInt32(i, (word & mask) | ones, true);
   }
 }
 
@@ -152,11 +154,11 @@ function rowConverter(from: Pixels, to: Pixels, conversion: Conversion): (source
   if (changesNothing(from, to, conversion)) {
     return (source, target) => to.bytes.set(from.bytes.subarray(source, source + rowBytes), target);
   }
-  if (!step && isBytes(from) && isBytes(to)) {
+  if (!step && isBytes(from) && isBytes(to) && to.encoding.pixelBytes === 4) {
     const picks = bytePicks(from, to, swizzle);
     const { pixelBytes } = from.encoding;
-    return (source, target) =>
-      pickBytes(from.bytes, source, pixelBytes, picks, to.bytes.subarray(target, target + rowBytes));
+    const { buffer, byteOffset } = to.bytes;
+    return (source, target) => pickWords(from.bytes, source, pixelBytes, picks, new DataView(buffer, byteOffset + target, rowBytes));
   }
   const [reader, writer] = [new RowAccess(from), new RowAccess(to)];
   const sources = sourcesOf(from.encoding);

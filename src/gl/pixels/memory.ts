@@ -5,7 +5,7 @@ import type { Context } from "../context.ts";
 import { Mode } from "../mode.ts";
 import { pixelBytes } from "../vertices/buffers.ts";
 import type { Encoding } from "./encodings.ts";
-import { byteLengthOf, layOut, type Pixels, type Size } from "./pixels.ts";
+import { copyOf, layOut, type Pixels, type Size } from "./pixels.ts";
 
 export function checkSize<T extends Size>(size: T): T {
   for (const side of ["width", "height", "depth"] as const) notNegative(size[side], side);
@@ -19,7 +19,6 @@ export function givenBytes(gl: Context, pointer: Pointer, length: number): Uint8
   return gl.mode & Mode.compiling ? bytes.slice() : bytes;
 }
 
-/** Only a 3D image heeds the settings for images. */
 function located(
   gl: Context,
   use: "pack" | "unpack",
@@ -30,9 +29,7 @@ function located(
 ): Pixels {
   if (gl.buffers[use] && pointer.offset % encoding.Elements.BYTES_PER_ELEMENT)
     invalidOperation("The offset is not a multiple of the type's size.");
-  const store = gl.state[use];
-  const layout = layOut(encoding, checkSize(size), isVolume ? store : { ...store, skipImages: 0, imageHeight: 0 });
-  return { ...layout, bytes: pixelBytes(gl, use, pointer, byteLengthOf(layout)) };
+  return layOut(encoding, checkSize(size), (length) => pixelBytes(gl, use, pointer, length), gl.state[use], isVolume);
 }
 
 /** Pixels to read, or nothing for a null pointer. A display list gets a copy. */
@@ -45,10 +42,7 @@ export function givenPixels(
 ): Pixels | undefined {
   if (pointer.isNull && !gl.buffers.unpack) return undefined;
   const pixels = located(gl, "unpack", pointer, encoding, size, isVolume);
-  const skipped = Math.floor(pixels.start);
-  return gl.mode & Mode.compiling
-    ? { ...pixels, bytes: pixels.bytes.slice(skipped), start: pixels.start - skipped }
-    : pixels;
+  return gl.mode & Mode.compiling ? copyOf(pixels) : pixels;
 }
 
 /** Pixels to write. */

@@ -46,8 +46,9 @@ export interface Store {
   readonly alignment: number;
 }
 
-export interface Layout extends Size {
+export interface Pixels extends Size {
   readonly encoding: Encoding;
+  readonly bytes: Uint8Array;
   /** These three count bytes. A bitmap may start inside one. */
   readonly start: number;
   readonly rowStride: number;
@@ -56,37 +57,44 @@ export interface Layout extends Size {
   readonly lsbFirst: boolean;
 }
 
-export interface Pixels extends Layout {
-  readonly bytes: Uint8Array;
-}
-
-/** Without settings, the pixels are tightly packed. */
-export function layOut(encoding: Encoding, { width, height, depth }: Size, store: Partial<Store> = {}): Layout {
+/**
+ * `find` gives the memory, from the pointer to the end of the last pixel. Without settings the pixels are tightly packed,
+ * and only a volume heeds those for images.
+ */
+export function layOut(
+  encoding: Encoding,
+  size: Size,
+  find: (byteLength: number) => Uint8Array,
+  store: Partial<Store> = {},
+  isVolume = false,
+): Pixels {
+  const { width, height, depth } = size;
   const { alignment = 1, skipPixels = 0, skipRows = 0, skipImages = 0, swapBytes = false, lsbFirst = false } = store;
-  const rowStride = Math.ceil(((store.rowLength || width) * encoding.pixelBytes) / alignment) * alignment;
-  const imageStride = rowStride * (store.imageHeight || height);
-  const start = skipImages * imageStride + skipRows * rowStride + skipPixels * encoding.pixelBytes;
-  return { encoding, width, height, depth, start, rowStride, imageStride, swapBytes, lsbFirst };
+  const { pixelBytes } = encoding;
+  const rowStride = Math.ceil(((store.rowLength || width) * pixelBytes) / alignment) * alignment;
+  const imageStride = rowStride * ((isVolume && store.imageHeight) || height);
+  const start = (isVolume ? skipImages * imageStride : 0) + skipRows * rowStride + skipPixels * pixelBytes;
+  const end = start + (depth - 1) * imageStride + (height - 1) * rowStride + width * pixelBytes;
+  const bytes = find(isEmpty(size) ? 0 : Math.ceil(end));
+  return { width, height, depth, encoding, bytes, start, rowStride, imageStride, swapBytes, lsbFirst };
 }
 
-export const rowStart = (layout: Layout, y: number, z: number): number =>
-  layout.start + y * layout.rowStride + z * layout.imageStride;
-
-/** The bytes from the pointer to the end of the last pixel. The last row needs no padding. */
-export function byteLengthOf(layout: Layout): number {
-  const { width, height, depth, encoding } = layout;
-  return isEmpty(layout) ? 0 : Math.ceil(rowStart(layout, height - 1, depth - 1) + width * encoding.pixelBytes);
-}
+export const rowStart = (pixels: Pixels, y: number, z: number): number =>
+  pixels.start + y * pixels.rowStride + z * pixels.imageStride;
 
 /** Tightly packed, and zeros unless `bytes` is given. */
-export function tightPixels(encoding: Encoding, size: Size, bytes?: Uint8Array): Pixels {
-  const layout = layOut(encoding, size);
-  return { ...layout, bytes: bytes ?? new Uint8Array(byteLengthOf(layout)) };
-}
+export const tightPixels = (encoding: Encoding, size: Size, bytes?: Uint8Array): Pixels =>
+  layOut(encoding, size, (length) => bytes ?? new Uint8Array(length));
 
 /** Shares its memory with the whole. */
 export function partOf(whole: Pixels, { x, y, z, width, height, depth }: Box): Pixels {
   return { ...whole, width, height, depth, start: rowStart(whole, y, z) + x * whole.encoding.pixelBytes };
+}
+
+/** The same pixels, in memory of their own. */
+export function copyOf(pixels: Pixels): Pixels {
+  const skipped = Math.floor(pixels.start);
+  return { ...pixels, bytes: pixels.bytes.slice(skipped), start: pixels.start - skipped };
 }
 
 /** The pixels whose centres lie in a box, which may have fractions and be mirrored. Its left and bottom edges count. */

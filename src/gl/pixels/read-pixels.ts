@@ -11,7 +11,7 @@ import { readLater, readNow, type Aspects } from "../pictures/read.ts";
 import { convert, ONE, ZERO, type Conversion } from "./convert.ts";
 import { encodingOf, type Encoding, type Kind } from "./encodings.ts";
 import { checkSize, wantedPixels } from "./memory.ts";
-import { byteLengthOf, clipped, isEmpty, layOut, partOf, type Box, type Pixels } from "./pixels.ts";
+import { clipped, isEmpty, layOut, partOf, type Box, type Pixels } from "./pixels.ts";
 import { transferStep } from "./transfer.ts";
 
 export const aspectsOf = (kind: Kind): Aspects =>
@@ -61,8 +61,8 @@ export async function readPixelsLater(
 ): Promise<void> {
   const encoding = encodingOf(format, type);
   const from = sourceOf(gl, box, encoding);
-  const layout = layOut(encoding, box);
-  const find = (): Pixels => ({ ...layout, bytes: out.bytes(byteLengthOf(layout)) });
+  // The array is checked before the wait and again after it, when its memory may have gone.
+  const find = (): Pixels => layOut(encoding, box, (length) => out.bytes(length));
   find();
   if (!isEmpty(from)) deliver(await readLater(gl, from, aspectsOf(encoding.kind)), from, box, find());
 }

@@ -125,9 +125,8 @@ function copied(gl: Context, texture: Texture, levels: Picture[][]): Picture[][]
   return copies;
 }
 
-/** Whether the draw framebuffer has one of these images attached. */
 function isDrawnTo(gl: Context, levels: Picture[][]): boolean {
-  return gl.part(Framebuffers).draw.images.some(({ picture }) => levels.some((faces) => faces.includes(picture)));
+  return gl.part(Framebuffers).draw.targeted.some((image) => image && levels.flat().includes(image.picture));
 }
 
 function sample(gl: Context, texture: Texture, unitBias: number, mayCompare: boolean): Sampled | null {

@@ -30,12 +30,13 @@ function sequence(gl, seed: number) {
     (side = pick(4, 16)) => gl.texImage2D(TEXTURE_2D, 0, format(), side, side, 0, RGBA, UNSIGNED_BYTE, bytes()),
     () => gl.texSubImage2D(TEXTURE_2D, below(2), below(2), below(3), 3, 2, pick(gl.RGB, gl.BGRA), UNSIGNED_BYTE, bytes()),
     () => gl.copyTexSubImage2D(TEXTURE_2D, 0, 2, 2, 0, 0, 2, 2),
-    () => gl.generateMipmap(TEXTURE_2D),
+    // Mesa loses what is drawn to a bound attachment after this, and a bitmap that is not flushed.
+    () => (gl.bindFramebuffer(FRAMEBUFFER, 0), gl.generateMipmap(TEXTURE_2D)),
     () => gl.texParameteri(TEXTURE_2D, gl.TEXTURE_MIN_FILTER, pick(gl.NEAREST, gl.NEAREST_MIPMAP_NEAREST)),
     () => gl.bindFramebuffer(pick(FRAMEBUFFER, FRAMEBUFFER, gl.READ_FRAMEBUFFER), below(3)),
     () => (gl.bindFramebuffer(FRAMEBUFFER, 1 + below(2)), gl.framebufferTexture2D(FRAMEBUFFER, gl.COLOR_ATTACHMENT0, TEXTURE_2D, 1 + below(3), 0)),
     () => (gl.color4ubv(bytes()), quad(gl, below(3), below(3), 1 + below(4), 1 + below(4))),
-    () => (gl.color4ubv(bytes()), gl.windowPos2i(below(4), below(4)), gl.bitmap(5, 5, 0, 0, 0, 0, bytes())),
+    () => (gl.color4ubv(bytes()), gl.windowPos2i(below(4), below(4)), gl.bitmap(5, 5, 0, 0, 0, 0, bytes()), gl.flush()),
     () => (gl.clearColor(next(), next(), next(), next()), gl.scissor(0, 0, 3, 3), gl.enable(gl.SCISSOR_TEST), gl.clear(gl.COLOR_BUFFER_BIT), gl.disable(gl.SCISSOR_TEST)),
   ];
 
