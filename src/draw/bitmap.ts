@@ -38,6 +38,11 @@ export interface Raster {
 const SET = 0;
 const UNSET = 255;
 
+/** Each byte with its bits in the other order. */
+const reversed = Array.from({ length: 256 }, (_, byte) =>
+  [0, 1, 2, 3, 4, 5, 6, 7].reduce((all, i) => (all << 1) | ((byte >> i) & 1), 0),
+);
+
 const counts = ["width", "height", "rowLength", "skipRows", "skipPixels"] as const;
 
 function checkPoint(point: Point | undefined, field: string): void {
@@ -56,10 +61,11 @@ function checkGlyph(glyph: Glyph): void {
   checkPoint(advance, "advance");
 }
 
-/** One byte for each pixel, bottom row first (OpenGL 2.1, section 3.6.4). */
-export function unpackGlyph(glyph: Glyph): Uint8Array {
+/** A glyph's pixels, eight to a byte with the leftmost highest, in tight rows from the bottom (OpenGL 2.1, section 3.6.4). */
+export function packGlyph(glyph: Glyph): number[] {
   const { width, height, bits = [], alignment = 4, rowLength, skipRows = 0, skipPixels = 0, lsbFirst } = glyph;
-  const bytes = ArrayBuffer.isView(bits) ? new Uint8Array(bits.buffer, bits.byteOffset, bits.byteLength) : bits;
+  const isBytes = bits instanceof Uint8Array || !ArrayBuffer.isView(bits);
+  const bytes = isBytes ? bits : new Uint8Array(bits.buffer, bits.byteOffset, bits.byteLength);
   const stride = alignment * Math.ceil((rowLength || width) / (8 * alignment));
   const needed = (skipRows + height - 1) * stride + Math.ceil((skipPixels + width) / 8);
   if (!(bytes.length >= needed)) {
@@ -67,14 +73,26 @@ export function unpackGlyph(glyph: Glyph): Uint8Array {
     failField("bitmap", "bits", `${glyphIs} needs ${needed} bytes, but there are ${bytes.length}.`);
   }
 
+  const byteAt = (at: number): number => (lsbFirst ? reversed[bytes[at] & 0xff] : bytes[at] & 0xff);
+  const shift = skipPixels & 7;
+  const packed: number[] = [];
+  for (let y = 0; y < height; y++) {
+    for (let x = 0, at = (skipRows + y) * stride + (skipPixels >> 3); x < width; x += 8, at++) {
+      const byte = shift ? (byteAt(at) << shift) | (byteAt(at + 1) >> (8 - shift)) : byteAt(at);
+      packed.push(byte & (0xff00 >> Math.min(width - x, 8)) & 0xff);
+    }
+  }
+  return packed;
+}
+
+/** One byte for each pixel, bottom row first. */
+export function unpackGlyph(glyph: Glyph, packed = packGlyph(glyph)): Uint8Array {
+  const { width, height } = glyph;
+  const stride = Math.ceil(width / 8);
   const texels = new Uint8Array(width * height);
   for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      const column = skipPixels + x;
-      const byte = bytes[(skipRows + y) * stride + (column >> 3)];
-      const bit = lsbFirst ? column % 8 : 7 - (column % 8);
-      texels[y * width + x] = (byte >> bit) & 1 ? SET : UNSET;
-    }
+    for (let x = 0; x < width; x++)
+      texels[y * width + x] = (packed[y * stride + (x >> 3)] << (x & 7)) & 0x80 ? SET : UNSET;
   }
   return texels;
 }

@@ -66,7 +66,8 @@ export class Window {
     const { width = 300, height = 150 } = window.canvas ?? window;
     const limit = this.#gl.device.capabilities.limits.maxTextureDimension2D;
     for (const [name, side] of Object.entries(window.canvas ? {} : { width, height })) {
-      if (!Number.isInteger(side) || side < 1 || side > limit) failField("options", name, `Expected a whole number from 1 to ${limit}.`);
+      if (!Number.isInteger(side) || side < 1 || side > limit)
+        failField("options", name, `Expected a whole number from 1 to ${limit}.`);
     }
     return boxOf(0, 0, Math.min(width || 1, limit), Math.min(height || 1, limit));
   }
@@ -149,10 +150,14 @@ export class Window {
       this.#await(true);
     });
 
-  readonly readPixelsAsync = async (...args: [number, number, number, number, number, number, unknown]): Promise<void> => {
+  readonly readPixelsAsync = async (
+    ...args: [number, number, number, number, number, number, unknown]
+  ): Promise<void> => {
     const [x, y, width, height, format, type, pixels] = args;
     const box = boxOf(x | 0, y | 0, width | 0, height | 0);
-    const reading = this.#call("readPixelsAsync", args, (gl) => readPixelsLater(gl, box, format, type, new ArrayPointer(byte).aim(pixels)));
+    const reading = this.#call("readPixelsAsync", args, (gl) =>
+      readPixelsLater(gl, box, format, type, new ArrayPointer(byte).aim(pixels)),
+    );
     await reading?.catch((error) => this.#gl.report(error, "readPixelsAsync", args));
   };
 }

@@ -176,10 +176,18 @@ export function copyPicture(gl: Context, from: Region, to: Region, change = unch
   const { name, components } = to.picture.format;
   if (isEmpty(to)) return;
   if (name) return copyColor(gl, from, to, change);
-  const isWhole = ({ picture, width, height }: Region): boolean => picture.sampleCount === 1 && picture.width === width && picture.height === height;
-  const isPlain = change.steps.length === 0 && from.picture !== to.picture && from.width === to.width && from.height === to.height;
+  const isWhole = ({ picture, width, height }: Region): boolean =>
+    picture.sampleCount === 1 && picture.width === width && picture.height === height;
+  const isPlain =
+    change.steps.length === 0 && from.picture !== to.picture && from.width === to.width && from.height === to.height;
   if (isPlain && isWhole(from) && isWhole(to)) {
-    return gl.recorder.copyTexture(from.picture.image(gl), [0, 0, to.width, to.height], to.picture.imageToChange(gl), 0, 0);
+    return gl.recorder.copyTexture(
+      from.picture.image(gl),
+      [0, 0, to.width, to.height],
+      to.picture.imageToChange(gl),
+      0,
+      0,
+    );
   }
   const [depth, stencil] = [components.includes("d"), components.includes("s")];
   const packed = packDepthStencil(gl, from, depth ? change : undefined, stencil ? unchanged : undefined);

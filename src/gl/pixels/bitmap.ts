@@ -51,10 +51,7 @@ class Text implements PixelStages, Pending {
     if (position !== this.#position) readRaster(gl, next);
     const isNew = position !== this.#position && next.some((value, i) => value !== this.raster[i]);
     this.#position = position;
-    if (
-      gl.pending !== this ||
-      this.#glyphs.length >= MOST_GLYPHS ||
-      isNew) {
+    if (gl.pending !== this || this.#glyphs.length >= MOST_GLYPHS || isNew) {
       this.#draw = prepareFragments(gl, this);
       this.raster.set(next);
       gl.pending = this;

@@ -158,7 +158,8 @@ function rowConverter(from: Pixels, to: Pixels, conversion: Conversion): (source
     const picks = bytePicks(from, to, swizzle);
     const { pixelBytes } = from.encoding;
     const { buffer, byteOffset } = to.bytes;
-    return (source, target) => pickWords(from.bytes, source, pixelBytes, picks, new DataView(buffer, byteOffset + target, rowBytes));
+    return (source, target) =>
+      pickWords(from.bytes, source, pixelBytes, picks, new DataView(buffer, byteOffset + target, rowBytes));
   }
   const [reader, writer] = [new RowAccess(from), new RowAccess(to)];
   const sources = sourcesOf(from.encoding);

@@ -371,7 +371,9 @@ test("wrong calls raise OpenGL's errors", () =>
   }));
 
 test("the canvas shows the back buffer until the first swap, upright and opaque, and the window follows its size", async () => {
-  const { watchCanvas } = await loadInPage<typeof import("./canvas.page.ts")>(new URL("canvas.page.ts", import.meta.url));
+  const { watchCanvas } = await loadInPage<typeof import("./canvas.page.ts")>(
+    new URL("canvas.page.ts", import.meta.url),
+  );
   for (const backend of ["webgpu", "webgl2"] as const) {
     for (const antialias of [false, true]) {
       expect(await watchCanvas(backend, antialias)).toEqual({

@@ -26,18 +26,29 @@ function sequence(gl, seed: number) {
     bindTexture,
     show,
     show,
-    (level = pick(0, 0, 1, 2)) => gl.texImage2D(TEXTURE_2D, level, format(), 8 >> level, 8 >> level, 0, RGBA, UNSIGNED_BYTE, bytes()),
+    (level = pick(0, 0, 1, 2)) =>
+      gl.texImage2D(TEXTURE_2D, level, format(), 8 >> level, 8 >> level, 0, RGBA, UNSIGNED_BYTE, bytes()),
     (side = pick(4, 16)) => gl.texImage2D(TEXTURE_2D, 0, format(), side, side, 0, RGBA, UNSIGNED_BYTE, bytes()),
-    () => gl.texSubImage2D(TEXTURE_2D, below(2), below(2), below(3), 3, 2, pick(gl.RGB, gl.BGRA), UNSIGNED_BYTE, bytes()),
+    () =>
+      gl.texSubImage2D(TEXTURE_2D, below(2), below(2), below(3), 3, 2, pick(gl.RGB, gl.BGRA), UNSIGNED_BYTE, bytes()),
     () => gl.copyTexSubImage2D(TEXTURE_2D, 0, 2, 2, 0, 0, 2, 2),
     // Mesa loses what is drawn to a bound attachment after this, and a bitmap that is not flushed.
     () => (gl.bindFramebuffer(FRAMEBUFFER, 0), gl.generateMipmap(TEXTURE_2D)),
     () => gl.texParameteri(TEXTURE_2D, gl.TEXTURE_MIN_FILTER, pick(gl.NEAREST, gl.NEAREST_MIPMAP_NEAREST)),
     () => gl.bindFramebuffer(pick(FRAMEBUFFER, FRAMEBUFFER, gl.READ_FRAMEBUFFER), below(3)),
-    () => (gl.bindFramebuffer(FRAMEBUFFER, 1 + below(2)), gl.framebufferTexture2D(FRAMEBUFFER, gl.COLOR_ATTACHMENT0, TEXTURE_2D, 1 + below(3), 0)),
+    () => (
+      gl.bindFramebuffer(FRAMEBUFFER, 1 + below(2)),
+      gl.framebufferTexture2D(FRAMEBUFFER, gl.COLOR_ATTACHMENT0, TEXTURE_2D, 1 + below(3), 0)
+    ),
     () => (gl.color4ubv(bytes()), quad(gl, below(3), below(3), 1 + below(4), 1 + below(4))),
     () => (gl.color4ubv(bytes()), gl.windowPos2i(below(4), below(4)), gl.bitmap(5, 5, 0, 0, 0, 0, bytes()), gl.flush()),
-    () => (gl.clearColor(next(), next(), next(), next()), gl.scissor(0, 0, 3, 3), gl.enable(gl.SCISSOR_TEST), gl.clear(gl.COLOR_BUFFER_BIT), gl.disable(gl.SCISSOR_TEST)),
+    () => (
+      gl.clearColor(next(), next(), next(), next()),
+      gl.scissor(0, 0, 3, 3),
+      gl.enable(gl.SCISSOR_TEST),
+      gl.clear(gl.COLOR_BUFFER_BIT),
+      gl.disable(gl.SCISSOR_TEST)
+    ),
   ];
 
   pixelSpace(gl);
@@ -45,7 +56,8 @@ function sequence(gl, seed: number) {
   for (const name of [1, 2, 3]) {
     gl.bindTexture(TEXTURE_2D, name);
     gl.texParameteri(TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
-    for (const level of [0, 1, 2, 3]) gl.texImage2D(TEXTURE_2D, level, gl.RGBA8, 8 >> level, 8 >> level, 0, RGBA, UNSIGNED_BYTE, bytes());
+    for (const level of [0, 1, 2, 3])
+      gl.texImage2D(TEXTURE_2D, level, gl.RGBA8, 8 >> level, 8 >> level, 0, RGBA, UNSIGNED_BYTE, bytes());
     gl.texParameteri(TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
     if (name === 3) break;
     gl.bindFramebuffer(FRAMEBUFFER, name);
@@ -63,4 +75,6 @@ function sequence(gl, seed: number) {
 
 const seeds = Array.from({ length: Number(process.env.SEEDS ?? 4) }, (_, i) => i);
 
-test.each(seeds)("sequence %i of uploads, copies, mipmaps and framebuffers", (seed) => matchesMesa((gl) => sequence(gl, seed), { tolerance: 3 }));
+test.each(seeds)("sequence %i of uploads, copies, mipmaps and framebuffers", (seed) =>
+  matchesMesa((gl) => sequence(gl, seed), { tolerance: 3 }),
+);
