@@ -1,3 +1,5 @@
+// Breaks draws of any topology into lists of single points, lines or triangles.
+
 import { failField } from "../base/error.ts";
 import { didYouMean } from "../base/nearest.ts";
 

@@ -1,3 +1,5 @@
+// The public types of `unfixed/webgpu`. docs/webgpu.md describes them.
+
 import type { Program, ProgramOptions, State, UniformValue, Variant } from "../../index.ts";
 import type { Glyph, Point, Raster } from "../../draw/bitmap.ts";
 import type { Counters, OverlapHint } from "../../draw/overlap/hints.ts";

@@ -1,3 +1,5 @@
+// `unfixed/webgpu`: the wrapper, with the whole compiler behind it.
+
 import { createProgram } from "../../index.ts";
 import type { Device, DeviceOptions } from "./api.ts";
 import { createWrapper } from "./device.ts";

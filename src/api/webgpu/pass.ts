@@ -40,6 +40,7 @@ export class Pass implements RenderPassEncoder {
   readonly #vertexBuffers: (GpuBuffer | undefined)[] = [];
   #indexBuffer: GpuBuffer | undefined = undefined;
   #indexFormat: IndexFormat = "uint16";
+  #indexCount = 0;
   /** Absent with one of WebGPU's own. */
   #pipeline: Pipeline | undefined = undefined;
   #source: FormSource | undefined = undefined;
@@ -167,6 +168,7 @@ export class Pass implements RenderPassEncoder {
     if (offset % indexBytes[format] !== 0)
       failField("pass", "indexBuffer", `The range must start at a multiple of ${indexBytes[format]}.`);
     this.#indexFormat = format;
+    this.#indexCount = Math.floor((size ?? buffer.size - offset) / indexBytes[format]);
     this.#open.setIndexBuffer((this.#indexBuffer = this.#import(buffer, offset, size)), format, offset);
   }
 
@@ -196,13 +198,15 @@ export class Pass implements RenderPassEncoder {
 
   drawIndexed(count: number, instances = 1, first = 0, baseVertex = 0, firstInstance = 0): undefined {
     checkCounts(count, instances, first, firstInstance);
-    this.#prepare(this.#boundFormat()).drawIndexed(
-      Math.trunc(count),
-      first,
-      baseVertex,
-      Math.trunc(instances),
-      firstInstance,
-    );
+    const format = this.#boundFormat();
+    if (first + count > this.#indexCount) {
+      failField(
+        "pass",
+        "indexBuffer",
+        `The draw needs ${first + count} indices, but the buffer has ${this.#indexCount}.`,
+      );
+    }
+    this.#prepare(format).drawIndexed(Math.trunc(count), first, baseVertex, Math.trunc(instances), firstInstance);
   }
 
   drawIndirect(buffer: GPUBuffer, offset: number): undefined {

@@ -1,5 +1,6 @@
 // The two ways that pixels leave WebGPU through a canvas: to be shown, and to be read without waiting.
 
+import { failField } from "../../base/error.ts";
 import type { Rect } from "../device.ts";
 
 const SHOW_UPRIGHT = `
@@ -44,6 +45,23 @@ export function createPresenter(device: GPUDevice, context: GPUCanvasContext): P
   };
 }
 
+let readingContext: WebGL2RenderingContext | undefined;
+
+/** A page may have only a few WebGL contexts, and loses its oldest. So all devices share one, which is replaced if lost. */
+function contextForReading(): WebGL2RenderingContext {
+  if (readingContext && !readingContext.isContextLost()) return readingContext;
+  const gl =
+    new OffscreenCanvas(1, 1).getContext("webgl2") ??
+    failField("device", "", "Reading pixels at once on WebGPU needs WebGL2 too, and there is none.");
+  const texture = gl.createTexture();
+  gl.bindTexture(gl.TEXTURE_2D, texture);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+  gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+  gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
+  gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, gl.NONE);
+  return (readingContext = gl);
+}
+
 export type PixelReader = (from: GPUTexelCopyTextureInfo, region: Rect, into: Uint8Array) => void;
 
 /**
@@ -56,19 +74,12 @@ export function createPixelReader(device: GPUDevice): PixelReader {
   const usage = GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT;
   context.configure({ device, format: "rgba8unorm", alphaMode: "premultiplied", usage });
 
-  const gl = new OffscreenCanvas(1, 1).getContext("webgl2")!;
-  const texture = gl.createTexture();
-  gl.bindTexture(gl.TEXTURE_2D, texture);
-  gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
-  gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
-  gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
-  gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, gl.NONE);
-
   return (from, [, , width, height], into) => {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const encoder = device.createCommandEncoder();
     encoder.copyTextureToTexture(from, { texture: context.getCurrentTexture() }, [width, height]);
     device.queue.submit([encoder.finish()]);
+    const gl = contextForReading();
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, canvas);
     gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, into);
   };

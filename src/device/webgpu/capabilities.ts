@@ -1,3 +1,5 @@
+// What a WebGPU device can do, in the words of the device interface.
+
 import { missingFor } from "../../state/device.ts";
 import { formatInfo, type FormatInfo } from "../../state/formats.ts";
 import type { Capabilities } from "../device.ts";

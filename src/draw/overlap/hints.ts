@@ -1,3 +1,5 @@
+// What a caller may promise about overlap, and the counters that show what it took.
+
 import { failField } from "../../base/error.ts";
 import { didYouMean } from "../../base/nearest.ts";
 import type { Rect } from "./levels.ts";

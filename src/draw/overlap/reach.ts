@@ -1,3 +1,5 @@
+// Bounds a draw before anything is known of its vertices.
+
 import type { Rect, Target } from "../../device/device.ts";
 import type { DrawRecord } from "../records.ts";
 import { intersect } from "./hints.ts";

@@ -40,6 +40,14 @@ const inPass: [RegExp, (gpu: Device, pass: RenderPassEncoder) => void][] = [
     },
   ],
   [
+    /needs 3 indices, but the buffer has 2/,
+    (gpu, pass) => {
+      prepare(gpu, pass, { ...reading, state: plain });
+      pass.setIndexBuffer(bufferOf(gpu, GPUBufferUsage.INDEX, new Uint32Array(8)), "uint32", 4, 8);
+      pass.drawIndexed(3);
+    },
+  ],
+  [
     /an occlusion query cannot span a split/,
     (gpu, pass) => {
       pass.beginOcclusionQuery(0);
