@@ -6,7 +6,7 @@ export const assemblyLimits = {
   attributes: 16,
   addressRegisters: 1,
   /** Of environment parameters, and of local ones. */
-  bankSize: 256,
+  bankSize: 1024,
   textureImages: 32,
   /** Lights, clip planes, sets of texture coordinates, program matrices and draw buffers. */
   units: 8,
