@@ -1,5 +1,5 @@
 // Gives the lookups of a GLSL shader or an assembly program what their textures' samplers cannot do.
-import { buildFunction, type Lookup } from "../builder/formula-builder.ts";
+import { buildFunction } from "../builder/formula-builder.ts";
 import { toNode, toValue } from "../builder/values.ts";
 import { ShaderBuilder } from "../builder/shader-builder.ts";
 import { call, swizzle } from "../ir/expressions.ts";
@@ -53,7 +53,7 @@ export function withSampling(module: Module, keyOf: (texture: string) => number 
     const callee = buildFunction("lookUp", types, ({ coordinates, ...rest }) => {
       // WGSL can compare at a given level only if that is the constant 0.
       const level = operands.level?.value === 0 ? toValue(operands.level) : rest.level;
-      return lookUp(b, texture.name, changed.get(texture.name)!, coordinates, { ...rest, level } as Lookup);
+      return lookUp(b, texture.name, changed.get(texture.name)!, coordinates, { ...rest, level });
     });
     const texel = call(
       callee,

@@ -27,6 +27,8 @@ class TextureLookup {
   readonly #image: Image;
   readonly #coordinates: Value;
   readonly #lookup: Lookup;
+  /** Of the base level, in texels. */
+  readonly #size: Value;
   /** The level of detail, λ. */
   readonly #detail: Value;
 
@@ -38,6 +40,7 @@ class TextureLookup {
     this.#coordinates = sampling.target === "cube" && sampling.isUnfilterable ? this.#onCube(coordinates) : coordinates;
     const compare = sampling.comparison && b.saturate(b.value(lookup.compare ?? 0));
     this.#lookup = { ...(sampling.isBiased ? this.#biased(lookup) : lookup), compare };
+    this.#size = sampling.target === "cube" ? b.swizzle(b.size(this.#image), "xxx") : b.size(this.#image);
     this.#detail = this.#levelOfDetail();
   }
 
@@ -61,15 +64,10 @@ class TextureLookup {
     return b.add(b.divide(direction, b.multiply(b.math("max", x, b.math("max", y, z)), 2)), 0.5);
   }
 
-  #size(): Value {
-    const size = this.#b.size(this.#image);
-    return this.#sampling.target === "cube" ? this.#b.swizzle(size, "xxx") : size;
-  }
-
   #levelOfDetail(): Value {
     const b = this.#b;
     const { level, bias, gradientX, gradientY } = this.#lookup;
-    const size = this.#size();
+    const size = this.#size;
     const [alongX, alongY] = [
       gradientX ?? b.math("dpdx", this.#coordinates),
       gradientY ?? b.math("dpdy", this.#coordinates),
@@ -90,7 +88,7 @@ class TextureLookup {
   #overLevels(atLevel: (level: Operand, size: Value) => Value): Value {
     const b = this.#b;
     const { mipmaps } = this.#sampling;
-    const size = this.#size();
+    const size = this.#size;
     if (mipmaps === "none") return atLevel(0, size);
 
     const at = (level: Value): Value =>

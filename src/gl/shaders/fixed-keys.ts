@@ -102,9 +102,9 @@ const unscaled = new Map<number, number>([
   [GL.DOT3_RGBA_EXT, GL.DOT3_RGBA],
 ]);
 
-const fieldsOf = <Part extends "Rgb" | "Alpha">(part: Part) =>
-  ([0, 1, 2] as const).map((i) => ({ source: `source${i}${part}` as const, operand: `operand${i}${part}` as const }));
-const [rgbFields, alphaFields] = [fieldsOf("Rgb"), fieldsOf("Alpha")];
+const places = [0, 1, 2] as const;
+const rgbFields = places.map((i) => ({ source: `source${i}Rgb`, operand: `operand${i}Rgb` }) as const);
+const alphaFields = places.map((i) => ({ source: `source${i}Alpha`, operand: `operand${i}Alpha` }) as const);
 
 export function combinerKey(environment: TextureUnit["environment"], unit: number, isAlpha: boolean): number {
   const mode = isAlpha ? environment.combineAlpha : environment.combineRgb;

@@ -3,7 +3,7 @@ import { fail, UnfixedError } from "../../base/error.ts";
 import { limits } from "../../base/limits.ts";
 import type { Source } from "../../base/source.ts";
 import type { Module, Stage } from "../../ir/module.ts";
-import { listed, unlisted, type Feature } from "../api/commands.ts";
+import { listed, unlisted, type Command, type Feature } from "../api/commands.ts";
 import * as GL from "../api/enums.ts";
 import { below, invalidOperation, invalidValue, notNegative, oneOf } from "../api/errors.ts";
 import type { Pointer } from "../api/pointer.ts";
@@ -82,7 +82,7 @@ function use(gl: Context, name: number): void {
   objects.collect(previous);
 }
 
-const deleting = (find: (gl: Context, name: number) => GlslObject) =>
+const deleting = (find: (gl: Context, name: number) => GlslObject): Command =>
   unlisted((gl, name: number) => {
     if (name === 0) return;
     const object = find(gl, name);
