@@ -62,6 +62,34 @@ function pointSizeOf(text: string): Fields {
   return { min, max };
 }
 
+function lineStippleOf(text: string): Fields {
+  const [factor, pattern] = partsOf(text, ":", 2, 2).map(numberOf);
+  return { factor, pattern };
+}
+
+function polygonModeOf(text: string): Fields {
+  const [front, back = front] = partsOf(text, ":", 1, 2);
+  return { front, back };
+}
+
+function polygonOffsetOf(text: string): Fields {
+  const [factor, units] = partsOf(text, ":", 2, 2).map(numberOf);
+  return { factor, units, line: true, point: true };
+}
+
+function pointOf(text: string): Fields {
+  const [shape, origin] = partsOf(text, ":", 1, 2);
+  return { shape, origin };
+}
+
+function fogOf(text: string): Fields {
+  const [curve, color] = partsOf(text, "/", 1, 2);
+  const count = /linear/i.test(curve) ? 3 : 2;
+  const [mode, ...numbers] = partsOf(curve, ":", count, count);
+  const [first, end] = numbers.map(numberOf);
+  return { mode, ...(count === 3 ? { start: first, end } : { density: first }), color: color && numbersOf(color, 3) };
+}
+
 const writeMaskOf = (text: string): number =>
   /^[rgba]+$/i.test(text)
     ? [..."rgba"].reduce((mask, channel, i) => mask | (Number(text.toLowerCase().includes(channel)) << i), 0)
@@ -127,6 +155,15 @@ export const flagGroups: Record<string, Record<string, Flag>> = {
     "flat-shading": switches("state", "flatShading", "do not interpolate the legacy colours"),
     "clip-plane": appends("state", "clipPlanes", "A,B,C,D", "a user clip plane; may be repeated", (text) => [numbersOf(text, 4)]),
     "polygon-stipple": sets("state", "polygonStipple", "ROW,...", "32 rows of 32 bits, such as 0xAAAAAAAA", (text) => numbersOf(text, 32)),
+    point: sets("state", "point", "SHAPE[:ORIGIN]", "square, sprite or smooth; draws points", pointOf),
+    "line-width": sets("state", "lineWidth", "PIXELS", "draws lines, unless there is a polygon mode", numberOf),
+    "line-stipple": sets("state", "lineStipple", "FACTOR:PATTERN", "such as 2:0x00FF; draws lines too", lineStippleOf),
+    "line-smooth": switches("state", "lineSmooth", "antialias lines by their alpha; draws lines too"),
+    "polygon-mode": sets("state", "polygonMode", "FRONT[:BACK]", "fill, line or point", polygonModeOf),
+    "polygon-offset": sets("state", "polygonOffset", "FACTOR:UNITS", "for polygons drawn as lines or points", polygonOffsetOf),
+    "polygon-smooth": switches("state", "polygonSmooth", "antialias polygons by their alpha"),
+    "edge-flags": switches("state", "edgeFlags", "add the attribute edgeFlag, which hides edges"),
+    fog: sets("state", "fog", "CURVE[/R,G,B]", "linear:START:END, exp:DENSITY or exp2:DENSITY", fogOf),
   },
   Output: {
     to: sets("options", "target", "wgsl|glsl|spirv", "the language to write (default: by the suffix of --out, or wgsl)"),
@@ -136,6 +173,9 @@ export const flagGroups: Record<string, Record<string, Flag>> = {
     features: appends("options", "features", "NAME,...", "the device's features or extensions", (text) => text.split(",")),
     destination: sets("options", "destination", "HOW", "texture, framebuffer-fetch or input-attachment"),
     topology: sets("options", "topology", "TOPOLOGY", "as in WebGPU (default triangle-list)"),
+    "cull-mode": sets("options", "cullMode", "none|front|back", "the pipeline's, for polygon modes and smooth polygons"),
+    "front-face": sets("options", "frontFace", "ccw|cw", "the same"),
+    "points-as-quads": switches("options", "pointsAsQuads", "draw points as quads on every target"),
     "sample-count": sets("options", "sampleCount", "COUNT", "of the targets (default 1)", numberOf),
     multisample: sets("options", "multisample", "exact|resolved", "how to read a multisampled destination"),
     "flip-y": switches("options", "flipY", "keep the source API's row order in memory"),
