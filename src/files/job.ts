@@ -68,6 +68,13 @@ function stateOf({ state, target, mode, targetCount }: Request, base: State | un
   return { ...base, ...state, targets } as State;
 }
 
+/** State that only points or lines have says what is drawn, unless a polygon mode makes those out of triangles. */
+function topologyFor(state: State, { options }: Request): LowerOptions["topology"] {
+  if (state.polygonMode) return undefined;
+  if (state.pointSize ?? state.point ?? options.pointSizeOutput ?? options.pointsAsQuads) return "point-list";
+  return (state.lineWidth ?? state.lineStipple ?? state.lineSmooth) ? "line-list" : undefined;
+}
+
 /**
  * Names the state that did nothing while one of the stages was absent. That is no error, since the two stages of a
  * pair may be lowered apart with the same state.
@@ -99,12 +106,7 @@ export function withRequest<Result>(
   );
   checkState(state, []);
 
-  const drawsPoints = state.pointSize ?? request.options.pointSizeOutput;
-  const options: LowerOptions = {
-    target: "wgsl",
-    topology: drawsPoints ? "point-list" : undefined,
-    ...request.options,
-  };
+  const options: LowerOptions = { target: "wgsl", topology: topologyFor(state, request), ...request.options };
   const run = (): Result => use(program, state, options);
   return json ? json.locating("state", "", run) : run();
 }

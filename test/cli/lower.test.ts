@@ -95,6 +95,24 @@ describe("a flag", () => {
     ["two-sided-color flat-shading flip-y", { twoSidedColor: true, flatShading: true }, { flipY: true }],
     ["color-pair=gl_FrontColor:gl_BackColor", { twoSidedColor: true }],
     ["point-size=:64", { pointSize: { max: 64 } }, { topology: "point-list" }],
+    ["point=sprite:lower-left", { point: { shape: "sprite", origin: "lower-left" } }, { topology: "point-list" }],
+    [
+      "line-width=3 line-stipple=2:0x00FF line-smooth",
+      { lineWidth: 3, lineStipple: { factor: 2, pattern: 255 }, lineSmooth: true },
+      { topology: "line-list" },
+    ],
+    [
+      "polygon-mode=line:point line-width=2 polygon-offset=1:2 edge-flags cull-mode=front front-face=cw",
+      {
+        polygonMode: { front: "line", back: "point" },
+        lineWidth: 2,
+        polygonOffset: { factor: 1, units: 2, line: true, point: true },
+        edgeFlags: true,
+      },
+      { cullMode: "front", frontFace: "cw" },
+    ],
+    ["polygon-smooth fog=exp2:0.25", { polygonSmooth: true, fog: { mode: "exp2", density: 0.25 } }],
+    ["fog=GL_LINEAR:2:9/1,0.5,0", { fog: { mode: "linear", start: 2, end: 9, color: [1, 0.5, 0] } }],
     ["bitmap=a", { bitmap: { channel: "a" } }],
     [
       "clip-plane=1,0,0,0 clip-plane=0,-1,0,0.5",
