@@ -12,13 +12,19 @@ export interface Diagnostic {
   readonly field?: string;
 }
 
+/** A fault in an object has no place in any text, so its line and column are left out. */
+function describe({ file, line, column, message, field, sourceLine }: Diagnostic): string {
+  const isInObject = field !== undefined && sourceLine === undefined;
+  return `${isInObject ? file : `${file}:${line}:${column}`}: ${message}`;
+}
+
 /** The one error that bad source, state or use of the library throws. */
 export class UnfixedError extends Error {
   override readonly name = "UnfixedError";
   readonly diagnostics: readonly Diagnostic[];
 
   constructor(diagnostics: readonly Diagnostic[]) {
-    super(diagnostics.map(({ file, line, column, message }) => `${file}:${line}:${column}: ${message}`).join("\n"));
+    super(diagnostics.map(describe).join("\n"));
     this.diagnostics = diagnostics;
   }
 }

@@ -36,9 +36,15 @@ function sumForm({ mode }: AdvancedBlend, { encoding }: FormatInfo): Component |
   return unclamped === "minus" ? difference : undefined;
 }
 
+/** `multiply` also shows the source where the destination is clear, so factors give it only where that cannot be. */
+function opaqueForm({ mode }: AdvancedBlend, { channels, encoding }: FormatInfo): Component | undefined {
+  const isOpaque = !(channels & ALPHA) && encoding === "unorm";
+  return isOpaque && mode === "multiply" ? component("dst", "one-minus-src-alpha") : undefined;
+}
+
 function modeAsFactors(blend: AdvancedBlend, format: FormatInfo): HardwareBlend | Obstacle {
   const { mode, srcPremultiplied, dstPremultiplied } = blend;
-  const linear = linearForm(blend);
+  const linear = linearForm(blend) ?? opaqueForm(blend, format);
   const part = linear ?? sumForm(blend, format);
   if (!part || !dstPremultiplied) return `No hardware factors give this "${mode}" for every alpha.`;
   // Factors would let that colour show, where the mode takes it as black.

@@ -1,3 +1,4 @@
+// The names of the modes, what each computes, and which of them the plugin draws.
 import type { BLEND_MODES } from "pixi.js";
 import { failField } from "../../base/error.ts";
 import { didYouMean } from "../../base/nearest.ts";
@@ -6,12 +7,13 @@ import type { ColorFunction } from "../../blend/color-functions.ts";
 import { ratio } from "../../blend/terms.ts";
 import type { Language } from "../../blend/text.ts";
 import { formatInfo } from "../../state/formats.ts";
-import { mergeOf } from "../../state/merge.ts";
+import { mergeOf, type Merge } from "../../state/merge.ts";
 import { logicOps, modes } from "../../state/names.ts";
-import type { AdvancedBlend, CustomBlend, Format, LogicOp, Mode } from "../../state/state.ts";
+import { vocabularies } from "../../state/spelling.ts";
+import type { AdvancedBlend, CssMode, CustomBlend, Format, LogicOp, Mode } from "../../state/state.ts";
 
 /** Every name that `blendMode` can be set to, but those from `defineBlendMode`. */
-export type BlendMode = BLEND_MODES | Mode | `logic-${LogicOp}`;
+export type BlendMode = BLEND_MODES | Mode | CssMode | `logic-${LogicOp}`;
 
 interface Definition {
   readonly blend?: AdvancedBlend | CustomBlend;
@@ -30,19 +32,62 @@ const pixiColorFunctions: Record<string, ColorFunction> = {
 };
 
 const definitions = new Map<string, Definition>();
-for (const mode of modes) definitions.set(mode, { blend: { mode } });
+for (const mode of modes) {
+  for (const name of [mode, ...vocabularies.mode.aliases(mode)]) {
+    if (!leftToPixi.includes(name)) definitions.set(name, { blend: { mode } });
+  }
+}
 for (const logicOp of logicOps) definitions.set(`logic-${logicOp}`, { logicOp });
 for (const [name, colorFunction] of Object.entries(pixiColorFunctions)) {
   definitions.set(name, { blend: { mode: "src-over" }, colorFunction });
 }
 
-export const isShaderMode = (name: string): boolean => definitions.has(name);
+type Choice = (name: BlendMode) => boolean;
+
+let isChosen: Choice = () => true;
+let revision = 0;
+
+/** Changes whenever the set of modes that the plugin draws does. */
+export const modesRevision = (): number => revision;
+
+export const isTakenOver = (name: string): boolean => definitions.has(name) && isChosen(name as BlendMode);
+
+const allNames = (): string[] => [...leftToPixi, ...definitions.keys()];
+
+function checkName(name: unknown, field: string): void {
+  if (allNames().includes(name as string)) return;
+  failField("options", field, `There is no mode "${String(name)}".${didYouMean(String(name), allNames())}`);
+}
 
 /** Checks a name, and gives it the type that Pixi's declarations ask for. */
 export function blendMode(name: BlendMode): BLEND_MODES {
-  const names = [...leftToPixi, ...definitions.keys()];
-  if (names.includes(name)) return name as BLEND_MODES;
-  failField("options", "blendMode", `There is no mode "${String(name)}".${didYouMean(String(name), names)}`);
+  checkName(name, "blendMode");
+  return name as BLEND_MODES;
+}
+
+/** Chooses the modes that the plugin draws, by a list or by a test of each name. Pixi draws the rest, as it would alone. */
+export function takeOverBlendModes(modes: readonly BlendMode[] | Choice): void {
+  if (typeof modes === "function") {
+    isChosen = modes;
+  } else {
+    if (!Array.isArray(modes)) failField("options", "modes", "Expected a list of names, or a function of a name.");
+    const names = new Set<unknown>(modes);
+    for (const name of names) checkName(name, "modes");
+    isChosen = (name) => names.has(name);
+  }
+  revision++;
+}
+
+const warnedOf = new Set<string>();
+
+/** Takes a name for which neither the plugin nor the renderer has a blend. Pixi would say nothing. */
+export function warnOfUndrawn(name: string): void {
+  if (leftToPixi.includes(name) || warnedOf.has(name)) return;
+  warnedOf.add(name);
+  const advice = definitions.has(name)
+    ? " Add it to takeOverBlendModes()."
+    : `${didYouMean(String(name), allNames())} A mode of your own needs defineBlendMode().`;
+  console.warn(`unfixed/pixi: Nothing draws the blend mode "${name}" here, so it is drawn as "normal".${advice}`);
 }
 
 /** Adds a mode from your own `blend(src, dst)` of premultiplied colours, in the language of each renderer you use. */
@@ -57,7 +102,14 @@ export function defineBlendMode(name: string, custom: CustomBlend["custom"]): BL
     failField("options", "custom", 'Expected "glsl" text for WebGL, "wgsl" text for WebGPU, or both.');
   }
   definitions.set(name, { blend: { custom: { glsl, wgsl } } });
+  revision++;
   return name as BLEND_MODES;
+}
+
+/** The mode as the planner takes it. It does not know the colour functions that only Pixi has. */
+export function plannedMerge(name: string, format: Format): Merge | undefined {
+  const { blend, colorFunction } = definitions.get(name)!;
+  return blend && !colorFunction ? mergeOf({ format, blend }, undefined, formatInfo(format)) : undefined;
 }
 
 /** The text of the function `unfixedBlend(src, dst)`. */

@@ -1,7 +1,7 @@
+// Draws shapes and layers in the plugin's modes, copying the target only for those that the shader must blend.
 import {
   Bounds,
   color32BitToUniform,
-  State,
   Texture,
   type Geometry,
   type Instruction,
@@ -9,12 +9,14 @@ import {
   type Shader,
 } from "pixi.js";
 import { scheduleLevels } from "../../draw/overlap/levels.ts";
+import { hardwareFactors, stateFor } from "./hardware.ts";
 import { Pieces, VERTEX_FLOATS, type Piece, type Space } from "./pieces.ts";
 import type { Renderer } from "./renderer.ts";
 import { Scratch } from "./scratch.ts";
 import { createShader } from "./shaders.ts";
 import { patch, shapesOf, type Box, type Drawable } from "./shapes.ts";
-import { backdropFor, boundSurface, copyRegion, interruptPass, type Surface } from "./surface.ts";
+import { backdropFor, boundSurface, copyRegion, interruptPass, requireShaders, type Surface } from "./surface.ts";
+import { pushTarget } from "./versions.ts";
 
 export interface Blended {
   readonly drawable: Drawable;
@@ -43,24 +45,30 @@ function currentSpace({ globalUniforms }: Renderer): Space {
   return { toClip, tint };
 }
 
-/** No two pieces of a level overlap, so their order is free. */
+/** Pieces that read the copy overlap nothing before them in their level, so they go first, in any order. */
 function groupIntoDraws(pieces: readonly Piece[]): Draw[] {
-  const draws = new Map<string, Piece[]>();
+  const reading = new Map<string, Piece[]>();
+  const inOrder: Piece[][] = [];
+  let lastKey = "";
   for (const piece of pieces) {
     const key = `${piece.shape.source.uid} ${piece.shape.topology} ${piece.mode}`;
-    if (!draws.has(key)) draws.set(key, []);
-    draws.get(key)!.push(piece);
+    if (piece.readsBackdrop) {
+      if (!reading.has(key)) reading.set(key, []);
+      reading.get(key)!.push(piece);
+    } else {
+      if (key !== lastKey) inOrder.push([]);
+      inOrder.at(-1)!.push(piece);
+      lastKey = key;
+    }
   }
-  return [...draws.values()];
+  return [...reading.values(), ...inOrder];
 }
 
-/** Blends in a shader, with one copy of the target for each level of shapes that do not overlap. */
 export class Painter {
   readonly scratch = new Scratch();
   readonly #renderer: Renderer;
   readonly #pieces = new Pieces();
   readonly #shaders = new Map<string, Shader>();
-  readonly #state = Object.assign(State.for2d(), { blendMode: "none" });
   #openLayers = 0;
 
   constructor(renderer: Renderer) {
@@ -72,9 +80,13 @@ export class Painter {
     pipes[instruction.renderPipeId].execute!(instruction);
   }
 
-  drawShapes(items: readonly Blended[]): void {
+  surface(): Surface {
+    return boundSurface(this.#renderer);
+  }
+
+  drawShapes(items: readonly Blended[], surface: Surface): void {
+    requireShaders(this.#renderer);
     const space = currentSpace(this.#renderer);
-    const surface = boundSurface(this.#renderer);
     this.#pieces.clear();
     for (const { drawable, mode } of items) {
       for (const shape of shapesOf(drawable, this.#renderer)) this.#pieces.add(shape, mode, space, surface);
@@ -82,8 +94,8 @@ export class Painter {
     this.#drawPieces(surface);
   }
 
-  drawLayer(layer: Layer): void {
-    const surface = boundSurface(this.#renderer);
+  drawLayer(layer: Layer, surface: Surface): void {
+    requireShaders(this.#renderer);
     const { renderTarget, projectionMatrix } = this.#renderer.renderTarget;
     const { format, resolution } = renderTarget.colorTexture;
     const [, , width, height] = surface.viewport;
@@ -108,7 +120,7 @@ export class Painter {
   #fill(texture: Texture, { instructions }: Layer): Box | undefined {
     const { renderTarget, globalUniforms } = this.#renderer;
     const origin = globalUniforms.globalUniformData.offset;
-    renderTarget.push({ target: texture, clear: true });
+    pushTarget(this.#renderer, texture);
     globalUniforms.push({});
     this.#openLayers++;
     try {
@@ -131,16 +143,17 @@ export class Painter {
   #drawPieces(surface: Surface): void {
     const { list, bounds } = this.#pieces;
     if (list.length === 0) return;
-    const levels = scheduleLevels(bounds, surface.viewport).map(({ items, region }) => ({
+    const reads = list.map((piece) => piece.readsBackdrop);
+    const levels = scheduleLevels(bounds, surface.viewport, reads).map(({ items, region }) => ({
       region,
       draws: groupIntoDraws(Array.from(items, (item) => list[item])),
     }));
     const geometry = this.#upload(levels.flatMap(({ draws }) => draws.flat()));
-    const backdrop = backdropFor(this.#renderer, this.scratch, surface);
+    const backdrop = reads.includes(true) ? backdropFor(this.#renderer, this.scratch, surface) : Texture.EMPTY;
 
     let start = 0;
     for (const { region, draws } of levels) {
-      copyRegion(this.#renderer, backdrop, region);
+      if (region[2] > 0) copyRegion(this.#renderer, backdrop, region);
       for (const draw of draws) start += this.#draw(draw, { geometry, start, backdrop, surface });
     }
   }
@@ -158,20 +171,22 @@ export class Painter {
   /** Gives the number of vertices drawn. */
   #draw(draw: Draw, at: { geometry: Geometry; start: number; backdrop: Texture; surface: Surface }): number {
     const { geometry, start, backdrop, surface } = at;
-    const { source, topology } = draw[0].shape;
+    const [{ shape, mode, readsBackdrop }] = draw;
+    const { source, topology } = shape;
     const size = draw.reduce((sum, piece) => sum + piece.end - piece.start, 0);
     const shader = this.#shaderFor(draw[0], surface);
     Object.assign(shader.resources, { uTexture: source, uSampler: source.style, uBackdrop: backdrop.source });
-    this.#renderer.encoder.draw({ geometry, shader, state: this.#state, topology, start, size });
+    const state = stateFor(this.#renderer, readsBackdrop ? undefined : hardwareFactors(mode, surface));
+    this.#renderer.encoder.draw({ geometry, shader, state, topology, start, size });
     // A shader must not hold a texture that may be destroyed.
     const empty = Texture.EMPTY.source;
     Object.assign(shader.resources, { uTexture: empty, uSampler: empty.style, uBackdrop: empty });
     return size;
   }
 
-  #shaderFor({ mode, shape }: Piece, { language, format, opaque }: Surface): Shader {
+  #shaderFor({ mode, shape, readsBackdrop }: Piece, { language, format, opaque }: Surface): Shader {
     const straight = shape.source.alphaMode === "no-premultiply-alpha";
-    const options = { mode, format, opaque, straight, cutOut: shape.cutOut ?? false };
+    const options = { mode, format, opaque, straight, cutOut: shape.cutOut ?? false, readsBackdrop };
     const key = Object.values(options).join();
     if (!this.#shaders.has(key)) this.#shaders.set(key, createShader(language, options));
     return this.#shaders.get(key)!;

@@ -1,6 +1,7 @@
 // Does the work of Pixi's vertex shader on the CPU, since the order of drawing depends on where each shape lands.
 import { Matrix } from "pixi.js";
 import { unfoldedRuns, type Triangle } from "./folds.ts";
+import { hardwareFactors } from "./hardware.ts";
 import type { Shape } from "./shapes.ts";
 import type { Surface } from "./surface.ts";
 
@@ -20,6 +21,8 @@ export interface Space {
 export interface Piece {
   readonly shape: Shape;
   readonly mode: string;
+  /** False where the hardware blends it. */
+  readonly readsBackdrop: boolean;
   readonly start: number;
   readonly end: number;
 }
@@ -47,10 +50,13 @@ export class Pieces {
   add(shape: Shape, mode: string, space: Space, surface: Surface): void {
     const first = this.#count;
     this.#addVertices(shape, space, surface);
-    const ends = shape.mayFold
-      ? unfoldedRuns(this.#triangles(first, surface)).map((end) => first + 3 * end)
-      : [this.#count];
-    ends.forEach((end, run) => this.#addPiece({ shape, mode, start: run ? ends[run - 1] : first, end }, surface));
+    const runs = (): number[] => unfoldedRuns(this.#triangles(first, surface));
+    // Hardware blends each triangle in turn, but a stroke that crosses itself must blend once.
+    const readsBackdrop = !hardwareFactors(mode, surface) || (!!shape.isGraphics && runs().length > 1);
+    const ends = shape.mayFold && readsBackdrop ? runs().map((end) => first + 3 * end) : [this.#count];
+    ends.forEach((end, run) =>
+      this.#addPiece({ shape, mode, readsBackdrop, start: run ? ends[run - 1] : first, end }, surface),
+    );
   }
 
   verticesOf({ start, end }: Piece): Float32Array {

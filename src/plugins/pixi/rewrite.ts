@@ -1,21 +1,25 @@
 // Takes the instructions that Pixi built for a render group, and replaces those whose mode it would draw wrongly.
 import {
   Container,
+  Filter,
   getAdjustedBlendModeBlend,
   RenderGroup,
   type Batch,
-  type Filter,
   type FilterEffect,
   type Instruction,
   type Texture,
 } from "pixi.js";
-import { isShaderMode } from "./modes.ts";
+import { ANY_TARGET, pixiModeFor } from "./hardware.ts";
 import { modeOf, type Scope } from "./scope.ts";
-import { hasShapes, type Drawable, type Element } from "./shapes.ts";
-import { LayerStep, NormalStep, ShapesStep } from "./steps.ts";
+import { hasShapes, hasStrokes, type Drawable, type Element } from "./shapes.ts";
+import { inMode, LayerStep, PixiStep, ShapesStep, type DrawAs } from "./steps.ts";
 
 /** What the rewriting of one render group must remember. */
 export interface Host {
+  /** Whether the plugin draws a mode on this renderer. */
+  readonly takes: (mode: string) => boolean;
+  /** Warns of a mode that Pixi would draw as "normal" on a filter or a render group. */
+  check(mode: string): void;
   /** Gives a value whose change Pixi does not rebuild for, and has the group rebuilt when it changes. */
   watch<Value>(read: () => Value): Value;
   /** Says what a render group inside this one inherits. */
@@ -50,10 +54,8 @@ function rangeAt(instructions: readonly Instruction[], start: number): Instructi
   return instructions.slice(start, end);
 }
 
-/** The hardware's screen is exact on premultiplied colours. */
-function needsShader(mode: string, pixiMode: string): boolean {
-  return isShaderMode(mode) && !(mode === "screen" && pixiMode === "screen");
-}
+/** Pixi's own modes are exact only for premultiplied colours. */
+const isPremultiplied = (texture?: Texture): boolean => texture?.source.alphaMode !== "no-premultiply-alpha";
 
 function elementMode({ renderable, blendMode }: Element, scope: Scope): string {
   // An element can have a mode of its own, as a slot of a Spine skeleton does.
@@ -105,33 +107,53 @@ class Rewriter {
     else this.output.push(instruction);
 
     if (instruction instanceof RenderGroup) {
-      this.#host.inherit(instruction, instruction.isCachedAsTexture ? "normal" : modeOf(instruction.root, this.#scope));
+      const mode = instruction.isCachedAsTexture ? "normal" : modeOf(instruction.root, this.#scope);
+      this.#host.check(mode);
+      this.#host.inherit(instruction, mode);
     }
     return 1;
   }
 
-  #addShapes(drawable: Drawable, mode: string): void {
-    const last = this.output.at(-1);
-    if (last instanceof ShapesStep) last.items.push({ drawable, mode });
-    else this.output.push(new ShapesStep([{ drawable, mode }]));
+  /** Pixi goes on drawing a mode for which it already has the right factors, as it has for `screen`. */
+  #isOurs(mode: string, pixiMode: string): boolean {
+    return this.#host.takes(mode) && pixiModeFor(mode, ANY_TARGET) !== pixiMode;
+  }
+
+  #addShapes(drawables: readonly Drawable[], mode: string, drawAs: DrawAs | undefined): void {
+    let step = this.output.at(-1);
+    if (!(step instanceof ShapesStep)) this.output.push((step = new ShapesStep()));
+    (step as ShapesStep).add(drawables, mode, drawAs);
+  }
+
+  /** For an object that only Pixi can draw. */
+  #addPicture(mode: string, drawAs: DrawAs, plainMode: string, canDrawDirectly: boolean): void {
+    const layer = { mode, cutOut: true, instructions: [new PixiStep(drawAs, plainMode)] };
+    this.output.push(new LayerStep(layer, () => (canDrawDirectly ? drawAs : undefined)));
   }
 
   #addView(view: Container & Instruction & { texture?: Texture }): void {
+    const { texture, groupBlendMode } = view;
     const mode = modeOf(view, this.#scope);
-    const source = view.texture?.source;
-    const pixiMode = source ? getAdjustedBlendModeBlend(view.groupBlendMode, source) : view.groupBlendMode;
-    const plain = new NormalStep(view, () => view, "groupBlendMode");
-    if (!needsShader(mode, pixiMode)) {
-      this.output.push(mode !== view.groupBlendMode && isShaderMode(view.groupBlendMode) ? plain : view);
-    } else if (this.#host.watch(() => !view.destroyed && hasShapes(view))) {
-      this.#addShapes(view, mode);
+    const pixiMode = texture ? getAdjustedBlendModeBlend(groupBlendMode, texture.source) : groupBlendMode;
+    const drawAs = inMode(view, () => view, "groupBlendMode");
+    if (!this.#isOurs(mode, pixiMode)) {
+      const isIsolated = mode !== groupBlendMode && this.#host.takes(groupBlendMode) && !this.#host.takes(mode);
+      this.output.push(isIsolated ? new PixiStep(drawAs, "normal") : view);
+      return;
+    }
+    const canDrawDirectly = this.#host.watch(
+      () => !view.destroyed && isPremultiplied(view.texture) && !hasStrokes(view),
+    );
+    if (this.#host.watch(() => !view.destroyed && hasShapes(view))) {
+      this.#addShapes([view], mode, canDrawDirectly ? drawAs : undefined);
     } else {
-      this.output.push(new LayerStep({ mode, cutOut: true, instructions: [plain] }));
+      this.#addPicture(mode, drawAs, "normal", canDrawDirectly);
     }
   }
 
   #addBatch(batch: Batch): void {
-    if (![this.#scope.mode, batch.blendMode.replace("-npm", "")].some(isShaderMode)) {
+    const { takes } = this.#host;
+    if (![this.#scope.mode, batch.blendMode.replace("-npm", "")].some(takes)) {
       // A batch that follows one of our steps must bind its shader and geometry again.
       if (this.output.at(-1)?.renderPipeId !== "batch") batch.action = "startBatch";
       this.output.push(batch);
@@ -140,15 +162,17 @@ class Rewriter {
     const hasOwnShader = batch.batcher.name !== "default";
     for (const { mode, elements, start, size } of stretchesOf(batch, this.#scope, hasOwnShader)) {
       const [{ blendMode: given, texture }] = elements;
-      const part = (blendMode: string): Batch =>
-        Object.assign(Object.create(batch) as Batch, { action: "startBatch", start, size, blendMode });
-      const plain = part(getAdjustedBlendModeBlend("normal", texture.source));
-      if (!needsShader(mode, batch.blendMode)) {
-        this.output.push(mode !== given && isShaderMode(given) ? plain : part(batch.blendMode));
+      const part = Object.assign(Object.create(batch) as Batch, { action: "startBatch", start, size });
+      const plainMode = getAdjustedBlendModeBlend("normal", texture.source);
+      const drawAs = inMode(part, () => part, "blendMode");
+      if (!this.#isOurs(mode, batch.blendMode)) {
+        if (mode !== given && takes(given) && !takes(mode)) part.blendMode = plainMode;
+        this.output.push(part);
       } else if (hasOwnShader) {
-        this.output.push(new LayerStep({ mode, cutOut: true, instructions: [plain] }));
+        this.#addPicture(mode, drawAs, plainMode, isPremultiplied(texture));
       } else {
-        for (const element of elements) this.#addShapes(element, mode);
+        const objects = [...new Set(elements.map(({ renderable }) => renderable))];
+        this.#addShapes(elements, mode, isPremultiplied(texture) && !objects.some(hasStrokes) ? drawAs : undefined);
       }
     }
   }
@@ -165,7 +189,8 @@ class Rewriter {
     const lastFilter = (): Filter | undefined => opening.filterEffect?.filters?.findLast(({ enabled }) => enabled);
     const filterMode = this.#host.watch(() => lastFilter()?.blendMode ?? "normal");
     const mode = root && filterMode === "normal" ? modeOf(root, this.#scope) : filterMode;
-    if (!root || !isShaderMode(mode)) {
+    if (!root || !this.#host.takes(mode)) {
+      this.#host.check(filterMode);
       this.output.push(opening);
       return 1;
     }
@@ -173,9 +198,19 @@ class Rewriter {
     const range = rangeAt(instructions, at);
     const scope = { root, mode: "normal", pixiMode: root.groupBlendMode };
     const inside = rewrite(range.slice(1, -1), scope, this.#host);
-    const closing = new NormalStep(range.at(-1)!, lastFilter, "blendMode");
-    const cutOut = !opening.filterEffect;
-    this.output.push(new LayerStep({ mode, cutOut, instructions: [opening, ...inside, closing] }));
+    const closeAs = inMode(range.at(-1)!, lastFilter, "blendMode");
+    const instructionsBefore = [opening, ...inside];
+    const layer = {
+      mode,
+      cutOut: !opening.filterEffect,
+      instructions: [...instructionsBefore, new PixiStep(closeAs, "normal")],
+    };
+    const drawAs: DrawAs = (painter, pixiMode) => {
+      for (const instruction of instructionsBefore) painter.execute(instruction);
+      closeAs(painter, pixiMode);
+    };
+    // A filter with an `apply` of its own may ignore its mode, or use it for every one of its passes.
+    this.output.push(new LayerStep(layer, () => (lastFilter()?.apply === Filter.prototype.apply ? drawAs : undefined)));
     return range.length;
   }
 }

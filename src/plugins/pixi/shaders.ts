@@ -1,3 +1,4 @@
+// The shaders that draw a shape in a mode.
 import { GlProgram, GpuProgram, Shader, Texture } from "pixi.js";
 import type { Language } from "../../blend/text.ts";
 import type { Format } from "../../state/state.ts";
@@ -12,6 +13,8 @@ export interface ShaderOptions {
   readonly straight: boolean;
   /** Texels that are all zeros are not part of the shape. */
   readonly cutOut: boolean;
+  /** Otherwise the hardware blends, and the shader only gives the source. */
+  readonly readsBackdrop: boolean;
 }
 
 const glslVertex = `#version 300 es
@@ -28,7 +31,7 @@ void main() {
   vColor = aColor;
 }`;
 
-const glslFragment = ({ mode, format, straight, cutOut }: ShaderOptions): string => `#version 300 es
+const glslFragment = ({ mode, format, straight, cutOut, readsBackdrop }: ShaderOptions): string => `#version 300 es
 precision highp float;
 precision highp int;
 uniform highp sampler2D uTexture;
@@ -43,7 +46,8 @@ void main() {
   vec4 texel = texture(uTexture, vUV);
   ${cutOut ? "if (texel == vec4(0.0)) discard;" : ""}
   ${straight ? "texel.rgb *= texel.a;" : ""}
-  finalColor = unfixedBlend(texel * vColor, texelFetch(uBackdrop, ivec2(gl_FragCoord.xy), 0));
+  finalColor = texel * vColor;
+  ${readsBackdrop ? "finalColor = unfixedBlend(finalColor, texelFetch(uBackdrop, ivec2(gl_FragCoord.xy), 0));" : ""}
 }`;
 
 const wgslVarying = `
@@ -60,7 +64,7 @@ fn main(@location(0) aPosition: vec2<f32>, @location(1) aUV: vec2<f32>, @locatio
   return Varying(vec4<f32>(aPosition, 0.0, 1.0), aUV, aColor);
 }`;
 
-const wgslFragment = ({ mode, format, opaque, straight, cutOut }: ShaderOptions): string => `${wgslVarying}
+const wgslFragment = ({ mode, format, opaque, straight, cutOut, readsBackdrop }: ShaderOptions): string => `${wgslVarying}
 
 @group(0) @binding(0) var uTexture: texture_2d<f32>;
 @group(0) @binding(1) var uSampler: sampler;
@@ -75,7 +79,7 @@ fn main(input: Varying) -> @location(0) vec4<f32> {
   ${cutOut ? "if all(texel == vec4<f32>()) { discard; }" : ""}
   ${straight ? "texel = vec4<f32>(texel.rgb * texel.a, texel.a);" : ""}
   ${opaque ? "backdrop.a = 1.0;" : ""}
-  return unfixedBlend(texel * input.color, backdrop);
+  return ${readsBackdrop ? "unfixedBlend(texel * input.color, backdrop)" : "texel * input.color"};
 }`;
 
 /** Draws one texture, in clip space, against a copy of the target that lies at the same pixels. */

@@ -33,6 +33,8 @@ export interface Shape {
   readonly roundPixels?: boolean;
   /** Triangles that overlap blend one after another. In other shapes, a pixel blends once. */
   readonly mayFold?: boolean;
+  /** It may be a stroke, whose triangles can overlap. */
+  readonly isGraphics?: boolean;
   readonly cutOut?: boolean;
 }
 
@@ -44,9 +46,12 @@ export type Drawable = Element | Container;
 export type Box = BatchableQuadElement["bounds"];
 
 // Told by their pipe, because `instanceof` would put each class in the user's bundle.
-const isGraphics = (view: Container): view is Graphics => view.renderPipeId === "graphics";
+const isGraphics = (view?: Container): view is Graphics => view?.renderPipeId === "graphics";
 const isMesh = (view?: Container): view is Mesh => view?.renderPipeId === "mesh";
 const isParticles = (view: Container): view is ParticleContainer => view.renderPipeId === "particle";
+
+export const hasStrokes = (view?: Container): boolean =>
+  isGraphics(view) && view.context.instructions.some(({ action }) => action === "stroke");
 
 const QUAD_INDICES = [0, 1, 2, 0, 2, 3];
 
@@ -91,8 +96,9 @@ function elementShape(element: Element): Shape {
   const { positions, uvs } = element as unknown as DefaultBatchableMeshElement;
   const { indices, indexOffset, indexSize } = element as BatchableMeshElement;
   const list = asList(element.topology, Array.from(indices.slice(indexOffset, indexOffset + indexSize)));
-  const mayFold = isMesh(element.renderable) && list.topology === "triangle-list";
-  return { source: texture.source, ...list, positions, uvs, transform, color, roundPixels: !!roundPixels, mayFold };
+  const shape = { source: texture.source, ...list, positions, uvs, transform, color, roundPixels: !!roundPixels };
+  if (list.topology !== "triangle-list") return shape;
+  return { ...shape, mayFold: isMesh(element.renderable), isGraphics: isGraphics(element.renderable) };
 }
 
 function graphicsShapes(graphics: Graphics, renderer: Renderer): Shape[] {
@@ -112,7 +118,7 @@ function meshShape(mesh: Mesh, renderer: Renderer): Shape {
   element.geometry = mesh.geometry;
   element.transform = mesh.groupTransform;
   element.roundPixels = renderer.roundPixels || mesh.roundPixels ? 1 : 0;
-  element.setTexture(mesh.texture);
+  element.texture = mesh.texture;
   return elementShape(element);
 }
 
