@@ -1,7 +1,7 @@
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 import { chromium, type Browser, type Page } from "playwright-core";
 import { sourceAliases } from "./aliases.ts";
 import { chromiumPath } from "./chromium.ts";
@@ -35,6 +35,8 @@ export type Renderer = keyof typeof renderers;
 
 export interface PageOptions {
   renderer?: Renderer;
+  /** For the bundle of `loadInPage`. */
+  plugins?: Plugin[];
 }
 
 function sharedBrowser(renderer: Renderer) {
@@ -95,7 +97,7 @@ export async function loadInPage<Module>(file: URL | string, options?: PageOptio
   const entryPoints = [file instanceof URL ? fileURLToPath(file) : file];
   const [page, bundle] = await Promise.all([
     openPage(options),
-    build({ entryPoints, bundle: true, write: false, format: "esm", target: "es2022", alias: sourceAliases }),
+    build({ entryPoints, bundle: true, write: false, format: "esm", target: "es2022", alias: sourceAliases, plugins: options?.plugins }),
   ]);
   const path = `/module${bundles.size}.js`;
   bundles.set(path, bundle.outputFiles[0].text);

@@ -34,7 +34,7 @@ const pixiColorFunctions: Record<string, ColorFunction> = {
 const definitions = new Map<string, Definition>();
 for (const mode of modes) {
   for (const name of [mode, ...vocabularies.mode.aliases(mode)]) {
-    if (!leftToPixi.includes(name)) definitions.set(name, { blend: { mode } });
+    if (!leftToPixi.includes(name)) definitions.set(name, { blend: { mode, srcPremultiplied: true, dstPremultiplied: true } });
   }
 }
 for (const logicOp of logicOps) definitions.set(`logic-${logicOp}`, { logicOp });

@@ -13,6 +13,7 @@ import { ANY_TARGET, pixiModeFor } from "./hardware.ts";
 import { modeOf, type Scope } from "./scope.ts";
 import { hasShapes, hasStrokes, type Drawable, type Element } from "./shapes.ts";
 import { inMode, LayerStep, PixiStep, ShapesStep, type DrawAs } from "./steps.ts";
+import { modeFieldOf } from "./versions.ts";
 
 /** What the rewriting of one render group must remember. */
 export interface Host {
@@ -54,8 +55,8 @@ function rangeAt(instructions: readonly Instruction[], start: number): Instructi
   return instructions.slice(start, end);
 }
 
-/** Pixi's own modes are exact only for premultiplied colours. */
-const isPremultiplied = (texture?: Texture): boolean => texture?.source.alphaMode !== "no-premultiply-alpha";
+/** Pixi's own modes are exact only for premultiplied colours. The `texture` of graphics is a method. */
+const isPremultiplied = (texture?: Texture): boolean => texture?.source?.alphaMode !== "no-premultiply-alpha";
 
 function elementMode({ renderable, blendMode }: Element, scope: Scope): string {
   // An element can have a mode of its own, as a slot of a Spine skeleton does.
@@ -132,12 +133,13 @@ class Rewriter {
   }
 
   #addView(view: Container & Instruction & { texture?: Texture }): void {
-    const { texture, groupBlendMode } = view;
+    const field = modeFieldOf(view);
+    const { texture, [field]: given } = view;
     const mode = modeOf(view, this.#scope);
-    const pixiMode = texture ? getAdjustedBlendModeBlend(groupBlendMode, texture.source) : groupBlendMode;
-    const drawAs = inMode(view, () => view, "groupBlendMode");
+    const pixiMode = texture?.source ? getAdjustedBlendModeBlend(given, texture.source) : given;
+    const drawAs = inMode(view, () => view, field);
     if (!this.#isOurs(mode, pixiMode)) {
-      const isIsolated = mode !== groupBlendMode && this.#host.takes(groupBlendMode) && !this.#host.takes(mode);
+      const isIsolated = mode !== given && this.#host.takes(given) && !this.#host.takes(mode);
       this.output.push(isIsolated ? new PixiStep(drawAs, "normal") : view);
       return;
     }

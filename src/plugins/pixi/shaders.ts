@@ -57,10 +57,11 @@ struct Varying {
   @location(1) color: vec4<f32>,
 }`;
 
+// Old versions of Pixi find an attribute only if a comma follows it.
 const wgslVertex = `${wgslVarying}
 
 @vertex
-fn main(@location(0) aPosition: vec2<f32>, @location(1) aUV: vec2<f32>, @location(2) aColor: vec4<f32>) -> Varying {
+fn main(@location(0) aPosition: vec2<f32>, @location(1) aUV: vec2<f32>, @location(2) aColor: vec4<f32>,) -> Varying {
   return Varying(vec4<f32>(aPosition, 0.0, 1.0), aUV, aColor);
 }`;
 
@@ -82,7 +83,10 @@ fn main(input: Varying) -> @location(0) vec4<f32> {
   return ${readsBackdrop ? "unfixedBlend(texel * input.color, backdrop)" : "texel * input.color"};
 }`;
 
-/** Draws one texture, in clip space, against a copy of the target that lies at the same pixels. */
+/**
+ * Draws one texture, in clip space, against a copy of the target that lies at the same pixels. The mode's function is
+ * there even where the hardware blends: Pixi tells WebGPU pipelines with factors that it does not know by their text.
+ */
 export function createShader(language: Language, options: ShaderOptions): Shader {
   const { source } = Texture.EMPTY;
   const resources = { uTexture: source, uSampler: source.style, uBackdrop: source };

@@ -6,6 +6,7 @@ import {
   VERSION,
   type Batch,
   type BatchableElement,
+  type Container,
   type RenderTarget,
   type Texture,
   type TextureSource,
@@ -18,6 +19,7 @@ import { isWebGl, type Renderer } from "./renderer.ts";
 const OLDEST_MINOR = 6;
 const [major, minor] = VERSION.split(".").map(Number);
 
+const particlesInherit = minor >= 19;
 const hasBatchElements = minor >= 16;
 const hasBindState = minor >= 20;
 /** On WebGPU, Pixi discards the samples of a target after each pass where the GPU is tile-based. */
@@ -80,6 +82,10 @@ export function trackBatchElements({ renderPipes: { batch: pipe } }: Renderer): 
     }
   };
 }
+
+/** The field whose mode Pixi draws an object in. Old versions pass no mode down to particles. */
+export const modeFieldOf = ({ renderPipeId }: Container): "localBlendMode" | "groupBlendMode" =>
+  renderPipeId === "particle" && !particlesInherit ? "localBlendMode" : "groupBlendMode";
 
 /** Gives a function that binds the present target again, with the same viewport, and clears nothing. */
 export function saveBinding(renderer: Renderer): () => void {

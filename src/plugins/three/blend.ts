@@ -1,3 +1,4 @@
+// Checks a mode and its options.
 import { blendCode, type BlendState } from "../../blend/index.ts";
 import { failField } from "../../base/error.ts";
 import type { Language } from "../../blend/text.ts";
@@ -12,7 +13,7 @@ export type BlendMode = Mode | CssMode | `logic-${LogicOp}` | CustomBlend["custo
 const splits = ["none", "instances", "primitives"] as const;
 
 export interface BlendOptions {
-  /** Which parts of one object see the parts before them. The default is "instances". */
+  /** Which parts of one object see the parts before them. By default, points and instances do. */
   readonly split?: (typeof splits)[number];
   /** Blends sRGB values even in a linear render target, as a canvas would. */
   readonly srgb?: boolean;
@@ -21,7 +22,7 @@ export interface BlendOptions {
 }
 
 /** A checked mode with its options. */
-export interface Blend extends Required<Omit<BlendOptions, "writeMask">> {
+export interface Blend extends Omit<BlendOptions, "writeMask"> {
   readonly state: BlendState;
 }
 
@@ -37,7 +38,7 @@ const checkMode: Check<BlendState> = (value, path) => {
   if (typeof value === "string" && value.startsWith("logic-")) {
     return { format: "rgba8unorm", logicOp: oneOf(vocabularies.logicOp)(value.slice("logic-".length), path) };
   }
-  return { format, blend: { mode: oneOf(vocabularies.mode)(value, path) } };
+  return { format, blend: { mode: oneOf(vocabularies.mode)(value, path), srcPremultiplied: true, dstPremultiplied: true } };
 };
 
 const checkBlendOptions = record<BlendOptions>({
@@ -48,7 +49,7 @@ const checkBlendOptions = record<BlendOptions>({
 });
 
 export function checkBlend(mode: BlendMode, options: BlendOptions): Blend {
-  const { split = "instances", srgb = false, writeMask } = checkOptions(checkBlendOptions, options);
+  const { split, srgb, writeMask } = checkOptions(checkBlendOptions, options);
   const blend = { state: { ...checkOptions(checkMode, mode, "mode"), writeMask }, split, srgb };
   // A fault in custom text is better found now than in the middle of a frame.
   for (const language of ["glsl", "wgsl"] as const) if (speaks(blend, language)) modeCode(blend, language);

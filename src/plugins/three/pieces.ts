@@ -1,45 +1,46 @@
 // A copy of the target does not see the draw that reads it, so an object that overlaps itself is drawn in pieces.
 import {
-  Box2,
-  Box3,
-  Matrix4,
   Vector2,
-  Vector4,
-  type BufferAttribute,
-  type BufferGeometry,
-  type Camera,
+  Vector3,
   type GeometryGroup,
   type InstancedBufferAttribute,
   type InstancedBufferGeometry,
   type InstancedMesh,
-  type Material,
   type Object3D,
 } from "three";
 import { failField } from "../../base/error.ts";
+import { encloseBoxes, scheduleLevels, type Rect } from "../../draw/overlap/levels.ts";
+import type { Blend } from "./blend.ts";
+import { EVERYWHERE, has, isPredictable, localBox, Projector } from "./bounds.ts";
+import { hardwareBlending, type Blending } from "./hardware.ts";
 import type { Installed } from "./material.ts";
-
-export interface Draw {
-  readonly object: Object3D;
-  readonly geometry: BufferGeometry;
-  readonly material: Material;
-  readonly camera: Camera;
-  readonly group: GeometryGroup | null;
-}
+import { regionsFor } from "./regions.ts";
+import type { Draw, Surface } from "./surface.ts";
 
 export interface Piece {
+  /** What to copy first. Nothing where the hardware blends, or an earlier copy serves. */
+  readonly regions: readonly Rect[];
   /** From the first instance to before the last. The vertex shader drops the others. */
   readonly instances: Vector2;
   /** Counts the object's different `instances`, from 0. */
   readonly run: number;
-  readonly group: GeometryGroup | null;
+  /** The ranges of vertices to draw. */
+  readonly groups: readonly (GeometryGroup | null)[];
 }
+
+export const ALL_INSTANCES = new Vector2(0, 2 ** 32);
 
 /** Bounds the cost of testing an instance against the others in its run. */
 const LONGEST_RUN = 256;
 
-const has = (owner: object, ...names: string[]): boolean => names.some((name) => Reflect.get(owner, name));
+export const wholePiece = ({ group }: Draw, regions: readonly Rect[]): Piece => ({
+  regions,
+  instances: ALL_INSTANCES,
+  run: 0,
+  groups: [group],
+});
 
-function countInstances({ object, geometry }: Draw): number {
+export function countInstances({ object, geometry }: Draw): number {
   if (has(object, "isInstancedMesh") || !has(geometry, "isInstancedBufferGeometry")) {
     return (object as Partial<InstancedMesh>).count ?? 1;
   }
@@ -54,56 +55,55 @@ function countInstances({ object, geometry }: Draw): number {
   return Math.max(1, ...capacities);
 }
 
-/** Whether the matrices alone say where each instance lands. */
-const isPredictable = ({ object, geometry, material, camera }: Draw, blend: Installed): boolean =>
-  has(object, "isInstancedMesh") &&
-  material.type.startsWith("Mesh") &&
-  !blend.editsShader &&
-  !has(material, "positionNode", "vertexNode", "geometryNode", "displacementMap", "wireframe") &&
-  !has((object as InstancedMesh).instanceMatrix, "isStorageInstancedBufferAttribute") &&
-  !has(camera, "isArrayCamera") &&
-  !geometry.morphAttributes.position;
+/** Each point is a thing of its own. The instances of a wide line are its segments, which overlap at every joint. */
+export function splitOf({ object, material }: Draw, { split }: Blend): NonNullable<Blend["split"]> {
+  if (split) return split;
+  if (has(material, "isLineMaterial", "isLine2NodeMaterial")) return "none";
+  return has(object, "isPoints") ? "primitives" : "instances";
+}
 
-const everywhere = new Box2(new Vector2(-Infinity, -Infinity), new Vector2(Infinity, Infinity));
+/** Whether no triangle of one instance can lie over another. */
+function isFlat(draw: Draw, blend: Installed, surface: Surface): boolean {
+  const { object, geometry, material } = draw;
+  if (has(object, "isSprite")) return true;
+  if (!has(object, "isMesh") || has(material, "wireframe")) return false;
+  if (!/^(Plane|Circle|Ring)Geometry$/.test(geometry.type)) return false;
+  if (geometry.index?.count === 6) return true;
+  return isPredictable(draw, blend, surface) && localBox(draw).getSize(new Vector3()).toArray().some((side) => side < 1e-9);
+}
 
-function project({ min, max }: Box3, toClip: Matrix4): Box2 {
-  const bounds = new Box2();
-  const [point, onScreen] = [new Vector4(), new Vector2()];
-  for (let corner = 0; corner < 8; corner++) {
-    point.set(corner & 1 ? max.x : min.x, corner & 2 ? max.y : min.y, corner & 4 ? max.z : min.z, 1);
-    point.applyMatrix4(toClip);
-    if (point.w <= 0) return everywhere;
-    bounds.expandByPoint(onScreen.set(point.x / point.w, point.y / point.w));
+/** The hardware blends every primitive in turn, so it serves only where that is what the split comes to. */
+export function blendingOf(draw: Draw, blend: Installed, surface: Surface): Blending | undefined {
+  const blending = hardwareBlending(blend, surface);
+  const split = splitOf(draw, blend);
+  if (!blending || split === "primitives") return blending;
+  return (split === "instances" || countInstances(draw) === 1) && isFlat(draw, blend, surface) ? blending : undefined;
+}
+
+interface Run {
+  readonly instances: Vector2;
+  readonly boxes: Rect[];
+}
+
+const overlap = (a: Rect, b: Rect): boolean =>
+  a[0] < b[0] + b[2] && b[0] < a[0] + a[2] && a[1] < b[1] + b[3] && b[1] < a[1] + a[3];
+
+/** Runs of instances in each of which none overlaps another. Only consecutive instances can be drawn together. */
+function instanceRuns(draw: Draw, isSplit: boolean, projector: Projector | undefined, area: Rect): Run[] {
+  const count = countInstances(draw);
+  const boxOf = (instance: number): Rect => encloseBoxes(projector?.instance(instance) ?? EVERYWHERE, area);
+  if (!isSplit || count === 1) {
+    return [{ instances: ALL_INSTANCES, boxes: Array.from({ length: projector ? count : 1 }, (_, at) => boxOf(at)) }];
   }
-  return bounds;
-}
-
-/** Gives each instance's bounds on the screen. */
-function boundsOf({ object, geometry, camera }: Draw): (instance: number) => Box2 {
-  const box = new Box3().setFromBufferAttribute(geometry.attributes.position as BufferAttribute);
-  const toClip = camera.projectionMatrix.clone().multiply(camera.matrixWorldInverse).multiply(object.matrixWorld);
-  const matrix = new Matrix4();
-  return (instance) => {
-    (object as InstancedMesh).getMatrixAt(instance, matrix);
-    return project(box, matrix.premultiply(toClip));
-  };
-}
-
-/** Runs of consecutive instances, in each of which none overlaps another. */
-function instanceRuns(draw: Draw, blend: Installed): Vector2[] {
-  const count = blend.split === "none" ? 1 : countInstances(draw);
-  if (count === 1) return [new Vector2(0, 2 ** 32)];
-  const bounds = isPredictable(draw, blend) ? boundsOf(draw) : () => everywhere;
-  const runs: Vector2[] = [];
-  let inRun: Box2[] = [];
+  const runs: Run[] = [];
   for (let instance = 0; instance < count; instance++) {
-    const box = bounds(instance);
-    if (instance === 0 || inRun.length === LONGEST_RUN || inRun.some((other) => other.intersectsBox(box))) {
-      runs.push(new Vector2(instance, instance));
-      inRun = [];
+    const box = boxOf(instance);
+    let run = runs.at(-1);
+    if (!run || run.boxes.length === LONGEST_RUN || run.boxes.some((other) => overlap(other, box))) {
+      runs.push((run = { instances: new Vector2(instance, instance), boxes: [] }));
     }
-    inRun.push(box);
-    runs.at(-1)!.y++;
+    run.boxes.push(box);
+    run.instances.y++;
   }
   return runs;
 }
@@ -128,8 +128,55 @@ function primitiveGroups({ object, geometry: { index, attributes, drawRange }, g
   return groups;
 }
 
-/** In drawing order. Each piece needs a new copy of the target. */
-export function piecesOf(draw: Draw, blend: Installed): Piece[] {
-  const groups = blend.split === "primitives" ? primitiveGroups(draw) : [draw.group];
-  return instanceRuns(draw, blend).flatMap((instances, run) => groups.map((group) => ({ instances, run, group })));
+/** Joins the groups of a list that follow one another. Those of a strip share a vertex, so they stay apart. */
+function joined(groups: readonly GeometryGroup[]): GeometryGroup[] {
+  const ranges: GeometryGroup[] = [];
+  for (const group of groups) {
+    const last = ranges.at(-1);
+    if (last && last.start + last.count === group.start) last.count += group.count;
+    else ranges.push({ ...group });
+  }
+  return ranges;
+}
+
+/** One piece for each level of primitives that do not overlap. */
+function primitiveLevels(draw: Draw, projector: Projector, area: Rect): Piece[] {
+  const groups = primitiveGroups(draw);
+  const boxes = groups.map(({ start, count }) => projector.primitive(start, count));
+  const [size, step] = primitiveOf(draw.object);
+  return scheduleLevels(boxes.flat(), area).map(({ items }) => {
+    const inLevel = Array.from(items, (item) => groups[item]);
+    const regions = regionsFor(Array.from(items, (item) => boxes[item]), area);
+    return { ...wholePiece(draw, regions), groups: size === step ? joined(inLevel) : inLevel };
+  });
+}
+
+const warnedOf = new WeakSet<Blend>();
+
+function warnOfPoints(blend: Blend): void {
+  if (warnedOf.has(blend)) return;
+  warnedOf.add(blend);
+  console.warn(
+    "unfixed/three: A shader may move these points, so they are drawn together and do not blend with each other. " +
+      'Pass split: "primitives" for a copy of the target before each point, or split: "none" to accept this.',
+  );
+}
+
+/** The pieces of a draw that the shader blends, in drawing order. */
+export function piecesOf(draw: Draw, blend: Installed, surface: Surface): Piece[] {
+  const { area } = surface;
+  const projector = isPredictable(draw, blend, surface) ? new Projector(draw, surface) : undefined;
+  let split = splitOf(draw, blend);
+  if (split === "primitives" && projector && countInstances(draw) === 1 && !has(draw.object, "isInstancedMesh")) {
+    return primitiveLevels(draw, projector, area);
+  }
+  if (split === "primitives" && !blend.split) {
+    warnOfPoints(blend);
+    split = "instances";
+  }
+  const groups = split === "primitives" ? primitiveGroups(draw) : [draw.group];
+  return instanceRuns(draw, split !== "none", projector, area).flatMap(({ instances, boxes }, run) => {
+    const regions = regionsFor(boxes, area);
+    return groups.map((group) => ({ regions, instances, run, groups: [group] }));
+  });
 }

@@ -1,4 +1,4 @@
-// The shader code between a material's colour and its target. Each function is one expression of four-component
+// The shader code between a material's colour and its target. Each helper is one expression of four-component
 // vectors, which reads the same in GLSL and WGSL.
 import type { Language } from "../../blend/text.ts";
 import { modeCode, type Blend } from "./blend.ts";
@@ -9,6 +9,7 @@ type Definition = readonly [name: string, parameters: readonly string[], result:
 const weight = "(c.a + step(abs(c.a), 0.0))";
 
 // `how` is: whether to premultiply the source, whether to convert to sRGB, and the lowest and highest value.
+// `route` is: whether the hardware blends, and whether the target's colours go to sRGB without being divided by alpha.
 const helpers: readonly Definition[] = [
   ["unfixedDivide", ["c"], `vec4(c.rgb / ${weight}, c.a)`],
   ["unfixedMultiply", ["c"], `vec4(c.rgb * ${weight}, c.a)`],
@@ -27,21 +28,34 @@ const helpers: readonly Definition[] = [
     step(vec3(0.04045), c.rgb)), c.a)`,
   ],
   // Some modes jump at exactly 1, which rounding on the way through linear light must not hide.
-  ["unfixedSnap", ["c"], "vec4(mix(c.rgb, vec3(1.0), step(abs(c.rgb - 1.0), vec3(0.001))), c.a)"],
+  ["unfixedSnap", ["c", "full"], "vec4(mix(c.rgb, full.aaa, step(abs(c.rgb - full.a), vec3(0.001))), c.a)"],
+  ["unfixedStraighten", ["c", "route"], "mix(unfixedDivide(c), c, route.y)"],
+  ["unfixedUnstraighten", ["c", "route"], "mix(unfixedMultiply(c), c, route.y)"],
   [
     "unfixedEnter",
-    ["c", "how"],
-    "unfixedClamp(mix(c, unfixedMultiply(unfixedSnap(unfixedEncode(unfixedDivide(c)))), how.y), how)",
+    ["c", "how", "route"],
+    `unfixedClamp(mix(c,
+    unfixedUnstraighten(unfixedSnap(unfixedEncode(unfixedStraighten(c, route)), mix(vec4(1.0), c, route.y)), route),
+    how.y), how)`,
   ],
-  ["unfixedLeave", ["c", "how"], "mix(c, unfixedMultiply(unfixedDecode(unfixedDivide(c))), how.y)"],
+  [
+    "unfixedLeave",
+    ["c", "how", "route"],
+    "mix(c, unfixedUnstraighten(unfixedDecode(unfixedStraighten(c, route)), route), how.y)",
+  ],
+  ["unfixedSource", ["c", "how"], "unfixedPremultiply(unfixedClamp(c, how), how)"],
+  [
+    "unfixedShade",
+    ["src", "dst", "how", "route"],
+    `unfixedLeave(unfixedClamp(unfixedBlend(
+    unfixedEnter(unfixedSource(src, how), how, vec4(0.0)), unfixedEnter(dst, how, route)), how), how, route)`,
+  ],
 ];
 
-const merge: Definition = [
-  "unfixedMerge",
-  ["src", "dst", "how"],
-  `unfixedLeave(unfixedClamp(unfixedBlend(
-    unfixedEnter(unfixedPremultiply(unfixedClamp(src, how), how), how), unfixedEnter(dst, how)), how), how)`,
-];
+const choices = {
+  glsl: "route.x > 0.0 ? unfixedSource(src, how) : unfixedShade(src, dst, how, route)",
+  wgsl: "select(unfixedShade(src, dst, how, route), unfixedSource(src, how), route.x > 0.0)",
+};
 
 function print([name, parameters, result]: Definition, language: Language): string {
   const head =
@@ -51,8 +65,8 @@ function print([name, parameters, result]: Definition, language: Language): stri
   return `${head} {\n  return ${result};\n}\n`;
 }
 
-/** `main` is the function `unfixedMerge(src, dst, how)`, and `library` is all that it calls. */
+/** `main` is the function `unfixedMerge(src, dst, how, route)`, and `library` is all that it calls. */
 export const shaderCode = (blend: Blend, language: Language): { library: string; main: string } => ({
   library: [modeCode(blend, language), ...helpers.map((helper) => print(helper, language))].join("\n"),
-  main: print(merge, language),
+  main: print(["unfixedMerge", ["src", "dst", "how", "route"], choices[language]], language),
 });

@@ -3,6 +3,7 @@ import {
   autoDetectRenderer,
   BufferImageSource,
   Container,
+  Rectangle,
   Texture,
   type RendererOptions,
   type WebGLRenderer,
@@ -16,11 +17,25 @@ export type Options = Partial<RendererOptions>;
 
 const problems: string[] = [];
 
+// Old versions size WebGPU's batches by WebGL's limit, which on this driver is more than WebGPU's default.
+for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
+  const { getParameter } = prototype;
+  prototype.getParameter = function (this: WebGLRenderingContext, name: number) {
+    return name === this.MAX_TEXTURE_IMAGE_UNITS ? 16 : getParameter.call(this, name);
+  };
+}
+
+let rendering: Renderer;
+
+/** The one that last began to render. */
+export const currentRenderer = () => rendering;
+
 export async function createRenderer(api: Api, options: Options = {}) {
   const all = { preference: api, width: SIZE, height: SIZE, background: 0, backgroundAlpha: 0, ...options };
   const renderer = (await autoDetectRenderer(all)) as Renderer;
   if (renderer.name !== api) throw new Error(`Asked for ${api}, and got ${renderer.name}.`);
   if ("gpu" in renderer) renderer.gpu.device.onuncapturederror = ({ error }) => problems.push(error.message);
+  renderer.runners.prerender.add({ prerender: () => (rendering = renderer) });
   return renderer;
 }
 
@@ -76,23 +91,29 @@ export function draw(renderer: Renderer, container: Container) {
 export const group = (...children: Container[]) => new Container({ children });
 
 export function textureOf(
-  resource: Uint8Array,
+  bytes: Uint8Array,
   width: number,
   alphaMode: "premultiplied-alpha" | "no-premultiply-alpha" = "premultiplied-alpha",
 ) {
-  const height = resource.length / 4 / width;
-  return new Texture({ source: new BufferImageSource({ resource, width, height, alphaMode, format: "rgba8unorm" }) });
+  // Old versions upload only square pictures to WebGPU.
+  const height = bytes.length / 4 / width;
+  const side = Math.max(width, height);
+  const resource = new Uint8Array(4 * side * side);
+  for (let y = 0; y < height; y++) resource.set(bytes.subarray(4 * width * y, 4 * width * (y + 1)), 4 * side * y);
+  const source = new BufferImageSource({ resource, width: side, height: side, alphaMode, format: "rgba8unorm" });
+  return new Texture({ source, frame: new Rectangle(0, 0, width, height) });
 }
 
 /** Counts the calls to the device that `run` makes. */
 export function countCalls(run: () => void) {
-  const counts = { draws: 0, copies: 0 };
+  const counts = { draws: 0, copies: 0, passes: 0 };
   const watched = [
     [WebGL2RenderingContext.prototype, "drawElements", "draws"],
     [WebGL2RenderingContext.prototype, "drawArrays", "draws"],
     [WebGL2RenderingContext.prototype, "copyTexSubImage2D", "copies"],
     [GPURenderPassEncoder.prototype, "drawIndexed", "draws"],
     [GPURenderPassEncoder.prototype, "draw", "draws"],
+    [GPUCommandEncoder.prototype, "beginRenderPass", "passes"],
     [GPUCommandEncoder.prototype, "copyTextureToTexture", "copies"],
   ] as const;
   const restorers = watched.map(([owner, name, kind]) => {

@@ -1,16 +1,21 @@
 import { describe, expect, test } from "vitest";
 import { UnfixedError } from "../../../src/base/error.ts";
 import { unfoldedRuns } from "../../../src/plugins/pixi/folds.ts";
-import { blendMode, defineBlendMode } from "../../../src/plugins/pixi/modes.ts";
+import { blendMode, defineBlendMode, takeOverBlendModes } from "../../../src/plugins/pixi/modes.ts";
 
 describe("names", () => {
-  test.each(["add", "hue", "negation", "logic-xor"] as const)("%s is known", (name) => {
+  test.each(["add", "hue", "negation", "logic-xor", "lighter", "source-atop"] as const)("%s is known", (name) => {
     expect(blendMode(name)).toBe(name);
   });
 
   test("an unknown one gets the nearest", () => {
     expect(() => blendMode("ovrlay" as never)).toThrow('There is no mode "ovrlay". Did you mean "overlay"?');
     expect(() => blendMode("constructor" as never)).toThrow(UnfixedError);
+  });
+
+  test("a choice of modes is checked, and an error gives no place in a file", () => {
+    expect(() => takeOverBlendModes(["hu" as never])).toThrow(/^options: modes: There is no mode "hu"/);
+    expect(() => takeOverBlendModes("hue" as never)).toThrow("Expected a list of names");
   });
 
   test("a custom blend needs a new name and some text", () => {

@@ -4,13 +4,15 @@ import {
   extensions,
   ExtensionType,
   Rectangle,
-  RenderTargetSystem,
+  GlobalUniformSystem,
+  Graphics,
   RenderTexture,
   Sprite,
   Texture,
+  type WebGPURenderer,
 } from "pixi.js";
 import { blendPixel, type Mode } from "unfixed/blend";
-import { defineBlendMode } from "unfixed/pixi";
+import { defineBlendMode, takeOverBlendModes, type BlendMode } from "unfixed/pixi";
 import {
   countCalls,
   createRenderer,
@@ -23,17 +25,18 @@ import {
   type Options,
   type Renderer,
 } from "./kit.ts";
+import { readPremultiplied } from "../canvas.ts";
 import { seeded, SIZE } from "./pictures.ts";
-import { backdrop, passThrough, scenes, sprite, withMode, type Scene, type SceneName } from "./scenes.ts";
+import { backdrop, block, passThrough, scenes, sprite, withMode, type Scene, type SceneName } from "./scenes.ts";
 
 export { drawRowsOnCanvas } from "../canvas.ts";
-export { drawOrdinaryScene } from "./stock-page.ts";
+export { drawOrdinaryScene, drawShadows } from "./stock-page.ts";
 
 export const sceneNames = () => Object.keys(scenes) as SceneName[];
 
 /** Row n of the source goes over row n of the destination, in mode n. */
-export async function drawRows(api: Api, modes: string[], source: Uint8Array, destination: Uint8Array) {
-  const renderer = await sharedRenderer(api, { height: modes.length });
+export async function drawRows(api: Api, modes: string[], source: Uint8Array, destination: Uint8Array, opaque = false) {
+  const renderer = await sharedRenderer(api, { height: modes.length, backgroundAlpha: Number(opaque) });
   const rows = textureOf(source, SIZE).source;
   const sprites = modes.map((mode, y) => {
     const texture = new Texture({ source: rows, frame: new Rectangle(0, y, SIZE, 1) });
@@ -150,9 +153,9 @@ export async function countForGrid(api: Api, spacing: number) {
   return countCalls(() => renderer.render(group(...sprites)));
 }
 
-export async function countForScene(api: Api, name: SceneName) {
-  const renderer = await sharedRenderer(api);
-  return countCalls(() => renderer.render(group(withMode(scenes[name].build(), "overlay"))));
+export async function countForScene(api: Api, name: SceneName, mode = "overlay", options: Options = {}) {
+  const renderer = await sharedRenderer(api, options);
+  return countCalls(() => renderer.render(group(withMode(scenes[name].build(), mode))));
 }
 
 /** One stage, changed between renders in ways for which Pixi does not rebuild its instructions. */
@@ -222,15 +225,112 @@ export async function drawFilterMode(api: Api) {
   return [...(await read(renderer)).subarray(0, 4)];
 }
 
-export async function failureOf(api: Api, mode: string, options: Options = {}, missingHook?: "getBindState") {
-  const { prototype } = RenderTargetSystem;
-  const hook = missingHook && prototype[missingHook];
-  if (missingHook) Reflect.set(prototype, missingHook, undefined);
+export async function failureOf(api: Api, mode: string, options: Options = {}, missingInternal?: "pop") {
+  const { prototype } = GlobalUniformSystem;
+  const internal = missingInternal && prototype[missingInternal];
+  if (missingInternal) Reflect.set(prototype, missingInternal, undefined);
   try {
     (await createRenderer(api, options)).render(group(withMode(sprite(), mode)));
   } catch (error) {
     return String(error);
   } finally {
-    if (missingHook) prototype[missingHook] = hook!;
+    if (missingInternal) prototype[missingInternal] = internal!;
   }
+}
+
+/** On an opaque canvas, against the same on a clear one that is first filled. */
+export async function drawSceneOnOpaque(api: Api, name: SceneName, mode: Mode) {
+  const { build, parts = () => [build()] }: Scene = scenes[name];
+  const under = () => [block(0x4488cc), backdrop()];
+  const clear = await sharedRenderer(api);
+  const expected = await expectedPicture(clear, parts(), mode, await draw(clear, group(...under())));
+  const actual = await draw(await sharedRenderer(api, { backgroundAlpha: 1 }), group(...under(), withMode(build(), mode)));
+  return { actual, expected };
+}
+
+const firstPixel = (pixels: Uint8Array) => [...pixels.subarray(0, 4)];
+const twoBlocks = (mode: string) => group(block(0xc08040), withMode(block(0x404040), mode));
+
+export async function drawTwoBlocks(api: Api, mode: string, options: Options = {}) {
+  return firstPixel(await draw(await sharedRenderer(api, options), twoBlocks(mode)));
+}
+
+/** One stage, with a frame after each choice of modes. */
+export async function drawChoices(api: Api, mode: string, choices: BlendMode[][]) {
+  const [renderer, stage] = [await sharedRenderer(api), twoBlocks(mode)];
+  const frames = [];
+  try {
+    for (const choice of choices) {
+      takeOverBlendModes(choice);
+      const { copies } = countCalls(() => renderer.render(stage));
+      frames.push({ pixel: firstPixel(await read(renderer)), copies });
+    }
+  } finally {
+    takeOverBlendModes(() => true);
+  }
+  return frames;
+}
+
+/** What two frames of a mode on one kind of thing write to the console. */
+export async function warningsOf(api: Api, mode: string, on: "a sprite" | "a render group" | "a filter") {
+  const holders = {
+    "a sprite": () => withMode(sprite(), mode),
+    "a render group": () => withMode(new Container({ children: [sprite()], isRenderGroup: true }), mode),
+    "a filter": () => sprite(0, 0, { filters: [passThrough(mode)] }),
+  };
+  const renderer = await sharedRenderer(api);
+  const [warnings, { warn }] = [[] as string[], console];
+  console.warn = (text) => warnings.push(text);
+  for (let frame = 0; frame < 2; frame++) renderer.render(group(holders[on]()));
+  console.warn = warn;
+  return warnings;
+}
+
+/** Two frames of each, into a canvas that is not the renderer's own. */
+export async function drawToSecondCanvas(api: Api, modes: string[]) {
+  const renderer = await createRenderer(api, { multiView: true, backgroundAlpha: 1 });
+  const target = Object.assign(document.createElement("canvas"), { width: SIZE, height: SIZE });
+  const copy = new OffscreenCanvas(1, 1).getContext("2d")!;
+  return modes.flatMap((mode) =>
+    [false, true].map((filtered) => {
+      const container = twoBlocks(mode);
+      if (filtered) container.children[1].filters = [passThrough()];
+      renderer.render({ container, target });
+      copy.drawImage(target, 0, 0);
+      return firstPixel(readPremultiplied(copy));
+    }),
+  );
+}
+
+export interface Discarding {
+  /** Pixi's own flag stands in for such a GPU. */
+  tileBased?: boolean;
+  transient?: boolean;
+  into: "the canvas" | "a texture" | "a filter";
+}
+
+/** Two triangles that share an edge, with masked sprites between them in the order of drawing. */
+export async function drawAcrossPasses(mode: string, { tileBased, transient, into }: Discarding) {
+  const renderer = (await createRenderer("webgpu", { antialias: into !== "a texture" })) as WebGPURenderer;
+  if (tileBased) renderer.device.extensions.tileBased = true;
+  const target = RenderTexture.create({ width: SIZE, height: SIZE, antialias: true, transient });
+  const half = (points: number[]) => new Graphics().poly(points).fill("#fff");
+  const render = (children: Container[], clear: boolean) => {
+    const stage = group(...children);
+    if (into === "a filter") stage.filters = [passThrough()];
+    renderer.render({ container: group(stage), target: into === "a texture" ? target : undefined, clear });
+  };
+  const masked = (blendMode: string) => {
+    const mask = new Graphics().rect(40, 40, 12, 24).fill("#fff");
+    const sprites = [0, 2, 4].map((at) => withMode(block(0xcc3333, [44, 44 + at, 16, 12]), blendMode));
+    return group(Object.assign(group(...sprites), { mask }), mask);
+  };
+  // The first frame makes the target's textures, and leaves a picture that the second must keep.
+  render([block(0x666666), masked("normal")], true);
+  const ground = into === "a texture" ? [] : [block(0x666666)];
+  render([...ground, half([0, 0, 40, 0, 0, 40]), masked(mode), half([40, 0, 40, 40, 0, 40])], into !== "a texture");
+  const pixels = into === "a texture" ? await draw(renderer, group(new Sprite(target))) : await read(renderer);
+  const { copies } = countCalls(() => render([block(0x666666), masked(mode)], true));
+  await read(renderer);
+  return { pixels, copies };
 }

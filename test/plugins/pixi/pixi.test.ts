@@ -1,15 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { blendPixel, logicOps, modes, type Mode } from "unfixed/blend";
-import { loadInPage } from "../../support/browser.ts";
+import { loadWith, versionsToTest } from "../versions.ts";
 import type { Options } from "./kit.ts";
-import type { Route } from "./page.ts";
+import type { Discarding, Route } from "./page.ts";
 import { paint, seeded, SIZE } from "./pictures.ts";
 import type { SceneName } from "./scenes.ts";
 
-// Pixi shares one batch shader in a page, and it suits only the first kind of renderer there.
-const load = () => loadInPage<typeof import("./page.ts")>(new URL("page.ts", import.meta.url));
-const pages = { webgl: await load(), webgpu: await load() };
-const sceneNames = await pages.webgl.sceneNames();
+type Page = typeof import("./page.ts");
+type StockPage = typeof import("./stock-page.ts");
 
 type Bytes = ArrayLike<number>;
 
@@ -63,26 +61,58 @@ const cssModes = [
   "difference", "exclusion", "hue", "saturation", "color", "luminosity",
 ];
 
-describe.each(["webgl", "webgpu"] as const)("%s", (api) => {
-  const page = pages[api];
+const canvasNames = {
+  "source-over": "src-over",
+  "source-in": "src-in",
+  "source-out": "src-out",
+  "source-atop": "src-atop",
+  "destination-over": "dst-over",
+  "destination-in": "dst-in",
+  "destination-out": "dst-out",
+  "destination-atop": "dst-atop",
+  lighter: "plus",
+  "plus-lighter": "plus-clamped",
+  copy: "src",
+  clear: "zero",
+};
+for (const [name, mode] of Object.entries(canvasNames)) onCpu.set(name, onCpu.get(mode)!);
 
-  test("the CSS modes are within 4/255 of Canvas2D", async () => {
+const runs = versionsToTest("pixi.js").flatMap((run) => (["webgl", "webgpu"] as const).map((api) => ({ ...run, api })));
+
+describe.each(runs)("PixiJS $version on $api", async ({ version, isWhole, api }) => {
+  // Pixi shares one batch shader in a page, and it suits only the first kind of renderer there.
+  const load = <Module>(file: string) => loadWith<Module>(new URL(file, import.meta.url), "pixi.js", version);
+  const page = await load<Page>("page.ts");
+  const sceneNames = await page.sceneNames();
+  const minor = Number(version.split(".")[1]);
+  /** In the quick run of an old version, only the first `count` cases. */
+  const some = <Case>(cases: Case[], count: number) => (isWhole ? cases : cases.slice(0, count));
+
+  if (isWhole) test("the CSS modes are within 4/255 of Canvas2D", async () => {
     const rows = rowsFor(cssModes, [1, 0.75, 0.5, 0.25]);
     const expected = await page.drawRowsOnCanvas(cssModes, ...rows);
     expect(wrongRows(cssModes, await page.drawRows(api, cssModes, ...rows), expected, 4)).toEqual([]);
   });
 
-  test("every mode, logic op and custom blend is within 1/255 of the CPU", async () => {
-    const names = [...onCpu.keys()];
-    const [source, destination] = rowsFor(names, [1, 0.7, 0.3, 0]);
+  async function expectRows(names: string[], opaque: boolean) {
+    const [source, translucent] = rowsFor(names, [1, 0.7, 0.3, 0]);
+    const destination = opaque ? translucent.map((value, at) => (at % 4 === 3 ? 255 : value)) : translucent;
     const colorAt = (bytes: Uint8Array, pixel: number) =>
       [...bytes.subarray(4 * pixel, 4 * pixel + 4)].map((x) => x / 255);
     const expected = Array.from({ length: SIZE * names.length }, (_, pixel) => {
       const blend = onCpu.get(names[Math.floor(pixel / SIZE)])!;
       return blend(colorAt(source, pixel), colorAt(destination, pixel)).map((value) => Math.round(255 * value));
-    });
-    expect(wrongRows(names, await page.drawRows(api, names, source, destination), expected.flat(), 1)).toEqual([]);
-  });
+    }).flat();
+    const actual = await page.drawRows(api, names, source, destination, opaque);
+    const shown = opaque ? actual.map((value, at) => (at % 4 === 3 ? expected[at] : value)) : actual;
+    expect(wrongRows(names, shown, expected, 1)).toEqual([]);
+  }
+
+  test("every mode, Canvas2D name, logic op and custom blend is within 1/255 of the CPU", () =>
+    expectRows(isWhole ? [...onCpu.keys()] : [...Object.keys(canvasNames), "logic-xor", "average"], false));
+
+  test("the modes that hardware blends are right on an opaque canvas", () =>
+    expectRows(["multiply", "screen", "xor", "minus", ...Object.keys(canvasNames)], true));
 
   /** The expected picture rounds each source to bytes, and a mode can double that error. */
   async function expectScene(name: SceneName, mode: Mode, route?: Route, options?: Options) {
@@ -95,7 +125,8 @@ describe.each(["webgl", "webgpu"] as const)("%s", (api) => {
     expect(distance(normal, expected, counts)).toBeGreaterThan(20);
   }
 
-  test.each(sceneNames)("overlay on %s", (name) => expectScene(name, "overlay"));
+  const versionedCases: SceneName[] = ["particles", "graphics whose fills overlap", "a large mesh", "a filtered container"];
+  test.each(isWhole ? sceneNames : versionedCases)("overlay on %s", (name) => expectScene(name, "overlay"));
 
   const hardCases: SceneName[] = [
     "a stencil mask",
@@ -106,17 +137,121 @@ describe.each(["webgl", "webgpu"] as const)("%s", (api) => {
 
   describe.each(["multiply", "screen"] as const)("%s, which Pixi has a hardware form of,", (mode) => {
     const more: SceneName[] = ["a texture that is not premultiplied", "a render group", "bitmap text"];
-    test.each([...hardCases, ...more])("on %s", (name) => expectScene(name, mode));
+    test.each(some([...hardCases, ...more], 1))("on %s", (name) => expectScene(name, mode));
   });
 
-  describe.each<[Route, Options]>([
+  describe.each(some<Mode>(["multiply", "dst-out", "xor"], 1))("%s on an opaque canvas", (mode) => {
+    const names: SceneName[] = [
+      "a stroke that crosses itself",
+      "a texture that is not premultiplied",
+      "a filter",
+      "a render group",
+      "particles",
+      "graphics too large to batch",
+      "an unbatched mesh that lies over itself",
+      "sprites of another batcher",
+      ...hardCases,
+    ];
+    // A mode that clears leaves alpha 1 here, and not in the expected picture, so it must be drawn only once.
+    test.each(some(mode === "multiply" ? names : names.slice(0, 3), 3))("on %s", async (name) => {
+      const { actual, expected } = await page.drawSceneOnOpaque(api, name, mode);
+      expect(distance(actual, expected, (at) => at % 4 < 3)).toBeLessThanOrEqual(3);
+    });
+  });
+
+  test("a scene costs what it does in PixiJS alone, with the same pixels", async () => {
+    const stock = await load<StockPage>("stock-page.ts");
+    const draws = [
+      (on: typeof stock | typeof page) => on.drawOrdinaryScene(api),
+      (on: typeof stock | typeof page) => on.drawShadows(api),
+      (on: typeof stock | typeof page) => on.drawShadows(api, { useBackBuffer: true, antialias: true }),
+    ];
+    for (const draw of isWhole ? draws : [draws[1]]) {
+      const [before, after] = [await draw(stock), await draw(page)];
+      expect(before.calls.draws).toBeGreaterThan(20);
+      expect(after.calls).toEqual(before.calls);
+      expect(distance(after.pixels, before.pixels)).toBe(0);
+    }
+    expect(await stock.drawAroundImport(api), "an import after the renderer is made").toEqual([
+      // Pixi alone lacks the mode.
+      [64, 64, 64, 255],
+      [128, 64, 0, 255],
+    ]);
+    await stock.page.close();
+  });
+
+  test("no copy is made where hardware is exact", async () => {
+    const opaque = { backgroundAlpha: 1 };
+    const cases: [SceneName, string, Options][] = [
+      ["a container", "source-atop", {}],
+      ["a container", "lighter", {}],
+      ["a texture that is not premultiplied", "screen", {}],
+      ["a texture that is not premultiplied", "multiply", opaque],
+      ["a render group", "multiply", opaque],
+      ["a filter", "multiply", opaque],
+      ["graphics whose fills overlap", "multiply", opaque],
+      ["a mesh with its own shader", "multiply", opaque],
+    ];
+    for (const [name, mode, options] of cases) {
+      const { copies, passes } = await page.countForScene(api, name, "normal", options);
+      expect(await page.countForScene(api, name, mode, options), name).toMatchObject({ copies, passes });
+    }
+    expect(await page.countForScene(api, "a container", "multiply")).toMatchObject({ copies: 2 });
+  });
+
+  test("the modes that the plugin takes over can be chosen, at any time", async () => {
+    const [product, difference, normal] = [[48, 32, 16, 255], [128, 64, 0, 255], [64, 64, 64, 255]];
+    expect(await page.drawChoices(api, "multiply", [["multiply"], ["hue"]])).toEqual([
+      { pixel: product, copies: 1 },
+      { pixel: product, copies: 0 },
+    ]);
+    expect(await page.drawChoices(api, "difference", [[], ["difference"]])).toEqual([
+      { pixel: normal, copies: 0 },
+      { pixel: difference, copies: 1 },
+    ]);
+  });
+
+  test.each(["a sprite", "a render group", "a filter"] as const)("a mistyped mode on %s warns once", async (on) => {
+    const name = `overlay${on.length}${on[2]}`;
+    expect(await page.warningsOf(api, name, on)).toEqual([expect.stringMatching(`"${name}".*Did you mean "overlay"`)]);
+    for (const mode of ["add", "hue", "inherit"]) expect(await page.warningsOf(api, mode, on)).toEqual([]);
+  });
+
+  // Before 8.8, Pixi's own WebGL renderer draws nothing to a second canvas.
+  if (api === "webgpu" || minor >= 8) test("a second canvas takes the modes too", async () => {
+    const [product, difference] = [[48, 32, 16, 255], [128, 64, 0, 255]];
+    const pixels = await page.drawToSecondCanvas(api, ["multiply", "difference"]);
+    expect(pixels).toEqual([product, product, difference, difference]);
+  });
+
+  if (api === "webgpu" && minor >= 22) {
+    test.each<Discarding>([
+      { tileBased: true, into: "the canvas" },
+      { tileBased: true, into: "a texture" },
+      { tileBased: true, into: "a filter" },
+      { transient: true, into: "a texture" },
+    ])("with %j, copies lose no samples and no mask, and restore nothing", async (discarding) => {
+      const actual = await page.drawAcrossPasses("overlay", discarding);
+      const expected = await page.drawAcrossPasses("overlay", { into: discarding.into });
+      expect(distance(actual.pixels, expected.pixels)).toBe(0);
+      expect(actual.copies).toBe(3);
+    });
+  } else if (api === "webgpu" && minor >= 20) {
+    test("a transient target is refused", async () => {
+      const drawn = page.drawAcrossPasses("overlay", { transient: true, into: "a texture" });
+      await expect(drawn).rejects.toThrow("use PixiJS 8.22 or later");
+    });
+  }
+
+  const routes: [Route, Options][] = [
+    ["inside a filter", { antialias: true, resolution: 2 }],
+    ["through a frame of a texture", {}],
     ["directly", { antialias: true, resolution: 2 }],
     ["directly", { resolution: 1.5 }],
     ["directly", { useBackBuffer: true }],
-    ["inside a filter", { antialias: true, resolution: 2 }],
     ["through a render texture", { antialias: true, resolution: 2 }],
-    ["through a frame of a texture", {}],
-  ])("drawn %s with %j", (route, options) => {
+  ];
+  describe.each(some(routes, 1))("drawn %s with %j", (route, options) => {
     test.each(hardCases.slice(0, 3))("%s", (name) => expectScene(name, "overlay", route, options));
   });
 
@@ -125,23 +260,26 @@ describe.each(["webgl", "webgpu"] as const)("%s", (api) => {
     expect(distance(actual, expected, (at) => at % 4 < 3)).toBe(0);
   });
 
-  test.each([
-    [["logic-nand"], false],
+  const crowds: [string[], boolean][] = [
+
     [["overlay", "logic-xor", "difference", "difference", "normal", "hue"], false],
+    [["src-atop", "overlay", "xor", "xor", "multiply", "dst-over"], false],
     [["overlay", "difference"], true],
-  ])("sprites in %j, with antialias %s, equal drawing them one by one", async (names, antialias) => {
+    [["logic-nand"], false],
+  ];
+  test.each(some(crowds, 2))("sprites in %j, with antialias %s, equal drawing them one by one", async (names, antialias) => {
     const { actual, expected } = await page.drawCrowd(api, names, antialias);
     expect(distance(actual, expected)).toBe(0);
   });
 
   test("sprites that only touch share one copy, and one draw for each mode", async () => {
-    expect(await page.countForGrid(api, 16)).toEqual({ copies: 1, draws: 2 });
-    expect(await page.countForGrid(api, 0)).toEqual({ copies: 16, draws: 16 });
+    expect(await page.countForGrid(api, 16)).toMatchObject({ copies: 1, draws: 2 });
+    expect(await page.countForGrid(api, 0)).toMatchObject({ copies: 16, draws: 16 });
   });
 
   test("a mesh takes more copies only where it lies over itself", async () => {
-    expect(await page.countForScene(api, "a large mesh")).toEqual({ copies: 1, draws: 1 });
-    expect(await page.countForScene(api, "a batched mesh that lies over itself")).toEqual({ copies: 2, draws: 2 });
+    expect(await page.countForScene(api, "a large mesh")).toMatchObject({ copies: 1, draws: 1 });
+    expect(await page.countForScene(api, "a batched mesh that lies over itself")).toMatchObject({ copies: 2, draws: 2 });
   });
 
   test("moves and changes of mode show in the next frame", async () => {
@@ -154,33 +292,28 @@ describe.each(["webgl", "webgpu"] as const)("%s", (api) => {
     expect(distance(actual, expected)).toBeLessThanOrEqual(1);
   });
 
-  test("a scene in Pixi's own modes keeps its pixels and its draw calls", async () => {
-    const stock = await loadInPage<typeof import("./stock-page.ts")>(new URL("stock-page.ts", import.meta.url));
-    const [before, after] = [await stock.drawOrdinaryScene(api), await page.drawOrdinaryScene(api)];
-    expect(before.calls.draws).toBeGreaterThan(20);
-    expect(after.calls).toEqual(before.calls);
-    expect(distance(after.pixels, before.pixels)).toBe(0);
-  });
-
   test("a mode registered with Pixi as a filter still works", async () => {
     expect(await page.drawFilterMode(api)).toEqual([0, 255, 0, 255]);
   });
 
-  test("a missing hook is named", async () => {
-    expect(await page.failureOf(api, "normal", {}, "getBindState")).toMatch(
-      /^UnfixedError: .*needs renderer.renderTarget.getBindState, which PixiJS 8\.\d+\.\d+ does not have/,
+  test("a missing internal is named at start-up, with the versions that work", async () => {
+    expect(await page.failureOf(api, "normal", {}, "pop")).toBe(
+      "UnfixedError: pixi.js: unfixed/pixi needs globalUniforms.pop, which is missing. " +
+        `It is made for PixiJS 8.6 to 8.23, and this is ${version}.`,
     );
   });
-});
 
-test("a custom blend needs the renderer's language", async () => {
-  expect(await pages.webgl.failureOf("webgl", "only glsl")).toBeUndefined();
-  expect(await pages.webgpu.failureOf("webgpu", "only glsl")).toMatch(/^UnfixedError: .*"only glsl" needs "wgsl" text/);
-});
+  test("a custom blend needs the renderer's language", async () => {
+    const failure = 'UnfixedError: options: blendMode: On this renderer, the mode "only glsl" needs "wgsl" text.';
+    expect(await page.failureOf(api, "only glsl")).toBe(api === "webgl" ? undefined : failure);
+  });
 
-test("WebGL 1 draws Pixi's own modes, and refuses the others", async () => {
-  expect(await pages.webgl.failureOf("webgl", "add", { preferWebGLVersion: 1 })).toBeUndefined();
-  expect(await pages.webgl.failureOf("webgl", "overlay", { preferWebGLVersion: 1 })).toMatch(
-    /^UnfixedError: .*needs WebGL2/,
-  );
+  if (api !== "webgl") return;
+
+  test("WebGL 1 draws the modes that Pixi has factors for, and refuses the others", async () => {
+    const webGl1 = { preferWebGLVersion: 1 } as const;
+    expect(await page.drawTwoBlocks(api, "multiply", webGl1)).toEqual([48, 32, 16, 255]);
+    expect(await page.drawTwoBlocks(api, "source-over", webGl1)).toEqual([64, 64, 64, 255]);
+    expect(await page.failureOf(api, "overlay", webGl1)).toMatch(/^UnfixedError: .*needs WebGL2/);
+  });
 });

@@ -24,11 +24,13 @@ import {
   type BLEND_MODES,
   type ContainerOptions,
 } from "pixi.js";
-import { group, textureOf } from "./kit.ts";
+import { currentRenderer, group, textureOf } from "./kit.ts";
 import { paint, SIZE } from "./pictures.ts";
 
 const ramp = paint(24, 24, (x, y) => [x / 24, 0.8 - y / 40, 0.3 + y / 48, 1 - x / 48]);
 const texture = textureOf(ramp, 24);
+/** Old versions mix up the WebGPU bindings of a texture that several kinds of object share. */
+const unshared = () => textureOf(ramp, 24);
 const straight = textureOf(ramp, 24, "no-premultiply-alpha");
 const fade = textureOf(
   paint(24, 24, (x) => [1, 1, 1, 1 - x / 24]),
@@ -41,6 +43,10 @@ const ground = textureOf(
 
 export const backdrop = () => new Sprite(ground);
 export const sprite = (x = 16, y = 8, options: ContainerOptions = {}) => new Sprite({ texture, x, y, ...options });
+
+/** A rectangle of one colour. */
+export const block = (tint: number, [x, y, width, height] = [0, 0, SIZE, SIZE]) =>
+  new Sprite({ texture: Texture.WHITE, tint, x, y, width, height });
 
 const having = <Target extends Container>(target: Target, changes: Partial<Container>) =>
   Object.assign(target, changes);
@@ -89,7 +95,7 @@ const foldedMesh = (batchMode: "batch" | "no-batch"): Scene => ({
 /** Its vertices are in clip space, far from where Pixi thinks they are. */
 function shadedMesh() {
   const source = `
-    @vertex fn place(@location(0) aPosition: vec2<f32>) -> @builtin(position) vec4<f32> { return vec4(aPosition, 0, 1); }
+    @vertex fn place(@location(0) aPosition: vec2<f32>,) -> @builtin(position) vec4<f32> { return vec4(aPosition, 0, 1); }
     @fragment fn shade() -> @location(0) vec4<f32> { return vec4(0.6, 0.2, 0.4, 0.8); }`;
   const shader = Shader.from({
     gl: {
@@ -109,7 +115,8 @@ class OtherBatcher extends DefaultBatcher {
 extensions.add(OtherBatcher);
 
 function inOtherBatcher(target: Sprite) {
-  target.onRender = (renderer) => (renderer.renderPipes.sprite._getGpuSprite(target).batcherName = "other");
+  // Old versions give `onRender` no renderer.
+  target.onRender = () => (currentRenderer().renderPipes.sprite._getGpuSprite(target).batcherName = "other");
   return target;
 }
 
@@ -151,15 +158,18 @@ export const scenes = {
         height: 40,
       }),
   },
-  "a tiling sprite": { build: () => new TilingSprite({ texture, x: 6, y: 4, width: 50, height: 40 }) },
+  "a tiling sprite": { build: () => new TilingSprite({ texture: unshared(), x: 6, y: 4, width: 50, height: 40 }) },
   "a tiling sprite from an atlas": {
     build: () => {
       const frame = texture.frame.clone().pad(-4);
-      return new TilingSprite({ texture: new Texture({ source: texture.source, frame }), x: 6, width: 50, height: 40 });
+      return new TilingSprite({ texture: new Texture({ source: unshared().source, frame }), x: 6, width: 50, height: 40 });
     },
   },
   "graphics whose fills overlap": { build: bothFills, parts: eachFill },
   "graphics too large to batch": { build: () => unbatched(bothFills()), parts: eachFill },
+  "a stroke that crosses itself": {
+    build: () => new Graphics().poly([8, 8, 56, 40, 56, 8, 8, 40], false).stroke({ color: "#f84", width: 7 }),
+  },
   "lines of one pixel": {
     build: () => new Graphics().moveTo(2, 20.5).lineTo(60, 20.5).stroke({ color: "#f84", pixelLine: true }),
   },
@@ -172,8 +182,11 @@ export const scenes = {
   "sprites of another batcher": { build: () => group(...pair().map(inOtherBatcher)), parts: pair },
   particles: {
     build: () => {
-      const options = [16, 26].map((x) => ({ texture, x, y: x, anchorX: 0.5, scaleY: 1.5, tint: 0xffcc88 }));
-      return new ParticleContainer({ particles: options.map((option) => new Particle(option)), x: 4, alpha: 0.9 });
+      const texture = unshared();
+      const options = [16, 26].map((x) => ({ texture, x, y: x, anchorX: 0.5, scaleY: 1.5, tint: "#fc8" }));
+      const container = new ParticleContainer({ x: 4, alpha: 0.9 });
+      container.addParticle(...options.map((option) => new Particle(option)));
+      return container;
     },
     parts: () => [16, 26].map((x) => sprite(x - 8, x, { scale: { x: 1, y: 1.5 }, tint: 0xffcc88, alpha: 0.9 })),
   },

@@ -6,7 +6,7 @@ const source = `
   import { Container, Graphics, Sprite, Text } from "pixi.js";
   import { blendMode, type BlendMode } from "../../../src/plugins/pixi/index.ts";
 
-  const names: BlendMode[] = ["add", "hue", "dst-atop", "logic-xor"];
+  const names: BlendMode[] = ["add", "hue", "dst-atop", "destination-out", "lighter", "logic-xor"];
   for (const name of names) new Sprite().blendMode = name;
   new Graphics().blendMode = "hue";
   new Text().blendMode = "logic-nand";

@@ -3,12 +3,12 @@ import { MeshBasicMaterial, SRGBColorSpace, Color } from "three";
 import { describe, expect, test } from "vitest";
 import { blendPixel, logicOps, modes, type BlendState } from "../../../src/blend/index.ts";
 import { setBlendMode, UnfixedError, type BlendMode } from "../../../src/plugins/three/index.ts";
-import { loadInPage } from "../../support/browser.ts";
 import { expectNear } from "../../support/near.ts";
 import { paint, seeded, SIZE } from "../pixi/pictures.ts";
-import type { Api, Bars, Surface } from "./page.ts";
-
-const page = await loadInPage<typeof import("./page.ts")>(new URL("page.ts", import.meta.url));
+import { loadWith, versionsToTest } from "../versions.ts";
+import type { Api, Surface } from "./kit.ts";
+import type { Bars } from "./page.ts";
+import type { Crowd } from "./scenes.ts";
 
 const cssModes = `multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference
   exclusion hue saturation color luminosity`.split(/\s+/) as BlendMode[];
@@ -55,7 +55,22 @@ const average = {
   wgsl: "fn mean(a: vec4f, b: vec4f) -> vec4f { return (a + b) / 2; } fn blend(s: vec4f, d: vec4f) -> vec4f { return mean(s, d); }",
 };
 
-describe.each<Api>(["webgl", "webgpu", "fallback"])("%s", (api) => {
+const runs = [];
+for (const { version, isWhole } of versionsToTest("three")) {
+  const page = await loadWith<typeof import("./page.ts")>(new URL("page.ts", import.meta.url), "three", version);
+  const revision = Number(version.split(".")[1]);
+  // Each old version stands for one renderer in the quick run.
+  const apis: Api[] = revision < 180 ? ["webgl"] : isWhole ? ["webgl", "webgpu", "fallback"] : ["webgpu"];
+  runs.push(...apis.map((api) => ({ page, revision, isWhole, api })));
+  if (revision < 171 || revision >= 180) continue;
+  test(`WebGPURenderer of r${revision} is refused, with the versions that work`, async () => {
+    await expect(page.drawBars({ api: "webgpu" }, bars)).rejects.toThrow("WebGPURenderer from r180");
+  });
+}
+
+describe.each(runs)("r$revision on $api", ({ page, revision, isWhole, api }) => {
+  /** In the quick run of an old version, only the last `count` cases. */
+  const some = <Case>(cases: readonly Case[], count: number) => (isWhole ? cases : cases.slice(-count));
   const drawBars = (changes: Partial<Bars>, surface: Partial<Surface> = {}) =>
     page.drawBars({ api, ...surface }, { ...bars, ...changes });
 
@@ -65,7 +80,7 @@ describe.each<Api>(["webgl", "webgpu", "fallback"])("%s", (api) => {
     expect(wrongRows(cssModes, await page.drawRows({ api }, cssModes, ...rows), expected, 4)).toEqual([]);
   });
 
-  test.each<[string, Partial<Surface>]>([
+  const surfaces: [string, Partial<Surface>][] = [
     ["the canvas", {}],
     ["an antialiased canvas", { antialias: true }],
     ["a linear canvas", { linearOutput: true }],
@@ -73,7 +88,8 @@ describe.each<Api>(["webgl", "webgpu", "fallback"])("%s", (api) => {
     ["an sRGB target", { target: { srgb: true } }],
     ["a float target", { target: { float: true } }],
     ["a multisampled target", { target: { samples: 4 } }],
-  ])("meshes that share a material see each other on %s", async (_, surface) => {
+  ];
+  test.each(some(surfaces, 3))("meshes that share a material see each other on %s", async (_, surface) => {
     expectNear((await drawBars({}, surface)).pixels, barsOnCpu(), 2);
   });
 
@@ -90,6 +106,24 @@ describe.each<Api>(["webgl", "webgpu", "fallback"])("%s", (api) => {
     await expect(custom(other)).rejects.toThrow(`a custom blend needs "${language}" text`);
   });
 
+  const crowds: [Crowd, Partial<Surface>][] = [
+    ["sprites and meshes", { viewport: [6, 10, 50, 44] }],
+    ["sprites and meshes", { target: { samples: 4 } }],
+    ["points", {}],
+    // Old versions misplace these, so they have a renderer of their own.
+    ["sprites about other centres", { opaque: api === "webgl", antialias: api !== "webgl" }],
+    ["lines", {}],
+  ];
+  test.each(some(crowds, 3))("%s on %j share copies of their bounds, as if each had a whole one", async (crowd, surface) => {
+    const [together, apart] = await page.drawCrowd({ api, ...surface }, crowd);
+    // A driver may round the mean of the samples another way when it resolves only a part.
+    expectNear(together.pixels, apart.pixels, surface.target || surface.antialias ? 2 : 0);
+    expect(new Set(apart.pixels).size).toBeGreaterThan(4);
+    if (crowd === "sprites about other centres" && api !== "webgl" && revision < 187) return;
+    expect(together.copiedPixels).toBeLessThan(apart.copiedPixels / 4);
+    expect(together.draws).toBeLessThanOrEqual(api === "webgl" && !crowd.startsWith("sprites") ? 20 : apart.draws);
+  });
+
   // The rest is the same code on both backends of WebGPURenderer.
   if (api === "fallback") return;
 
@@ -97,7 +131,7 @@ describe.each<Api>(["webgl", "webgpu", "fallback"])("%s", (api) => {
     const states = new Map<BlendMode, BlendState>([
       ...modes.map((mode) => [mode, { blend: { mode } }] as const),
       ...logicOps.map((logicOp) => [`logic-${logicOp}`, { logicOp }] as const),
-    ]);
+    ].filter((_, at) => isWhole || at % 8 === 1));
     const names = [...states.keys()];
     const blends = [...states.values()].map(blendPixel);
     const [source, destination] = rowsFor(names.length);
@@ -125,7 +159,7 @@ describe.each<Api>(["webgl", "webgpu", "fallback"])("%s", (api) => {
 
   test("the instances of an InstancedBufferGeometry see each other", async () => {
     const lefts = [4, 4, 4];
-    expect(await drawBars({ lefts, shape: "stacked" })).toEqual(await drawBars({ lefts }));
+    expect((await drawBars({ lefts, shape: "stacked" })).pixels).toEqual((await drawBars({ lefts })).pixels);
   });
 
   test("sprites blend", async () => {
@@ -146,7 +180,7 @@ describe.each<Api>(["webgl", "webgpu", "fallback"])("%s", (api) => {
   });
 
   const own = api === "webgl" ? (["shader", "edited"] as const) : (["outputNode", "fragmentNode"] as const);
-  test.each(["premultiplied", "doubleSided", "standard", ...own] as const)(
+  test.each(some(["premultiplied", "doubleSided", "standard", ...own] as const, 2))(
     "it blends a material that is: %s",
     async (material) => {
       expectNear((await drawBars({ material })).pixels, barsOnCpu(), 2);
@@ -164,15 +198,108 @@ describe.each<Api>(["webgl", "webgpu", "fallback"])("%s", (api) => {
     expectNear(plain.pixels, barsOnCpu({ blend: { mode: "src-over" } }), 1);
     expect(await drawBars({ shape: "instanced", modes: ["difference", null] }, { target: {} })).toEqual(plain);
   });
-});
 
-test("it blends on a WebGL canvas with no alpha", async () => {
-  expectNear((await page.drawBars({ api: "webgl", opaque: true }, bars)).pixels, barsOnCpu(), 2);
-});
+  test("100 small separate sprites copy less than one screen in all, and share a copy where they are near", async () => {
+    const spread = await page.drawGrid({ api }, "overlay", 1);
+    expect(spread.copiedPixels).toBeLessThan(SIZE * SIZE);
+    expect(await page.drawGrid({ api }, "overlay", 0.35)).toMatchObject({ copies: 1 });
+    expect(spread.pixels.filter((value, at) => at % 4 === 0 && value < 100)).toHaveLength(100 * 4);
+  });
 
-test("a render bundle, which cannot hold a copy, is refused", async () => {
-  const drawn = page.drawBars({ api: "webgpu" }, { ...bars, shape: "bundled" });
-  await expect(drawn).rejects.toThrow("cannot be drawn in a BundleGroup");
+  test("the hardware blends where it is exact, with no copy", async () => {
+    const screen = { blend: { mode: "screen" } } as const;
+    const surface = api === "webgl" ? {} : { target: {} };
+    for (const shape of ["meshes", "instanced"] as const) {
+      const drawn = await drawBars({ shape, modes: ["screen"] }, surface);
+      expectNear(drawn.pixels, barsOnCpu(screen), 2);
+      expect(drawn.copies).toBe(0);
+    }
+    // Here it would blend the parts in turn, and there it would blend linear values.
+    expectNear((await drawBars({ shape: "merged", modes: ["screen"] }, surface)).pixels, barsOnCpu(screen, { once: true }), 2);
+    expectNear((await drawBars({ modes: ["screen"] }, { target: { srgb: true } })).pixels, barsOnCpu(screen), 2);
+  });
+
+  test.each([
+    ["difference", [63, 127, 191, 255]],
+    ["xor", [0, 0, 0, 0]],
+  ] as const)("a white double-sided box in %s blends once", async (mode, expected) => {
+    expectNear(await page.drawBox({ api }, mode), [...expected], 1);
+  });
+
+  test("a wide line blends once at its joints", async () => {
+    const { pixels, copies } = await page.drawWideLine({ api });
+    const reds = pixels.filter((_, at) => at % 4 === 0).map((red) => Math.round(red / 8));
+    expect([new Set(reds), copies]).toEqual([new Set([192 / 8, 160 / 8]), 1]);
+  });
+
+  if (api === "webgl") {
+    test.each(["screen", "difference"] as const)("soft points in %s see each other", async (mode) => {
+      const { points, sprites } = await page.drawSoftPoints({ api }, mode);
+      expectNear(points.pixels, sprites.pixels, 2);
+      expect([points.draws, points.copies > 0]).toEqual(mode === "screen" ? [2, false] : [3, true]);
+    });
+
+    test("points that a shader may move warn once that they do not see each other", async () => {
+      expect(await page.warningsOfShadedPoints({ api }, "difference")).toEqual([expect.stringMatching(/Pass split/)]);
+      expect(await page.warningsOfShadedPoints({ api }, "screen")).toEqual([]);
+    });
+
+    test("an onBeforeCompile that is set after the mode works with it", async () => {
+      expectNear((await drawBars({ editedLate: true })).pixels, barsOnCpu(), 2);
+    });
+
+    test("it blends on a canvas with no alpha, where multiply takes no copy", async () => {
+      expectNear((await drawBars({}, { opaque: true })).pixels, barsOnCpu(), 2);
+      const { pixels, copies } = await drawBars({ modes: ["multiply"] }, { opaque: true });
+      expectNear(pixels, barsOnCpu({ blend: { mode: "multiply" } }), 2);
+      expect(copies).toBe(0);
+    });
+  }
+
+  if (api === "webgl" && revision >= 182) {
+    test.each([false, true])("an output buffer with antialias %s blends as the canvas does", async (antialias) => {
+      const surface = { outputBuffer: true, toneMapping: "Linear", antialias } as const;
+      expectNear((await drawBars({}, surface)).pixels, barsOnCpu(), 2);
+      expectNear((await drawBars({}, { ...surface, target: { float: true } })).pixels, barsOnCpu(), 2);
+    });
+  }
+
+  if (api === "webgl" && revision >= 184) {
+    test("a node material blends", async () => {
+      const { pixels } = await drawBars({ material: "node", modes: ["hue", "difference"] }, { nodesHandler: true });
+      expectNear(pixels, barsOnCpu(), 2);
+    });
+  }
+
+  if (api === "webgl") return;
+
+  test("tone mapping comes after the blend", async () => {
+    const surface = { toneMapping: "ACESFilmic" } as const;
+    const blended = await drawBars({}, surface);
+    const plain = await drawBars({ color: barsOnCpu().slice(0, 4), modes: [] }, surface);
+    expectNear(blended.pixels.slice(0, 4), plain.pixels.slice(0, 4), 2);
+  });
+
+  test("a render bundle, which cannot hold a copy, is refused", async () => {
+    await expect(drawBars({ shape: "bundled" })).rejects.toThrow("cannot be drawn in a BundleGroup");
+  });
+
+  test("occlusion queries and the stencil test go on across a copy", async () => {
+    const { pixels, occluded } = await page.drawQueried({ api, target: { options: { stencilBuffer: true } } });
+    expect(occluded).toEqual([false, true, false]);
+    expectNear([...pixels.slice(0, 4), ...pixels.slice(-4)], [0, 255, 0, 255, 0, 0, 0, 0], 0);
+  });
+
+  if (revision < 186) return;
+
+  test.each([
+    { storeMultisampledColorBuffer: false },
+    { storeMultisampledDepthBuffer: false, resolveDepthBuffer: false },
+  ])("a target with %j takes only the modes that need no copy", async (options) => {
+    const surface = { target: { samples: 4, options } };
+    expectNear((await drawBars({ modes: ["screen"] }, surface)).pixels, barsOnCpu({ blend: { mode: "screen" } }), 2);
+    await expect(drawBars({}, surface)).rejects.toThrow(/UnfixedError: options: material: .* discards its samples/);
+  });
 });
 
 test("taking a mode away leaves the material as it was", () => {
@@ -198,9 +325,15 @@ test.each([
   expect({ ...material }).toEqual(before);
 });
 
-test("a missing hook is named", () => {
+test("a callback that was set after the mode stays when the mode goes", () => {
+  const onBeforeCompile = () => {};
+  const material = Object.assign(setBlendMode(new MeshBasicMaterial(), "overlay"), { onBeforeCompile });
+  expect(setBlendMode(material, null).onBeforeCompile).toBe(onBeforeCompile);
+});
+
+test("a missing internal is named, with the versions that work", () => {
   const material = Object.assign(new MeshBasicMaterial(), { onBeforeRender: undefined });
-  expect(() => setBlendMode(material, "overlay")).toThrow(/need Material\.onBeforeRender, which three\.js r\d+ lacks/);
+  expect(() => setBlendMode(material, "overlay")).toThrow(/^three: .*Material\.onBeforeRender, which is missing.*from r160.*from r180/);
 });
 
 test.each([
@@ -211,5 +344,5 @@ test.each([
   const options = { bundle: true, write: false, metafile: true, format: "esm", packages: "external" } as const;
   const { inputs, outputs } = (await build({ entryPoints, ...options })).metafile;
   expect(new Set(Object.values(outputs)[0].imports.map(({ path }) => path))).toEqual(new Set(imports));
-  expect(Object.keys(inputs).filter((path) => !/^src\/(base|state|blend|plugins\/three)\//.test(path))).toEqual([]);
+  expect(Object.keys(inputs).filter((path) => !/^src\/(base|state|blend|plugins\/three|draw\/overlap\/levels)[/.]/.test(path))).toEqual([]);
 });
