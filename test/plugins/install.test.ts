@@ -1,17 +1,23 @@
 import { execFile } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { folderWith } from "../cli/run.ts";
 import { validateWgsl } from "../support/validators.ts";
 import { newest, npmInstall, oldest, versionIn, type Engine } from "./versions.ts";
 
 const run = promisify(execFile);
 
-const packed = folderWith({});
-await run("npm", ["pack", "--ignore-scripts", "--pack-destination", packed.path]);
-const tarball = join(packed.path, packed.list()[0]);
+let tarball: string;
+
+beforeAll(async () => {
+  const folder = mkdtempSync(join(tmpdir(), "unfixed-"));
+  await run("npm", ["pack", "--ignore-scripts", "--pack-destination", folder]);
+  tarball = join(folder, readdirSync(folder)[0]);
+  return () => rmSync(folder, { recursive: true });
+});
 
 const projectOf = (dependencies: object, files = {}) =>
   folderWith({ "package.json": JSON.stringify({ type: "module", dependencies }), ...files }).path;

@@ -74,6 +74,7 @@ function readCanvas(canvas: HTMLCanvasElement) {
 const copied = { copies: 0, copiedPixels: 0 };
 for (const [owner, name, pixelsOf] of [
   [WebGL2RenderingContext.prototype, "copyTexSubImage2D", (args) => args[6] * args[7]],
+  [WebGL2RenderingContext.prototype, "blitFramebuffer", ([x0, y0, x1, y1]) => (x1 - x0) * (y1 - y0)],
   [GPUCommandEncoder.prototype, "copyTextureToTexture", ([, , size]) => (size.width ?? size[0]) * (size.height ?? size[1])],
 ] as const) {
   const original = owner[name];

@@ -147,13 +147,15 @@ export async function drawQueried(surface: Surface) {
   const objects = [rectangle(0, 0, SIZE / 2), rectangle(0, 0, 4).translate(0, 0, -0.5), rectangle(0, 0, SIZE)].map(
     (geometry, at) => Object.assign(new THREE.Mesh(geometry, materials[at]), { occlusionTest: true }),
   );
+  // Old versions set a frame's first reference only if the frame before ended with another.
+  const last = new THREE.MeshBasicMaterial({ stencilWrite: true, stencilRef: 1, transparent: true, colorWrite: false });
   const renderer = await rendererFor(surface);
   const camera = new THREE.OrthographicCamera(0, SIZE, 0, -1, -1, 1);
   let occluded: boolean[] = [];
   objects[0].onBeforeRender = () => void (occluded = objects.map((object) => !!renderer.isOccluded(object)));
   // The answers come a few frames late.
   for (let frame = 0; ; frame++) {
-    const { pixels } = await draw(surface, 1, objects, camera);
+    const { pixels } = await draw(surface, 1, [...objects, new THREE.Mesh(objects[1].geometry, last)], camera);
     if (occluded.includes(true) || frame === 20) return { pixels, occluded };
   }
 }
