@@ -9,7 +9,6 @@ import type { Language } from "../../blend/text.ts";
 import { formatInfo } from "../../state/formats.ts";
 import { mergeOf, type Merge } from "../../state/merge.ts";
 import { logicOps, modes } from "../../state/names.ts";
-import { vocabularies } from "../../state/spelling.ts";
 import type { AdvancedBlend, CssMode, CustomBlend, Format, LogicOp, Mode } from "../../state/state.ts";
 
 /** Every name that `blendMode` can be set to, but those from `defineBlendMode`. */
@@ -31,11 +30,19 @@ const pixiColorFunctions: Record<string, ColorFunction> = {
   negation: (b, s, d) => b.subtract(1, b.math("abs", b.subtract(b.subtract(1, d), s))),
 };
 
+/** The names in CSS and Canvas2D that are not ours with "source" and "destination" in full. */
+const cssNames: Partial<Record<Mode, CssMode>> = {
+  zero: "clear",
+  src: "copy",
+  plus: "lighter",
+  "plus-clamped": "plus-lighter",
+};
+
 const definitions = new Map<string, Definition>();
 for (const mode of modes) {
-  for (const name of [mode, ...vocabularies.mode.aliases(mode)]) {
-    if (!leftToPixi.includes(name)) definitions.set(name, { blend: { mode, srcPremultiplied: true, dstPremultiplied: true } });
-  }
+  const blend = { mode, srcPremultiplied: true, dstPremultiplied: true };
+  const longName = mode.replace("src", "source").replace("dst", "destination");
+  for (const name of [mode, cssNames[mode] ?? longName]) definitions.set(name, { blend });
 }
 for (const logicOp of logicOps) definitions.set(`logic-${logicOp}`, { logicOp });
 for (const [name, colorFunction] of Object.entries(pixiColorFunctions)) {
