@@ -25,8 +25,6 @@ const projectOf = (dependencies: object, files = {}) =>
 test.each<Partial<Record<Engine, string>>>([
   { "pixi.js": newest("pixi.js"), three: newest("three"), vite: newest("vite") },
   { "pixi.js": "8.14.0", three: oldest.three[1], vite: "7.0.0" },
-  // Too old for the plugins, which must not stop someone who uses only the compiler.
-  { "pixi.js": "7.4.0", three: "0.150.0", vite: "5.0.0" },
 ])("npm adds the tarball to %j, and changes none of them", async (versions) => {
   const project = projectOf(versions);
   await npmInstall(project, "--package-lock-only", tarball);
@@ -64,4 +62,20 @@ test("the tarball installs beside the oldest of each, and that Vite builds and s
 
   const [built, served, transparent] = JSON.parse((await run(process.execPath, ["main.js"], { cwd: project })).stdout);
   expect([built.includes("> 0.5"), await validateWgsl(built), served, transparent]).toEqual([true, "", built, true]);
+});
+
+test("beside a Vite that is too old, the compiler installs and works, and the plugin names the versions that do", async () => {
+  const project = projectOf(
+    { vite: "5.0.0" },
+    {
+      "main.js": `
+        import { createProgram } from "unfixed";
+        import { unfixed } from "unfixed/vite";
+        createProgram({ fragment: "void main() {}" });
+        unfixed();`,
+    },
+  );
+  await npmInstall(project, tarball);
+  const ran = run(process.execPath, ["main.js"], { cwd: project });
+  await expect(ran).rejects.toThrow("UnfixedError: vite: unfixed/vite needs Vite 6 or later, and this is 5.0.0.");
 });

@@ -97,7 +97,15 @@ export async function loadInPage<Module>(file: URL | string, options?: PageOptio
   const entryPoints = [file instanceof URL ? fileURLToPath(file) : file];
   const [page, bundle] = await Promise.all([
     openPage(options),
-    build({ entryPoints, bundle: true, write: false, format: "esm", target: "es2022", alias: sourceAliases, plugins: options?.plugins }),
+    build({
+      entryPoints,
+      bundle: true,
+      write: false,
+      format: "esm",
+      target: "es2022",
+      alias: sourceAliases,
+      plugins: options?.plugins,
+    }),
   ]);
   const path = `/module${bundles.size}.js`;
   bundles.set(path, bundle.outputFiles[0].text);

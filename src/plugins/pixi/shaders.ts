@@ -65,7 +65,14 @@ fn main(@location(0) aPosition: vec2<f32>, @location(1) aUV: vec2<f32>, @locatio
   return Varying(vec4<f32>(aPosition, 0.0, 1.0), aUV, aColor);
 }`;
 
-const wgslFragment = ({ mode, format, opaque, straight, cutOut, readsBackdrop }: ShaderOptions): string => `${wgslVarying}
+const wgslFragment = ({
+  mode,
+  format,
+  opaque,
+  straight,
+  cutOut,
+  readsBackdrop,
+}: ShaderOptions): string => `${wgslVarying}
 
 @group(0) @binding(0) var uTexture: texture_2d<f32>;
 @group(0) @binding(1) var uSampler: sampler;

@@ -60,7 +60,9 @@ export function checkInternals(renderer: Renderer): void {
   };
   const root: unknown = { ...renderer, BlendModePipe, GpuBlendModesToPixi };
   for (const [path, isNeeded] of Object.entries(internals)) {
-    const member = path.split(".").reduce((owner, name) => (owner as Record<string, unknown> | undefined)?.[name], root);
+    const member = path
+      .split(".")
+      .reduce((owner, name) => (owner as Record<string, unknown> | undefined)?.[name], root);
     if (isNeeded && member === undefined) refuseVersion(`needs ${path}, which is missing`);
   }
 }

@@ -38,7 +38,10 @@ const checkMode: Check<BlendState> = (value, path) => {
   if (typeof value === "string" && value.startsWith("logic-")) {
     return { format: "rgba8unorm", logicOp: oneOf(vocabularies.logicOp)(value.slice("logic-".length), path) };
   }
-  return { format, blend: { mode: oneOf(vocabularies.mode)(value, path), srcPremultiplied: true, dstPremultiplied: true } };
+  return {
+    format,
+    blend: { mode: oneOf(vocabularies.mode)(value, path), srcPremultiplied: true, dstPremultiplied: true },
+  };
 };
 
 const checkBlendOptions = record<BlendOptions>({

@@ -30,7 +30,9 @@ export const has = (owner: object, ...names: string[]): boolean => names.some((n
 
 const knownMaterials =
   /^(Mesh(Basic|Lambert|Phong|Standard|Physical|Toon|Matcap|Normal)|Line(Basic|Dashed)|Sprite|Points|Shadow)(Node)?Material$/;
-const moversOfVertices = "positionNode vertexNode geometryNode scaleNode rotationNode sizeNode displacementMap".split(" ");
+const moversOfVertices = "positionNode vertexNode geometryNode scaleNode rotationNode sizeNode displacementMap".split(
+  " ",
+);
 
 const bufferOf = (positions: Positions): Pick<BufferAttribute, "version" | "usage"> =>
   "data" in positions ? positions.data : positions;
@@ -127,7 +129,9 @@ export class Projector {
       toClip = toClipOfInstance.premultiply(toClip);
     }
     const { min, max } = localBox(this.#draw);
-    return this.#enclose(8, toClip, (at) => point.set((at & 1 ? max : min).x, (at & 2 ? max : min).y, (at & 4 ? max : min).z, 1));
+    return this.#enclose(8, toClip, (at) =>
+      point.set((at & 1 ? max : min).x, (at & 2 ? max : min).y, (at & 4 ? max : min).z, 1),
+    );
   }
 
   primitive(start: number, size: number): Rect {

@@ -43,7 +43,8 @@ const factors: Partial<Record<Factor, number>> = {
 const device = { target: "glsl", features: new Set(["EXT_color_buffer_half_float"]) } as const;
 
 function plan({ blend, writeMask = RGBA }: BlendState, format: Format): Blending | undefined {
-  const planned = blend && writeMask === RGBA && hardwareBlend(mergeOf({ format, blend }, undefined, formatInfo(format)), device, 1);
+  const planned =
+    blend && writeMask === RGBA && hardwareBlend(mergeOf({ format, blend }, undefined, formatInfo(format)), device, 1);
   if (typeof planned !== "object") return undefined;
   const [color, alpha] = [planned.factors.color, planned.factors.alpha].map((part) => ({
     src: factors[part.srcFactor],

@@ -78,7 +78,8 @@ function wrapDraws(prototype: Methods): void {
           instances.value = piece.instances;
           // Uniforms are written before any of the frame's draws run, so each run needs its own, as a pass has.
           const pass = piece.run === 0 ? passId : `${passId}-unfixed-${piece.run}`;
-          for (const range of piece.groups) render.call(this, object, material, scene, camera, lights, range, clipping, pass);
+          for (const range of piece.groups)
+            render.call(this, object, material, scene, camera, lights, range, clipping, pass);
         }
       });
     } finally {

@@ -103,7 +103,11 @@ function webGpuCopies(encoder: GPUCommandEncoder, regions: readonly Rect[]): Par
 }
 
 /** The same for WebGL2, whose rows count from the bottom. */
-function webglCopies(gl: WebGL2RenderingContext, regions: readonly Rect[], rows: number): Partial<WebGL2RenderingContext> {
+function webglCopies(
+  gl: WebGL2RenderingContext,
+  regions: readonly Rect[],
+  rows: number,
+): Partial<WebGL2RenderingContext> {
   const [copy, blit] = [gl.copyTexSubImage2D.bind(gl), gl.blitFramebuffer.bind(gl)];
   const flipped = regions.map(([x, y, width, height]) => [x, rows - y - height, width, height]);
   return {
@@ -119,7 +123,12 @@ function webglCopies(gl: WebGL2RenderingContext, regions: readonly Rect[], rows:
 }
 
 /** The renderer's own copy ends and resumes the pass, but takes one rectangle, and puts it in the texture's corner. */
-export function copyRegions(renderer: NodeRenderer, backdrop: FramebufferTexture, regions: readonly Rect[], next: Object3D): void {
+export function copyRegions(
+  renderer: NodeRenderer,
+  backdrop: FramebufferTexture,
+  regions: readonly Rect[],
+  next: Object3D,
+): void {
   if (renderer.getActiveCubeFace() > 0 || renderer.getActiveMipmapLevel() > 0) {
     refuse("WebGPURenderer can blend only in the first layer and level of a render target.");
   }

@@ -69,7 +69,13 @@ function isFlat(draw: Draw, blend: Installed, surface: Surface): boolean {
   if (!has(object, "isMesh") || has(material, "wireframe")) return false;
   if (!/^(Plane|Circle|Ring)Geometry$/.test(geometry.type)) return false;
   if (geometry.index?.count === 6) return true;
-  return isPredictable(draw, blend, surface) && localBox(draw).getSize(new Vector3()).toArray().some((side) => side < 1e-9);
+  return (
+    isPredictable(draw, blend, surface) &&
+    localBox(draw)
+      .getSize(new Vector3())
+      .toArray()
+      .some((side) => side < 1e-9)
+  );
 }
 
 /** The hardware blends every primitive in turn, so it serves only where that is what the split comes to. */
@@ -146,7 +152,10 @@ function primitiveLevels(draw: Draw, projector: Projector, area: Rect): Piece[] 
   const [size, step] = primitiveOf(draw.object);
   return scheduleLevels(boxes.flat(), area).map(({ items }) => {
     const inLevel = Array.from(items, (item) => groups[item]);
-    const regions = regionsFor(Array.from(items, (item) => boxes[item]), area);
+    const regions = regionsFor(
+      Array.from(items, (item) => boxes[item]),
+      area,
+    );
     return { ...wholePiece(draw, regions), groups: size === step ? joined(inLevel) : inLevel };
   });
 }

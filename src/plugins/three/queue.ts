@@ -70,7 +70,7 @@ export class Queue {
     this.#position = start;
 
     const boxes: Rect[] = [];
-    for (let box; start + boxes.length < list.length && (box = settledBox(list[start + boxes.length], surface)); ) {
+    for (let box; start + boxes.length < list.length && (box = settledBox(list[start + boxes.length], surface));) {
       boxes.push(box);
     }
     if (boxes.length < 2) return;

@@ -119,7 +119,8 @@ function wrapDraws(renderer: WebGLRenderer): void {
       return render(camera, scene, geometry, material, object, group);
     }
     const of = [renderer.info.render.frame, renderer.getRenderTarget(), scene, camera];
-    if (!walk?.of.every((part, at) => part === of[at])) walk = { of, queue: new Queue(listOf(renderer, scene, camera)) };
+    if (!walk?.of.every((part, at) => part === of[at]))
+      walk = { of, queue: new Queue(listOf(renderer, scene, camera)) };
     const draw = { object, geometry, material, group };
     const surface = webglSurface(renderer, camera);
     const plan = walk.queue.plan(draw, blend, surface);

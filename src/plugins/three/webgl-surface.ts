@@ -41,7 +41,9 @@ export function webglSurface(renderer: WebGLRenderer, camera: Camera): Surface {
   const size = target ? new Vector2(target.width, target.height) : renderer.getDrawingBufferSize(new Vector2());
   const [width, height] = size.toArray().map((length) => Math.max(1, length >> renderer.getActiveMipmapLevel()));
   const standsForCanvas = !!target && isOutputBuffer(renderer, target);
-  const isShownAsSrgb = isSrgb(target && !standsForCanvas ? [target.texture].flat()[0].colorSpace : renderer.outputColorSpace);
+  const isShownAsSrgb = isSrgb(
+    target && !standsForCanvas ? [target.texture].flat()[0].colorSpace : renderer.outputColorSpace,
+  );
   const shadesSrgb = !target || holdsOutput(target);
   return {
     camera,

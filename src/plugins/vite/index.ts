@@ -7,7 +7,7 @@ import { stagesOf, withoutCode, type LoweredShader } from "../../files/outputs.t
 import { beside, Files } from "../../files/text.ts";
 import { UnfixedError, type Variant } from "../../index.ts";
 import { storeProgram, type LoweredProgram } from "../../internal.ts";
-import { accessCheckFor } from "./access.ts";
+import { accessCheckFor, requireViteVersion } from "./access.ts";
 
 export type { LoweredProgram, LoweredShader };
 
@@ -39,6 +39,7 @@ function moduleText(variant: Variant): string {
 
 /** Makes `import shader from "./a.frag?blend=overlay&unfixed"` give a lowered shader. The query has the CLI's flags. */
 export function unfixed(): Plugin {
+  requireViteVersion();
   return {
     name: "unfixed",
     enforce: "pre",

@@ -244,7 +244,10 @@ export async function drawSceneOnOpaque(api: Api, name: SceneName, mode: Mode) {
   const under = () => [block(0x4488cc), backdrop()];
   const clear = await sharedRenderer(api);
   const expected = await expectedPicture(clear, parts(), mode, await draw(clear, group(...under())));
-  const actual = await draw(await sharedRenderer(api, { backgroundAlpha: 1 }), group(...under(), withMode(build(), mode)));
+  const actual = await draw(
+    await sharedRenderer(api, { backgroundAlpha: 1 }),
+    group(...under(), withMode(build(), mode)),
+  );
   return { actual, expected };
 }
 

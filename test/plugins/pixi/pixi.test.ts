@@ -88,11 +88,12 @@ describe.each(runs)("PixiJS $version on $api", async ({ version, isWhole, api })
   /** In the quick run of an old version, only the first `count` cases. */
   const some = <Case>(cases: Case[], count: number) => (isWhole ? cases : cases.slice(0, count));
 
-  if (isWhole) test("the CSS modes are within 4/255 of Canvas2D", async () => {
-    const rows = rowsFor(cssModes, [1, 0.75, 0.5, 0.25]);
-    const expected = await page.drawRowsOnCanvas(cssModes, ...rows);
-    expect(wrongRows(cssModes, await page.drawRows(api, cssModes, ...rows), expected, 4)).toEqual([]);
-  });
+  if (isWhole)
+    test("the CSS modes are within 4/255 of Canvas2D", async () => {
+      const rows = rowsFor(cssModes, [1, 0.75, 0.5, 0.25]);
+      const expected = await page.drawRowsOnCanvas(cssModes, ...rows);
+      expect(wrongRows(cssModes, await page.drawRows(api, cssModes, ...rows), expected, 4)).toEqual([]);
+    });
 
   async function expectRows(names: string[], opaque: boolean) {
     const [source, translucent] = rowsFor(names, [1, 0.7, 0.3, 0]);
@@ -125,7 +126,12 @@ describe.each(runs)("PixiJS $version on $api", async ({ version, isWhole, api })
     expect(distance(normal, expected, counts)).toBeGreaterThan(20);
   }
 
-  const versionedCases: SceneName[] = ["particles", "graphics whose fills overlap", "a large mesh", "a filtered container"];
+  const versionedCases: SceneName[] = [
+    "particles",
+    "graphics whose fills overlap",
+    "a large mesh",
+    "a filtered container",
+  ];
   test.each(isWhole ? sceneNames : versionedCases)("overlay on %s", (name) => expectScene(name, "overlay"));
 
   const hardCases: SceneName[] = [
@@ -200,7 +206,11 @@ describe.each(runs)("PixiJS $version on $api", async ({ version, isWhole, api })
   });
 
   test("the modes that the plugin takes over can be chosen, at any time", async () => {
-    const [product, difference, normal] = [[48, 32, 16, 255], [128, 64, 0, 255], [64, 64, 64, 255]];
+    const [product, difference, normal] = [
+      [48, 32, 16, 255],
+      [128, 64, 0, 255],
+      [64, 64, 64, 255],
+    ];
     expect(await page.drawChoices(api, "multiply", [["multiply"], ["hue"]])).toEqual([
       { pixel: product, copies: 1 },
       { pixel: product, copies: 0 },
@@ -218,11 +228,15 @@ describe.each(runs)("PixiJS $version on $api", async ({ version, isWhole, api })
   });
 
   // Before 8.8, Pixi's own WebGL renderer draws nothing to a second canvas.
-  if (api === "webgpu" || minor >= 8) test("a second canvas takes the modes too", async () => {
-    const [product, difference] = [[48, 32, 16, 255], [128, 64, 0, 255]];
-    const pixels = await page.drawToSecondCanvas(api, ["multiply", "difference"]);
-    expect(pixels).toEqual([product, product, difference, difference]);
-  });
+  if (api === "webgpu" || minor >= 8)
+    test("a second canvas takes the modes too", async () => {
+      const [product, difference] = [
+        [48, 32, 16, 255],
+        [128, 64, 0, 255],
+      ];
+      const pixels = await page.drawToSecondCanvas(api, ["multiply", "difference"]);
+      expect(pixels).toEqual([product, product, difference, difference]);
+    });
 
   if (api === "webgpu" && minor >= 22) {
     test.each<Discarding>([
@@ -261,16 +275,18 @@ describe.each(runs)("PixiJS $version on $api", async ({ version, isWhole, api })
   });
 
   const crowds: [string[], boolean][] = [
-
     [["overlay", "logic-xor", "difference", "difference", "normal", "hue"], false],
     [["src-atop", "overlay", "xor", "xor", "multiply", "dst-over"], false],
     [["overlay", "difference"], true],
     [["logic-nand"], false],
   ];
-  test.each(some(crowds, 2))("sprites in %j, with antialias %s, equal drawing them one by one", async (names, antialias) => {
-    const { actual, expected } = await page.drawCrowd(api, names, antialias);
-    expect(distance(actual, expected)).toBe(0);
-  });
+  test.each(some(crowds, 2))(
+    "sprites in %j, with antialias %s, equal drawing them one by one",
+    async (names, antialias) => {
+      const { actual, expected } = await page.drawCrowd(api, names, antialias);
+      expect(distance(actual, expected)).toBe(0);
+    },
+  );
 
   test("sprites that only touch share one copy, and one draw for each mode", async () => {
     expect(await page.countForGrid(api, 16)).toMatchObject({ copies: 1, draws: 2 });
@@ -279,7 +295,10 @@ describe.each(runs)("PixiJS $version on $api", async ({ version, isWhole, api })
 
   test("a mesh takes more copies only where it lies over itself", async () => {
     expect(await page.countForScene(api, "a large mesh")).toMatchObject({ copies: 1, draws: 1 });
-    expect(await page.countForScene(api, "a batched mesh that lies over itself")).toMatchObject({ copies: 2, draws: 2 });
+    expect(await page.countForScene(api, "a batched mesh that lies over itself")).toMatchObject({
+      copies: 2,
+      draws: 2,
+    });
   });
 
   test("moves and changes of mode show in the next frame", async () => {

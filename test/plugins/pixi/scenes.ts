@@ -162,7 +162,12 @@ export const scenes = {
   "a tiling sprite from an atlas": {
     build: () => {
       const frame = texture.frame.clone().pad(-4);
-      return new TilingSprite({ texture: new Texture({ source: unshared().source, frame }), x: 6, width: 50, height: 40 });
+      return new TilingSprite({
+        texture: new Texture({ source: unshared().source, frame }),
+        x: 6,
+        width: 50,
+        height: 40,
+      });
     },
   },
   "graphics whose fills overlap": { build: bothFills, parts: eachFill },

@@ -75,7 +75,11 @@ const copied = { copies: 0, copiedPixels: 0 };
 for (const [owner, name, pixelsOf] of [
   [WebGL2RenderingContext.prototype, "copyTexSubImage2D", (args) => args[6] * args[7]],
   [WebGL2RenderingContext.prototype, "blitFramebuffer", ([x0, y0, x1, y1]) => (x1 - x0) * (y1 - y0)],
-  [GPUCommandEncoder.prototype, "copyTextureToTexture", ([, , size]) => (size.width ?? size[0]) * (size.height ?? size[1])],
+  [
+    GPUCommandEncoder.prototype,
+    "copyTextureToTexture",
+    ([, , size]) => (size.width ?? size[0]) * (size.height ?? size[1]),
+  ],
 ] as const) {
   const original = owner[name];
   owner[name] = function (...args) {
@@ -119,7 +123,9 @@ export async function draw(
   renderer.setSize(SIZE, height);
   renderer.setRenderTarget(renderTarget ?? null);
   objects.forEach((object, order) => (object.renderOrder = order));
-  const scene = sceneOf(camera).clear().add(...objects);
+  const scene = sceneOf(camera)
+    .clear()
+    .add(...objects);
   renderer.toneMapping = THREE[`${surface.toneMapping ?? "No"}ToneMapping`];
   if (surface.viewport) renderer.setViewport(...surface.viewport);
   renderer.shadowMap.enabled = true;
@@ -145,4 +151,3 @@ export const rectangle = (left: number, top: number, width: number, height = 1) 
 /** The colour space in which a colour's numbers are the bytes that the surface holds. */
 export const spaceOf = ({ target, linearOutput }: Surface) =>
   (target ? target.srgb : !linearOutput) ? THREE.SRGBColorSpace : THREE.LinearSRGBColorSpace;
-

@@ -55,7 +55,8 @@ const materials = {
   sprite: (color, opacity) => new THREE.SpriteMaterial({ color, opacity }),
   node: (color, opacity) => new NODES.MeshBasicNodeMaterial({ color, opacity }),
   outputNode: (color, opacity) => new NODES.MeshBasicNodeMaterial({ outputNode: NODES.TSL.vec4(...color, opacity) }),
-  fragmentNode: (color, opacity) => new NODES.MeshBasicNodeMaterial({ fragmentNode: NODES.TSL.vec4(...color, opacity) }),
+  fragmentNode: (color, opacity) =>
+    new NODES.MeshBasicNodeMaterial({ fragmentNode: NODES.TSL.vec4(...color, opacity) }),
   shader: (color, opacity) =>
     new THREE.ShaderMaterial({
       glslVersion: THREE.GLSL3,

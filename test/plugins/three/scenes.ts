@@ -27,7 +27,9 @@ type Random = () => number;
 type Prepare = <M extends THREE.Material>(material: M, mode: BlendMode) => M;
 
 const scattered = (random: Random, count: number, reach: number) =>
-  Array.from({ length: count }, () => new THREE.Vector3(random(), random(), random()).subScalar(0.5).multiplyScalar(reach));
+  Array.from({ length: count }, () =>
+    new THREE.Vector3(random(), random(), random()).subScalar(0.5).multiplyScalar(reach),
+  );
 
 const coloured = (geometry: THREE.BufferGeometry, random: Random) =>
   geometry.setAttribute("color", new THREE.BufferAttribute(geometry.attributes.position.array.map(random), 3));
@@ -42,7 +44,8 @@ const crowds = {
     const solid = prepare(new THREE.MeshBasicMaterial(common), "difference");
     const box = new THREE.BoxGeometry(0.2, 0.5, 0.3);
     return scattered(random, 40, 2.4).map((position, at) => {
-      const object = at % 4 === 3 ? new THREE.Mesh(box, solid) : spriteAt(sprites[at % 4], 0, 0, at % 4 === 1 ? 0.1 : 0.3);
+      const object =
+        at % 4 === 3 ? new THREE.Mesh(box, solid) : spriteAt(sprites[at % 4], 0, 0, at % 4 === 1 ? 0.1 : 0.3);
       if (offCenter && object instanceof THREE.Sprite) object.center.set(random(), random());
       object.position.copy(position);
       return object.rotateY(at);
@@ -83,7 +86,9 @@ export async function drawCrowd(surface: Surface, crowd: Crowd) {
 export function drawGrid(surface: Surface, mode: BlendMode, spread: number) {
   const material = setBlendMode(new THREE.SpriteMaterial({ color: 0x202020 }), mode);
   const place = (at: number) => 1 + Math.round((spread * at * (SIZE - 2)) / 9);
-  const sprites = Array.from({ length: 100 }, (_, at) => spriteAt(material, place(at % 10), -place(Math.floor(at / 10)), 2));
+  const sprites = Array.from({ length: 100 }, (_, at) =>
+    spriteAt(material, place(at % 10), -place(Math.floor(at / 10)), 2),
+  );
   return draw(surface, SIZE, [wall(0x808080), ...sprites]);
 }
 
@@ -116,7 +121,14 @@ export async function drawSoftPoints(surface: Surface, mode: BlendMode) {
   });
   const map = Object.assign(new THREE.DataTexture(Uint8Array.from(texels.flat()), size, size), { needsUpdate: true });
   const options = { map, color: 0x6080ff, depthWrite: false };
-  const places = [[12, -12], [18, -16], [44, -12], [48, -18], [16, -44], [20, -50]];
+  const places = [
+    [12, -12],
+    [18, -16],
+    [44, -12],
+    [48, -18],
+    [16, -44],
+    [20, -50],
+  ];
   const geometry = new THREE.BufferGeometry().setFromPoints(places.map(([x, y]) => new THREE.Vector3(x, y, 0)));
   const points = new THREE.Points(geometry, setBlendMode(new THREE.PointsMaterial({ ...options, size }), mode));
   const material = setBlendMode(new THREE.SpriteMaterial(options), mode);

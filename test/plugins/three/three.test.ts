@@ -114,24 +114,29 @@ describe.each(runs)("r$revision on $api", ({ page, revision, isWhole, api }) => 
     ["sprites about other centres", { opaque: api === "webgl", antialias: api !== "webgl" }],
     ["lines", {}],
   ];
-  test.each(some(crowds, 3))("%s on %j share copies of their bounds, as if each had a whole one", async (crowd, surface) => {
-    const [together, apart] = await page.drawCrowd({ api, ...surface }, crowd);
-    // A driver may round the mean of the samples another way when it resolves only a part.
-    expectNear(together.pixels, apart.pixels, surface.target || surface.antialias ? 2 : 0);
-    expect(new Set(apart.pixels).size).toBeGreaterThan(4);
-    if (crowd === "sprites about other centres" && api !== "webgl" && revision < 187) return;
-    expect(together.copiedPixels).toBeLessThan(apart.copiedPixels / 4);
-    expect(together.draws).toBeLessThanOrEqual(api === "webgl" && !crowd.startsWith("sprites") ? 20 : apart.draws);
-  });
+  test.each(some(crowds, 3))(
+    "%s on %j share copies of their bounds, as if each had a whole one",
+    async (crowd, surface) => {
+      const [together, apart] = await page.drawCrowd({ api, ...surface }, crowd);
+      // A driver may round the mean of the samples another way when it resolves only a part.
+      expectNear(together.pixels, apart.pixels, surface.target || surface.antialias ? 2 : 0);
+      expect(new Set(apart.pixels).size).toBeGreaterThan(4);
+      if (crowd === "sprites about other centres" && api !== "webgl" && revision < 187) return;
+      expect(together.copiedPixels).toBeLessThan(apart.copiedPixels / 4);
+      expect(together.draws).toBeLessThanOrEqual(api === "webgl" && !crowd.startsWith("sprites") ? 20 : apart.draws);
+    },
+  );
 
   // The rest is the same code on both backends of WebGPURenderer.
   if (api === "fallback") return;
 
   test("every mode and logic op matches the CPU", async () => {
-    const states = new Map<BlendMode, BlendState>([
-      ...modes.map((mode) => [mode, { blend: { mode } }] as const),
-      ...logicOps.map((logicOp) => [`logic-${logicOp}`, { logicOp }] as const),
-    ].filter((_, at) => isWhole || at % 8 === 1));
+    const states = new Map<BlendMode, BlendState>(
+      [
+        ...modes.map((mode) => [mode, { blend: { mode } }] as const),
+        ...logicOps.map((logicOp) => [`logic-${logicOp}`, { logicOp }] as const),
+      ].filter((_, at) => isWhole || at % 8 === 1),
+    );
     const names = [...states.keys()];
     const blends = [...states.values()].map(blendPixel);
     const [source, destination] = rowsFor(names.length);
@@ -215,7 +220,11 @@ describe.each(runs)("r$revision on $api", ({ page, revision, isWhole, api }) => 
       expect(drawn.copies).toBe(0);
     }
     // Here it would blend the parts in turn, and there it would blend linear values.
-    expectNear((await drawBars({ shape: "merged", modes: ["screen"] }, surface)).pixels, barsOnCpu(screen, { once: true }), 2);
+    expectNear(
+      (await drawBars({ shape: "merged", modes: ["screen"] }, surface)).pixels,
+      barsOnCpu(screen, { once: true }),
+      2,
+    );
     expectNear((await drawBars({ modes: ["screen"] }, { target: { srgb: true } })).pixels, barsOnCpu(screen), 2);
   });
 
@@ -333,7 +342,9 @@ test("a callback that was set after the mode stays when the mode goes", () => {
 
 test("a missing internal is named, with the versions that work", () => {
   const material = Object.assign(new MeshBasicMaterial(), { onBeforeRender: undefined });
-  expect(() => setBlendMode(material, "overlay")).toThrow(/^three: .*Material\.onBeforeRender, which is missing.*from r160.*from r180/);
+  expect(() => setBlendMode(material, "overlay")).toThrow(
+    /^three: .*Material\.onBeforeRender, which is missing.*from r160.*from r180/,
+  );
 });
 
 test.each([
@@ -344,5 +355,9 @@ test.each([
   const options = { bundle: true, write: false, metafile: true, format: "esm", packages: "external" } as const;
   const { inputs, outputs } = (await build({ entryPoints, ...options })).metafile;
   expect(new Set(Object.values(outputs)[0].imports.map(({ path }) => path))).toEqual(new Set(imports));
-  expect(Object.keys(inputs).filter((path) => !/^src\/(base|state|blend|plugins\/three|draw\/overlap\/levels)[/.]/.test(path))).toEqual([]);
+  expect(
+    Object.keys(inputs).filter(
+      (path) => !/^src\/(base|state|blend|plugins\/three|draw\/overlap\/levels)[/.]/.test(path),
+    ),
+  ).toEqual([]);
 });
