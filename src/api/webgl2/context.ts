@@ -77,7 +77,8 @@ export class WrappedContext implements Context, PipelineHost {
     if (this.#isDestroyed) return;
     this.gl.canvas.removeEventListener("webglcontextlost", this.#onLost);
     this.#pass?.abandon();
-    if (!this.#session?.isLost) this.#session?.drawer.destroy();
+    const session = this.#session;
+    if (session && !session.isLost) session.borrow(() => session.drawer.destroy());
     this.#isDestroyed = true;
   }
 }

@@ -240,7 +240,7 @@ export class Pass implements RenderPass {
 
   /** Closes the pass without drawing. */
   abandon(): void {
-    if (this.#isOpen && !this.#session.isLost) this.#recorder.finish().release();
+    if (this.#isOpen && !this.#session.isLost) this.#session.borrow(() => this.#recorder.finish().release());
     this.#isOpen = false;
   }
 }

@@ -1,31 +1,60 @@
-// Copies, resolves and reads. WebGL2 does each from a framebuffer, so images are attached to two spare ones meanwhile.
+// Copies, resolves and reads. WebGL2 does each from a framebuffer, so images are attached to two spare ones.
 
 import type { Image, Rect, Texture } from "../device.ts";
 import type { ContextState } from "./context-state.ts";
 import { asPixels, formats, hasStencil, isColor } from "./formats.ts";
+import type { Setting } from "./setting.ts";
 import type { GlTarget } from "./target.ts";
 import { attach, attachmentFor, faceOf, type GlTexture } from "./textures.ts";
 
-export class Copier {
-  readonly #state: ContextState;
-  readonly #source: WebGLFramebuffer;
-  readonly #destination: WebGLFramebuffer;
+/** A framebuffer for one image at a time. Attaching makes the driver check it again, so the last image stays on. */
+class SpareFramebuffer {
+  readonly handle: WebGLFramebuffer;
+  readonly #gl: WebGL2RenderingContext;
+  readonly #side: GLenum;
+  readonly #binding: Setting<WebGLFramebuffer | null>;
+  #image: Image | undefined;
 
-  constructor(state: ContextState) {
-    this.#state = state;
-    this.#source = state.gl.createFramebuffer();
-    this.#destination = state.gl.createFramebuffer();
+  constructor(gl: WebGL2RenderingContext, side: GLenum, binding: Setting<WebGLFramebuffer | null>) {
+    this.handle = gl.createFramebuffer();
+    this.#gl = gl;
+    this.#side = side;
+    this.#binding = binding;
   }
 
-  /** The image is taken off again afterwards, so that destroying its texture frees it. */
-  #whileAttached(side: GLenum, image: Image, work: () => void): void {
-    const { gl, readFramebuffer, drawFramebuffer } = this.#state;
-    if (side === gl.READ_FRAMEBUFFER) readFramebuffer.set(this.#source);
-    else drawFramebuffer.set(this.#destination);
-    const point = attachmentFor(gl, image.texture.format);
-    attach(gl, side, point, image);
-    work();
-    gl.framebufferRenderbuffer(side, point, gl.RENDERBUFFER, null);
+  bindWith({ texture, level = 0, layer = 0 }: Image): void {
+    const old = this.#image;
+    this.#binding.set(this.handle);
+    if (old?.texture === texture && old.level === level && old.layer === layer) return;
+    if (old) this.letGoOf(old.texture);
+    this.#image = { texture, level, layer };
+    attach(this.#gl, this.#side, attachmentFor(this.#gl, texture.format), this.#image);
+  }
+
+  /** A texture that is still attached somewhere is not freed when it is deleted. */
+  letGoOf(texture: Texture): void {
+    const gl = this.#gl;
+    if (this.#image?.texture !== texture) return;
+    this.#binding.set(this.handle);
+    gl.framebufferRenderbuffer(this.#side, attachmentFor(gl, texture.format), gl.RENDERBUFFER, null);
+    this.#image = undefined;
+  }
+}
+
+export class Copier {
+  readonly #state: ContextState;
+  readonly #source: SpareFramebuffer;
+  readonly #destination: SpareFramebuffer;
+
+  constructor(state: ContextState) {
+    const { gl } = (this.#state = state);
+    this.#source = new SpareFramebuffer(gl, gl.READ_FRAMEBUFFER, state.readFramebuffer);
+    this.#destination = new SpareFramebuffer(gl, gl.DRAW_FRAMEBUFFER, state.drawFramebuffer);
+  }
+
+  letGoOf(texture: Texture): void {
+    this.#source.letGoOf(texture);
+    this.#destination.letGoOf(texture);
   }
 
   #blit([left, bottom, width, height]: Rect, format: string, x: number, y: number): void {
@@ -43,7 +72,8 @@ export class Copier {
     const texture = to.texture as GlTexture;
     const { format, target } = texture;
     if (resolves || !isColor(format) || format.endsWith("snorm")) {
-      return this.#whileAttached(gl.DRAW_FRAMEBUFFER, to, () => this.#blit(region, format, x, y));
+      this.#destination.bindWith(to);
+      return this.#blit(region, format, x, y);
     }
     this.#state.editTexture(target, texture.handle);
     if (target === gl.TEXTURE_3D) gl.copyTexSubImage3D(target, level, x, y, layer, ...region);
@@ -51,8 +81,8 @@ export class Copier {
   }
 
   copyImage(from: Image, region: Rect, to: Image, x: number, y: number): void {
-    const resolves = from.texture.sampleCount > 1;
-    this.#whileAttached(this.#state.gl.READ_FRAMEBUFFER, from, () => this.#copy(region, to, x, y, resolves));
+    this.#source.bindWith(from);
+    this.#copy(region, to, x, y, from.texture.sampleCount > 1);
   }
 
   copyTarget(from: GlTarget, index: number, region: Rect, texture: Texture): void {
@@ -66,21 +96,19 @@ export class Copier {
     const { gl } = this.#state;
     const { format } = from.texture;
     const [, layout, type] = formats[format] as readonly GLenum[];
-    this.#whileAttached(gl.READ_FRAMEBUFFER, from, () =>
-      gl.readPixels(...region, layout, type, asPixels(format, into)),
-    );
+    this.#source.bindWith(from);
+    gl.readPixels(...region, layout, type, asPixels(format, into));
     if (gl.isContextLost()) into.fill(0);
   }
 
   /** The canvas has no alpha, so it shows the texture opaque. */
   present(texture: Texture): void {
-    const { gl, drawFramebuffer } = this.#state;
-    drawFramebuffer.set(null);
-    const whole: Rect = [0, 0, texture.width, texture.height];
-    this.#whileAttached(gl.READ_FRAMEBUFFER, { texture }, () => this.#blit(whole, texture.format, 0, 0));
+    this.#state.drawFramebuffer.set(null);
+    this.#source.bindWith({ texture });
+    this.#blit([0, 0, texture.width, texture.height], texture.format, 0, 0);
   }
 
   close(): void {
-    for (const framebuffer of [this.#source, this.#destination]) this.#state.gl.deleteFramebuffer(framebuffer);
+    for (const { handle } of [this.#source, this.#destination]) this.#state.gl.deleteFramebuffer(handle);
   }
 }

@@ -36,13 +36,18 @@ export class WebGl2Device implements api.Device {
   readonly #copier: Copier;
   readonly #capturer: Capturer;
   readonly #samplers = new Map<string, GlSampler>();
+  #hasDrawn = false;
 
   constructor(gl: WebGL2RenderingContext, { loan, maxPrograms = 1024 }: WebGl2Options = {}) {
     this.#gl = gl;
     this.#maxPrograms = maxPrograms;
     this.capabilities = askCapabilities(gl);
     this.state = new ContextState(gl, loan);
-    this.programs = new ProgramCache(gl, () => this.onCompile?.());
+    this.programs = new ProgramCache(gl, () => {
+      this.onCompile?.();
+      // The driver can then compile while the caller goes on.
+      gl.flush();
+    });
     this.#vertexArrays = new VertexArrays(this.state);
     this.#issuer = new Issuer(this.state, this.capabilities, this.programs, this.#vertexArrays);
     this.#copier = new Copier(this.state);
@@ -109,8 +114,11 @@ export class WebGl2Device implements api.Device {
       this.state.wordTextures.forget(resource);
       gl.deleteBuffer(resource.handle);
     } else if (resource.kind === "target") gl.deleteFramebuffer(resource.handle);
-    else if (resource.sampleCount > 1) gl.deleteRenderbuffer(resource.handle);
-    else gl.deleteTexture(resource.handle);
+    else {
+      this.#copier.letGoOf(resource);
+      if (resource.sampleCount > 1) gl.deleteRenderbuffer(resource.handle);
+      else gl.deleteTexture(resource.handle);
+    }
   }
 
   writeBuffer(buffer: GlBuffer, offset: number, bytes: Uint8Array): void {
@@ -146,6 +154,7 @@ export class WebGl2Device implements api.Device {
 
   endPass(): void {
     this.#issuer.end();
+    this.#hasDrawn = true;
   }
 
   captureVertices(target: GlTarget, draws: readonly Draw[]): Float32Array[] {
@@ -184,7 +193,9 @@ export class WebGl2Device implements api.Device {
   flush(): void {
     this.programs.trim(this.#maxPrograms);
     this.state.wordTextures.forgetImported();
-    if (!this.state.loan) this.#gl.flush();
+    // Each flush is a message to another process. The browser sends the rest by itself before it is needed.
+    if (this.#hasDrawn && !this.state.loan) this.#gl.flush();
+    this.#hasDrawn = false;
   }
 
   close(): void {

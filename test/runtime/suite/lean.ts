@@ -8,6 +8,7 @@ import type { Backend } from "./backends.ts";
 
 const queries = {
   xor: "a.frag?vertex=a.vert&logic-op=xor",
+  or: "a.frag?vertex=a.vert&logic-op=or",
   cutOut: "a.frag?vertex=a.vert&alpha-test=greater:0.5&blend=src-over&clip-plane=1,0,0,0.5",
   constant: "a.frag?vertex=a.vert&blend=constant,one&no-native",
   points: "a.frag?vertex=a.vert&point-size=1:4",
@@ -61,12 +62,12 @@ export function lean({ draw, refusal, language }: Backend) {
   test("lowered states share their uniforms, and overlap stays exact", async () => {
     const calls = [
       ["draw", 6 * 33, 2, 0, 1],
-      ["setState", { logicOp: undefined, ...lowered.cutOut.state }],
+      ["setState", lowered.or.state],
       ["draw", 6, 3],
     ];
     const stroke = boxes(Array(33).fill([0, 0, 1, 8]), red(5), { uniforms: { instanceStep: [3, 0] } });
     expect((await textOf(["xor"], { ...stroke, calls: calls.slice(0, 1) }))[0]).toBe("...5..5.");
-    expect((await textOf(["xor", "cutOut"], { ...stroke, calls }))[0]).toBe("...5..5.");
+    expect((await textOf(["xor", "or"], { ...stroke, calls }))[0]).toBe("5..5..5.");
     expect((await textOf(["cutOut"], { ...stroke, constants: { color: [1, 0, 0, 0.4] } }))[0]).toBe("........");
   });
 
@@ -77,7 +78,9 @@ export function lean({ draw, refusal, language }: Backend) {
       ["setState", { blendConstant: red(4) }],
       ["draw", 6],
     ];
-    expect((await textOf(["constant"], boxes([[0, 0, 2, 8]], red(15), { calls })))[0]).toBe("77......");
+    expect(
+      (await textOf(["constant"], boxes([[0, 0, 2, 8]], red(15), { calls }), { options: { native: false } }))[0],
+    ).toBe("77......");
   });
 
   test.each([undefined, [1, 0]])("sized points draw, with the indices %j", async (indices) => {

@@ -101,12 +101,12 @@ export function mixedDraws({ draw }: Backend) {
       size: [16, 16],
       backdrop: Array.from({ length: 256 }, (_, i) => [i, 255 - i, (i * 7) % 256, 255]),
     };
-    const property = fc.asyncProperty(list(randomDraw, 1, 4), async (draws) => {
+    const property = fc.asyncProperty(list(randomDraw, 1, 10), async (draws) => {
       const { pictures, counters } = await draw({ ...target, strokes: draws.map(asOneDraw) });
       expect(pictures.join(" ")).toBe((await draw({ ...target, strokes: draws.map(apart) })).pictures.join(" "));
       for (const [method, count] of Object.entries(counters.methods)) if (count > 0) used.add(method);
     });
-    await fc.assert(property, { seed: 5, numRuns: 50, endOnFailure: true });
+    await fc.assert(property, { seed: 5, numRuns: 25, endOnFailure: true });
     expect([...used]).toEqual(expect.arrayContaining(["hardware", "levels", "measured", "sub-draws"]));
   });
 }
