@@ -256,6 +256,22 @@ describe("fog and points", () => {
       gl.end();
     }));
 
+  test("a multisampled point below the threshold keeps that size, and fades", async () => {
+    const outcomes = await playOnBackends(
+      (gl) => {
+        gl.pointSize(8);
+        gl.pointParameterfv(gl.POINT_DISTANCE_ATTENUATION, Float32Array.of(4, 0, 0));
+        gl.pointParameterf(gl.POINT_FADE_THRESHOLD_SIZE, 8);
+        gl.begin(gl.POINTS);
+        gl.vertex2f(0, 0);
+        gl.end();
+      },
+      { antialias: true },
+    );
+    const at = 4 * (16 * 32 + 18);
+    for (const { pixels } of outcomes) expect([...pixels.subarray(at, at + 4)]).toEqual([255, 255, 255, 64]);
+  });
+
   test("a sprite replaces the coordinates of the units that ask, from either corner", () =>
     matchesMesa((gl) => {
       pixelSpace(gl);

@@ -118,6 +118,23 @@ test("the border's weight follows the level, and the filter that applies", () =>
     { tolerance: 3 },
   ));
 
+test("both stages sample one texture with a border, as it changes between draws", () =>
+  matchesMesa(
+    (gl) => {
+      const common = "uniform sampler2D t; varying vec4 v;";
+      const vertex = "void main() { gl_Position = gl_Vertex; v = texture2DLod(t, gl_Vertex.xy * 0.6 + 0.5, 0.0); }";
+      use(gl, common + vertex, `${common} void main() { gl_FragColor = v * texture2D(t, vec2(0.02)); }`);
+      noisyTexture(gl, gl.TEXTURE_2D);
+      const cases = [gl.CLAMP, gl.REPEAT, gl.CLAMP].map((mode, i) => () => {
+        wrap(gl, gl.TEXTURE_2D, mode);
+        gl.texParameterfv(gl.TEXTURE_2D, gl.TEXTURE_BORDER_COLOR, Float32Array.of(i / 2, 1, 0, 1));
+        fill(gl);
+      });
+      inCells(gl, [...cases, () => (gl.bindTexture(gl.TEXTURE_2D, 0), fill(gl))]);
+    },
+    { tolerance: 3 },
+  ));
+
 test("floats are filtered on a device that cannot filter them", () =>
   matchesMesa(
     (gl) => {
