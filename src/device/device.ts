@@ -48,6 +48,8 @@ export interface Capabilities {
   /** Whether `readTextureNow` exists. */
   readonly readsNow: boolean;
   readonly maxAnisotropy: number;
+  /** Whether `bc1` to `bc3` exist, plain and in sRGB. A level of one is written whole, and can only be bound. */
+  readonly hasS3tc: boolean;
   /** The size of the largest point that the device draws itself. */
   readonly maxPointSize: number;
   canRender(format: GPUTextureFormat): boolean;

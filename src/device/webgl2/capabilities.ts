@@ -58,6 +58,7 @@ export function askCapabilities(gl: WebGL2RenderingContext): Capabilities {
     readsSamples: false,
     readsNow: true,
     maxAnisotropy: gl.getExtension("EXT_texture_filter_anisotropic") ? ask(EXT.MAX_TEXTURE_MAX_ANISOTROPY) : 1,
+    hasS3tc: ["", "_srgb"].every((kind) => gl.getExtension(`WEBGL_compressed_texture_s3tc${kind}`)),
     canRender: (name) =>
       name in formats && !(isColor(name) && missingFor({ target: "glsl", features: has }, "render", { name })),
     canFilter(name) {

@@ -62,6 +62,11 @@ for (const [family, [type, Values, ...internals]] of Object.entries(families)) {
   });
 }
 
+[1, 2, 3].forEach((n) => {
+  formats[`bc${n}-rgba-unorm`] = [0x83f0 + n, RGBA];
+  formats[`bc${n}-rgba-unorm-srgb`] = [0x8c4c + n, RGBA];
+});
+
 export const isColor = (format: string): boolean => formats[format].length > 1;
 export const hasStencil = (format: string): boolean => format.endsWith("stencil8");
 

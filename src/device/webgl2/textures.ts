@@ -114,10 +114,13 @@ export function writeTexture(
   const { level = 0, layer = 0 } = to;
   const texture = to.texture as GlTexture;
   const [x, y, width, height] = region;
-  const [, layout, type] = formats[texture.format] as readonly GLenum[];
+  const [internal, layout, type] = formats[texture.format] as readonly GLenum[];
   unpackFrom(state, null);
   state.editTexture(texture.target, texture.handle);
 
+  if (texture.format.startsWith("bc")) {
+    return gl.compressedTexSubImage2D(faceOf(gl, texture, layer), level, x, y, width, height, internal, bytes);
+  }
   if (texture.target === gl.TEXTURE_3D) {
     const pixels = asPixels(texture.format, bytes);
     return gl.texSubImage3D(gl.TEXTURE_3D, level, x, y, layer, width, height, layerCount, layout, type, pixels);

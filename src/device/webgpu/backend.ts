@@ -159,10 +159,12 @@ export class WebGpuDevice implements Device, PipelineMaker {
   writeTexture(to: Image, [x, y, width, height]: Rect, bytes: Uint8Array, layerCount = 1): void {
     if (bytes.length === 0) return;
     this.flush();
-    const layout = { bytesPerRow: bytes.length / (height * layerCount), rowsPerImage: height };
+    const block = to.texture.format.startsWith("bc") ? 4 : 1;
+    const [columns, rows] = [Math.ceil(width / block), Math.ceil(height / block)];
+    const layout = { bytesPerRow: bytes.length / (rows * layerCount), rowsPerImage: rows };
     this.device.queue.writeTexture(texelsOf(to, x, y), bytes as Uint8Array<ArrayBuffer>, layout, [
-      width,
-      height,
+      columns * block,
+      rows * block,
       layerCount,
     ]);
   }

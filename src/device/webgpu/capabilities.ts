@@ -30,6 +30,7 @@ export function capabilitiesOf({ features, limits }: GPUDevice): Capabilities {
     readsSamples: names.has("core-features-and-limits"),
     readsNow: typeof OffscreenCanvas === "function",
     maxAnisotropy: 16,
+    hasS3tc: names.has("texture-compression-bc"),
     canRender(format) {
       const color = formatInfo(format) as FormatInfo | undefined;
       return color

@@ -13,6 +13,7 @@ const usefulFeatures: readonly GPUFeatureName[] = [
   "float32-filterable",
   "rg11b10ufloat-renderable",
   "shader-f16",
+  "texture-compression-bc",
   "texture-formats-tier1",
 ];
 

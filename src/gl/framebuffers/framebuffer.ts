@@ -6,7 +6,7 @@ import type { DrawTarget } from "../draw/stages.ts";
 import { MAX_COLOR_ATTACHMENTS } from "../pictures/limits.ts";
 import { regionOf, type Picture, type Region } from "../pictures/picture.ts";
 import { boxOf, isEmpty, type Box } from "../pixels/pixels.ts";
-import { compressionOf } from "../textures/s3tc.ts";
+import { compressionOf } from "../pictures/s3tc.ts";
 
 /** The attachment points are the colours and then these two. The window's colours are its front and its back. */
 export const DEPTH_POINT = MAX_COLOR_ATTACHMENTS;

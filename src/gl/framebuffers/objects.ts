@@ -8,7 +8,7 @@ import { nameCommands } from "../names.ts";
 import { bitsOf, internalFormats, isFloat, isSrgb } from "../pictures/internal-formats.ts";
 import { checkRoom, largestSide, MAX_COLOR_ATTACHMENTS, MAX_SAMPLES } from "../pictures/limits.ts";
 import { Picture } from "../pictures/picture.ts";
-import { compressionOf } from "../textures/s3tc.ts";
+import { compressionOf } from "../pictures/s3tc.ts";
 import { checkLevel, imageTargets } from "../textures/targets.ts";
 import { Texture, Textures } from "../textures/texture.ts";
 import { Framebuffers } from "./draw-target.ts";

@@ -8,6 +8,7 @@ import { partOf, tightPixels, wholeOf, type Box, type Pixels, type Size } from "
 import { copyColor, unpackDepthStencil } from "./copies.ts";
 import { isFloat, rgba32Float, rgba8, type InternalFormat } from "./internal-formats.ts";
 import { Painter } from "./painter.ts";
+import { compressionOf, decompress } from "./s3tc.ts";
 import { Tenancy } from "./tenancy.ts";
 
 export interface Region extends Box {
@@ -40,13 +41,15 @@ export class Picture implements Size {
   border = 0;
   /** Kept beside the device's only where that cannot be read at once, and only until the picture is drawn to. */
   texels: Pixels | undefined;
-  /** What a compressed image was given as. */
+  /** What a compressed image was given as. They are decoded only when its texels are needed. */
   blocks: Uint8Array | undefined;
   place: Required<Image> | undefined;
   /** Set while draws go to it. */
   drawing: Drawing | undefined;
   /** Where its samples are averaged to be read. */
   resolved: Picture | undefined;
+  /** Its blocks, as a device that samples them holds them. */
+  compressed: Picture | undefined;
   #view: TextureView | undefined;
   #targets: DrawTarget[] = [];
 
@@ -70,6 +73,15 @@ export class Picture implements Size {
       levelCount,
       dimension,
     };
+  }
+
+  get hasOnlyBlocks(): boolean {
+    return !!this.blocks && !this.place && !this.texels;
+  }
+
+  /** Its texels, if the CPU has them or can decode them. */
+  knownTexels(): Pixels | undefined {
+    return this.hasOnlyBlocks ? decompress(compressionOf(this.format.id)!, this, this.blocks!) : this.texels;
   }
 
   /** Its place on the device, up to date. */
@@ -107,8 +119,11 @@ export class Picture implements Size {
   /** Takes its contents to a place that holds zeros. */
   moveTo(gl: Context, place: Required<Image>): void {
     gl.part(Painter).work((recorder) => {
-      const { texels, blocks, format } = this;
-      const old = this.place && this.image(gl);
+      const { blocks, format } = this;
+      const texels = this.knownTexels();
+      // A device cannot copy blocks, so they are sent again.
+      const isBlocks = format.device.startsWith("bc");
+      const old = isBlocks ? undefined : this.place && this.image(gl);
       for (let z = 0; old && z < this.depth; z++) {
         recorder.copyTexture(
           { ...old, layer: old.layer + z },
@@ -127,7 +142,7 @@ export class Picture implements Size {
         recorder.setTarget(this.target(gl, z).target);
         recorder.clear(format.name ? { colors: [[0, 0, 0, 1]] } : { depth: 1 });
       }
-      this.texels = gl.device.capabilities.readsNow ? undefined : texels;
+      this.texels = gl.device.capabilities.readsNow && !isBlocks ? undefined : texels;
       this.blocks = blocks;
     });
   }
@@ -164,11 +179,12 @@ export class Picture implements Size {
     const { format, place } = this;
     const pixels = converted(given, format.encoding, { step, swizzle: format.stored });
     const isWhole = box.width * box.height * box.depth === this.width * this.height * this.depth;
-    let { texels } = this;
+    const known = isWhole ? this.texels : this.knownTexels();
+    let texels = known;
     if (!place && isWhole && pixels.bytes.buffer !== given.bytes.buffer) texels = pixels;
     else if (texels || !place) {
       texels ??= tightPixels(format.encoding, this);
-      if (!this.texels && !isWhole) convert(texels, texels, { swizzle: format.stored });
+      if (!known && !isWhole) convert(texels, texels, { swizzle: format.stored });
       convert(pixels, partOf(texels, box));
     }
     if (place) gl.part(Painter).work(() => this.#upload(gl, box, pixels));
@@ -176,9 +192,15 @@ export class Picture implements Size {
     this.blocks = undefined;
   }
 
+  dropCompressed(gl: Context): void {
+    this.compressed?.free(gl);
+    this.compressed = undefined;
+  }
+
   /** Gives up its place on the device. */
   free(gl: Context): void {
     this.drawing?.end();
+    this.dropCompressed(gl);
     if (!this.place) return;
     this.#targets.forEach(({ target }) => gl.recorder.destroy(target));
     gl.part(Tenancy).end(this.place.texture);

@@ -38,7 +38,8 @@ function interleave(planes: readonly Uint8Array[], bytes: Uint8Array): void {
 /** The texels of a region that lies inside its picture, as the CPU holds its format. */
 export function readNow(gl: Context, region: Region, aspects: Aspects = "ds"): Pixels {
   const { picture, depth } = region;
-  if (picture.texels) return partOf(picture.texels, region);
+  const known = picture.knownTexels();
+  if (known) return partOf(known, region);
   const pixels = tightPixels(picture.format.encoding, region);
   if (!gl.device.capabilities.readsNow) {
     gl.warn(

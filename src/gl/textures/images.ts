@@ -14,8 +14,9 @@ import { encodingOf, type Encoding } from "../pixels/encodings.ts";
 import { checkSize, givenBytes, givenPixels } from "../pixels/memory.ts";
 import { boxOf, clipped, isEmpty, partOf, wholeOf, type Box, type Pixels, type Size } from "../pixels/pixels.ts";
 import { transferChange, transferStep } from "../pixels/transfer.ts";
+import { checkBlocks, writeBlocks } from "./compressed.ts";
 import { afterChange, install, makeMipmaps, pictureFor } from "./mipmaps.ts";
-import { blockBytes, compressedLength, compressionOf, decompress, type Compression } from "./s3tc.ts";
+import { compressionOf } from "../pictures/s3tc.ts";
 import { facesOf, imageName, kindOf, largestOf, type ImageName } from "./targets.ts";
 import { boundTexture, pictureOf, textureOf } from "./texture.ts";
 
@@ -108,32 +109,6 @@ function copy(gl: Context, image: Region, source: Box, picture: Picture, { x, y,
   gl.part(Painter).work(() =>
     copyPicture(gl, { ...image, ...from, z: image.z }, to, transferChange(gl, picture.format.name ? "color" : "depth")),
   );
-}
-
-function checkBlocks(compression: Compression, size: Size, length: number): void {
-  const needed = compressedLength(compression, checkSize(size));
-  if (length !== needed) invalidValue(`The image has ${needed} bytes, not ${length}.`);
-}
-
-/** Decodes blocks into part of a picture, and keeps them for `glGetCompressedTexImage` if it has all the others. */
-function writeBlocks(gl: Context, picture: Picture, box: Box, given: Uint8Array | undefined): void {
-  if (!given) return;
-  const compression = compressionOf(picture.format.id)!;
-  const length = compressedLength(compression, picture);
-  const blocks =
-    picture.blocks ??
-    (given.length === length || !(picture.place ?? picture.texels) ? new Uint8Array(length) : undefined);
-  picture.write(gl, box, decompress(compression, box, given));
-  const [rowBytes, stride] = [box, picture].map(({ width }) =>
-    compressedLength(compression, { width, height: 1, depth: 1 }),
-  );
-  for (let row = 0; row * 4 < box.height; row++) {
-    blocks?.set(
-      given.subarray(row * rowBytes, (row + 1) * rowBytes),
-      (box.y / 4 + row) * stride + (box.x / 4) * blockBytes(compression),
-    );
-  }
-  picture.blocks = blocks;
 }
 
 /** Takes a command's arguments in turn. A place or a size has one for each axis. */

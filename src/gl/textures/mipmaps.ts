@@ -5,6 +5,7 @@ import { copyPicture, flattened, mappingOf } from "../pictures/copies.ts";
 import type { InternalFormat } from "../pictures/internal-formats.ts";
 import { Painter } from "../pictures/painter.ts";
 import { Picture, regionOf } from "../pictures/picture.ts";
+import { compressionOf } from "../pictures/s3tc.ts";
 import { isEmpty, wholeOf, type Size } from "../pixels/pixels.ts";
 import { Dirty } from "../state/dirty.ts";
 import { gather, isSameSize, shrunk, type Texture } from "./texture.ts";
@@ -17,6 +18,11 @@ export function pictureFor(texture: Texture, face: number, level: number, format
     : new Picture(format, { ...wholeOf(size), isVolume: texture.kind.axes === 3 });
 }
 
+function resample(gl: Context, texture: Texture): void {
+  gl.change(Dirty.textures);
+  texture.sampled = undefined;
+}
+
 export function install(
   gl: Context,
   texture: Texture,
@@ -26,11 +32,10 @@ export function install(
 ): void {
   const old = texture.pictures[face][level];
   if (old === picture) return;
-  gl.change(Dirty.textures);
+  resample(gl, texture);
   if (texture.users > 1) gl.part(Framebuffers).change();
   old?.free(gl);
   texture.pictures[face][level] = picture;
-  texture.sampled = undefined;
 }
 
 /** Each texel is a linear sample of the level above, which for even sides is the mean of the texels that it covers. */
@@ -59,18 +64,17 @@ export function makeMipmaps(gl: Context, texture: Texture, face: number): void {
       install(gl, texture, face, baseLevel + i, chain[i]);
     }
     const levels = texture.completeLevels(gl, true);
-    const { place } = base;
     if (levels) gather(gl, texture.kind, levels);
-    if (place !== base.place) {
-      texture.sampled = undefined;
-      gl.change(Dirty.textures);
-    }
+    resample(gl, texture);
     for (let i = 1; i < chain.length; i++) shrink(gl, chain[i - 1], chain[i]);
   });
 }
 
 /** Call this when an image's texels have changed. */
 export function afterChange(gl: Context, texture: Texture, face: number, level: number): void {
+  const picture = texture.pictures[face][level]!;
+  if (compressionOf(picture.format.id)) resample(gl, texture);
+  picture.dropCompressed(gl);
   if (texture.copies.length > 0) gl.part(Framebuffers).change();
   if (texture.record.generatesMipmaps && level === texture.record.baseLevel) makeMipmaps(gl, texture, face);
 }

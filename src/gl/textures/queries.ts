@@ -13,7 +13,7 @@ import { wantedPixels } from "../pixels/memory.ts";
 import { isEmpty } from "../pixels/pixels.ts";
 import { aspectsOf } from "../pixels/read-pixels.ts";
 import { pixelBytes } from "../vertices/buffers.ts";
-import { compress, compressedLength, compressionOf, type Compression } from "./s3tc.ts";
+import { compress, compressedLength, compressionOf, type Compression } from "../pictures/s3tc.ts";
 import { imageName } from "./targets.ts";
 import { pictureOf } from "./texture.ts";
 

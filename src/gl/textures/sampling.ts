@@ -11,6 +11,7 @@ import { Painter } from "../pictures/painter.ts";
 import { Picture, regionOf } from "../pictures/picture.ts";
 import { ZERO } from "../pixels/convert.ts";
 import { wholeOf } from "../pixels/pixels.ts";
+import { compressedOrNot } from "./compressed.ts";
 import { kinds, kindsByName, type Kind } from "./targets.ts";
 import { gather, Texture, Textures } from "./texture.ts";
 
@@ -142,8 +143,8 @@ function sample(gl: Context, texture: Texture, unitBias: number, mayCompare: boo
   if (isCurrent && needsCopies === texture.copies.length > 0 && texture.copiedAt === gl.part(Framebuffers).changes)
     return sampled;
   for (const copy of texture.copies.splice(0)) copy.free(gl);
-  if (!needsCopies) gather(gl, texture.kind, levels);
-  const sources = needsCopies ? copied(gl, texture, levels) : levels;
+  const sources = needsCopies ? copied(gl, texture, levels) : compressedOrNot(gl, levels);
+  gather(gl, texture.kind, sources);
   texture.copiedAt = gl.part(Framebuffers).changes;
   return (texture.sampled = describe(gl, texture, sources, unitBias, mayCompare));
 }

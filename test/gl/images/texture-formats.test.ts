@@ -187,6 +187,40 @@ test("S3TC blocks are decoded, replaced in part, and given back", () =>
     { tolerance: 4 },
   ));
 
+test("S3TC mipmaps are sampled as blocks where the device has them, and decoded once their texels are needed", () =>
+  matchesMesa(
+    (gl) => {
+      replacing(gl);
+      s3tc.slice(0, 4).forEach((name, row) => {
+        const give = (level, seed) => {
+          const length = (name.includes("DXT1") ? 8 : 16) * (level ? 1 : 4);
+          gl.compressedTexImage2D(
+            gl.TEXTURE_2D,
+            level,
+            gl[name],
+            8 >> level,
+            8 >> level,
+            0,
+            length,
+            noise(length, seed),
+          );
+        };
+        newTexture(gl);
+        give(0, row);
+        quad(gl, 0, 8 * row, 8, 8);
+        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST_MIPMAP_NEAREST);
+        for (const level of [1, 2, 3]) give(level, row + level);
+        for (const side of [1, 2, 4]) quad(gl, 8, 8 * row + side, side, side);
+        give(1, 9);
+        quad(gl, 12, 8 * row, 4, 4);
+        const length = name.includes("DXT1") ? 8 : 16;
+        gl.compressedTexSubImage2D(gl.TEXTURE_2D, 0, 4, 0, 4, 4, gl[name], length, noise(length, 7));
+        for (const side of [2, 8]) quad(gl, 16 + side, 8 * row, side, side);
+      });
+    },
+    { tolerance: 4 },
+  ));
+
 test("an uncompressed image is compressed when its blocks are asked for", async () => {
   const { pixels } = await matchesMesa(
     (gl) => {

@@ -96,6 +96,16 @@ export function decompress(compression: Compression, size: Size, blocks: Uint8Ar
   return pixels;
 }
 
+/** Whether any texel of some DXT1 blocks takes the fourth choice of a block that has three colours. */
+export function hasBlackChoice(blocks: Uint8Array): boolean {
+  const view = new DataView(blocks.buffer, blocks.byteOffset);
+  for (let at = 0; at < blocks.length; at += 8) {
+    const choices = view.getInt32(at + 4, true);
+    if (view.getUint16(at, true) <= view.getUint16(at + 2, true) && choices & (choices >> 1) & 0x55555555) return true;
+  }
+  return false;
+}
+
 function least(count: number, cost: (index: number) => number): number {
   const costs = Array.from({ length: count }, (_, index) => cost(index));
   return costs.indexOf(Math.min(...costs));
