@@ -14,4 +14,6 @@ export const limits = {
   includeDepth: 32,
   /** Scalars in one array or struct. */
   typeSize: 262_144,
+  /** Elements and members of constants that hold an infinity or a NaN, which text must spell out at each use. */
+  listedParts: 100_000,
 } as const;

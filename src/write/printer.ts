@@ -1,4 +1,5 @@
 import { fail } from "../base/error.ts";
+import { limits } from "../base/limits.ts";
 import { constant, zero } from "../ir/expressions.ts";
 import { Helpers } from "../ir/helpers.ts";
 import type { Module, Slot } from "../ir/module.ts";
@@ -20,6 +21,7 @@ import type {
 } from "../ir/nodes.ts";
 import { loop, returnValue } from "../ir/statements.ts";
 import { i32, partType, u32, voidType, type Scalar, type ScalarType, type StructType, type Type } from "../ir/types.ts";
+import { isFiniteValue } from "../ir/values.ts";
 import { blocksOf } from "../ir/walk.ts";
 import { armsOf, splitChain } from "./chains.ts";
 import { Declarations } from "./declarations.ts";
@@ -71,6 +73,7 @@ export abstract class Printer {
   /** As browsers count it: an `if` or a loop is one level, and its block another. */
   #depth = 1;
   #isTooDeep = false;
+  #listedParts = 0;
 
   constructor(rules: NameRules, below?: Printer) {
     this.#below = below;
@@ -296,6 +299,11 @@ export abstract class Printer {
 
   protected constant(type: Type, value: Value): string {
     if (typeof value === "number") return this.#scalar(type, value);
+    // An array or struct that holds an infinity or a NaN is written out at each use, and so inside any that is made of it.
+    const isRepeated = (type.kind === "array" || type.kind === "struct") && !isFiniteValue(value);
+    if (isRepeated && (this.#listedParts += value.length) > limits.listedParts) {
+      fail(undefined, `Writing out the shader's constants would take more than ${limits.listedParts} elements.`);
+    }
     const isSplat = type.kind === "vector" && value.every((lane) => Object.is(lane, value[0]));
     return this.construct(
       type,

@@ -135,3 +135,11 @@ it.each(["vec4(uvec2(u) / uvec2(u, 0), 0, 0)", "vec4(color[(u, -1)])"])(
     expect(await validateWgsl(createProgram({ fragment }).lower(state, { target: "wgsl" }).fragment.code)).toBe("");
   },
 );
+
+it.each(["wgsl", "glsl"] as const)("refuses to spell out constants without bound in %s", (target) => {
+  const levels = [1, 2, 3, 4, 5, 6, 7, 8].map(
+    (n) => `struct S${n} { S${n - 1} a, b, c, d; }; const S${n} s${n} = S${n}(${Array(4).fill(`s${n - 1}`)});`,
+  );
+  const fragment = `struct S0 { float a; }; const S0 s0 = S0(1. / 0.); ${levels.join("\n")} void main() { S8 x = s8, y = s8; }`;
+  expect(() => createProgram({ fragment }).lower(state, { target })).toThrow("more than 100000 elements");
+});
