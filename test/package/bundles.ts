@@ -1,27 +1,36 @@
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { sourceAliases } from "../support/aliases.ts";
 
-const pair = (reader: string, writer: string) => ({
-  code: `import { createCompiler } from "unfixed/core";
-    import { ${reader}Reader as reader } from "unfixed/read/${reader}";
-    import { ${writer}Writer as writer } from "unfixed/write/${writer}";
-    export const createProgram = createCompiler({ readers: [reader], writers: [writer] });`,
-  limit: reader === "glsl" ? 92 : 80,
-});
+const compiler = (reader: string, writer: string) => `import { createCompiler } from "unfixed/core";
+  import { ${reader}Reader as reader } from "unfixed/read/${reader}";
+  import { ${writer}Writer as writer } from "unfixed/write/${writer}";
+  export const createProgram = createCompiler({ readers: [reader], writers: [writer] });`;
 
-const pairs = ["glsl", "wgsl"].flatMap((reader) =>
-  ["wgsl", "glsl", "spirv"].map((writer) => [`${reader} to ${writer}`, pair(reader, writer)]),
+const pairs = Object.entries({ glsl: 92, wgsl: 80 }).flatMap(([reader, limit]) =>
+  ["wgsl", "glsl", "spirv"].map((writer) => [`${reader} to ${writer}`, { code: compiler(reader, writer), limit }]),
 );
+
+const runtimes = [
+  { api: "webgpu", wrap: "wrapDevice", writer: "wgsl", limits: { glsl: 131, wgsl: 120 } },
+  { api: "webgl2", wrap: "wrapContext", writer: "glsl", limits: { glsl: 137, wgsl: 125 } },
+].flatMap(({ api, wrap, writer, limits }) => [
+  [`${api} with no compiler`, { code: `export * from "unfixed/${api}/core";`, limit: 45 }],
+  ...Object.entries(limits).map(([reader, limit]) => [
+    `${api} with the ${reader} reader`,
+    { code: `${compiler(reader, writer)} export { ${wrap} } from "unfixed/${api}/core";`, limit },
+  ]),
+]);
 
 /** What a user might import, and the most kilobytes that it may cost. The compiler's limits only stop it growing. */
 export const bundles: Record<string, { code: string; limit: number }> = {
   "every reader and writer": { code: `export { createProgram } from "unfixed";`, limit: 123 },
   ...Object.fromEntries(pairs),
+  ...Object.fromEntries(runtimes),
+  createGlState: { code: `export { createGlState } from "unfixed";`, limit: 10 },
   "the PixiJS plugin": { code: `export * from "unfixed/pixi";`, limit: 20 },
 };
 
-/** In kilobytes, minified and gzipped. */
+/** In kilobytes, minified and gzipped, from the built package. */
 export async function bundledSize(contents: string): Promise<number> {
   const stdin = { contents, resolveDir: import.meta.dirname };
   const { outputFiles } = await build({
@@ -30,7 +39,6 @@ export async function bundledSize(contents: string): Promise<number> {
     minify: true,
     format: "esm",
     write: false,
-    alias: sourceAliases,
     external: ["pixi.js"],
   });
   return gzipSync(outputFiles[0].contents, { level: 9 }).length / 1000;
