@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { sourceAliases } from "../support/aliases.ts";
 
 const compiler = (reader: string, writer: string) => `import { createCompiler } from "unfixed/core";
   import { ${reader}Reader as reader } from "unfixed/read/${reader}";
@@ -21,7 +22,10 @@ const runtimes = [
   ]),
 ]);
 
-/** What a user might import, and the most kilobytes that it may cost. The compiler's limits only stop it growing. */
+/**
+ * What a user might import, and the most kilobytes that it may cost. The compiler's limits only stop it growing. A limit
+ * rises only in a commit of its own that says why.
+ */
 export const bundles: Record<string, { code: string; limit: number }> = {
   "every reader and writer": { code: `export { createProgram } from "unfixed";`, limit: 123 },
   ...Object.fromEntries(pairs),
@@ -30,8 +34,8 @@ export const bundles: Record<string, { code: string; limit: number }> = {
   "the PixiJS plugin": { code: `export * from "unfixed/pixi";`, limit: 20 },
 };
 
-/** In kilobytes, minified and gzipped, from the built package. */
-export async function bundledSize(contents: string): Promise<number> {
+/** In kilobytes, minified and gzipped, from the sources. With no aliases, it is from the built package. */
+export async function bundledSize(contents: string, alias = sourceAliases): Promise<number> {
   const stdin = { contents, resolveDir: import.meta.dirname };
   const { outputFiles } = await build({
     stdin,
@@ -39,6 +43,7 @@ export async function bundledSize(contents: string): Promise<number> {
     minify: true,
     format: "esm",
     write: false,
+    alias,
     external: ["pixi.js"],
   });
   return gzipSync(outputFiles[0].contents, { level: 9 }).length / 1000;
