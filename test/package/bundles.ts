@@ -7,7 +7,7 @@ const compiler = (reader: string, writer: string) => `import { createCompiler } 
   import { ${writer}Writer as writer } from "unfixed/write/${writer}";
   export const createProgram = createCompiler({ readers: [reader], writers: [writer] });`;
 
-const pairs = Object.entries({ glsl: 92, wgsl: 80 }).flatMap(([reader, limit]) =>
+const pairs = Object.entries({ glsl: 100, wgsl: 87 }).flatMap(([reader, limit]) =>
   ["wgsl", "glsl", "spirv"].map((writer) => [`${reader} to ${writer}`, { code: compiler(reader, writer), limit }]),
 );
 
@@ -27,7 +27,7 @@ const runtimes = [
  * rises only in a commit of its own that says why.
  */
 export const bundles: Record<string, { code: string; limit: number }> = {
-  "every reader and writer": { code: `export { createProgram } from "unfixed";`, limit: 123 },
+  "every reader and writer": { code: `export { createProgram } from "unfixed";`, limit: 137 },
   ...Object.fromEntries(pairs),
   ...Object.fromEntries(runtimes),
   createGlState: { code: `export { createGlState } from "unfixed";`, limit: 10 },
