@@ -19,7 +19,10 @@ for (const [subpath, entry] of Object.entries(exports)) {
 // file. So all that every compiler needs is one file, apart from what pages with no compiler need too. A bundler can leave
 // out a whole file, but not the tables that one builds as it loads.
 const groups = [
-  { name: "base", test: /src[\\/](base[\\/](error|lists|nearest|source)|state[\\/](bitmap-state|device|formats|raster))\.ts$/ },
+  {
+    name: "base",
+    test: /src[\\/](base[\\/](error|lists|nearest|source)|state[\\/](bitmap-state|device|formats|raster))\.ts$/,
+  },
   { name: "state", test: /src[\\/]state[\\/](check|check-target|factors|fields|names|spelling)\.ts$/ },
   { name: "blend", test: /src[\\/](blend[\\/](?!index|code|text|numbers)|state[\\/](hardware-blend|merge))/ },
   {

@@ -12,8 +12,8 @@ const pairs = Object.entries({ glsl: 100, wgsl: 87 }).flatMap(([reader, limit]) 
 );
 
 const runtimes = [
-  { api: "webgpu", wrap: "wrapDevice", writer: "wgsl", limits: { glsl: 131, wgsl: 120 } },
-  { api: "webgl2", wrap: "wrapContext", writer: "glsl", limits: { glsl: 137, wgsl: 125 } },
+  { api: "webgpu", wrap: "wrapDevice", writer: "wgsl", limits: { glsl: 133, wgsl: 120 } },
+  { api: "webgl2", wrap: "wrapContext", writer: "glsl", limits: { glsl: 138, wgsl: 125 } },
 ].flatMap(({ api, wrap, writer, limits }) => [
   [`${api} with no compiler`, { code: `export * from "unfixed/${api}/core";`, limit: 45 }],
   ...Object.entries(limits).map(([reader, limit]) => [

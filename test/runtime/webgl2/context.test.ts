@@ -21,6 +21,8 @@ test("a lost context draws nothing, and the same pipeline draws again once it is
     const interrupted = gpu.beginRenderPass();
     control.loseContext();
     record(interrupted);
+    interrupted.setState({ logicOp: "nand" });
+    interrupted.draw(3);
     interrupted.end();
     await next("webglcontextlost");
 
@@ -32,6 +34,27 @@ test("a lost context draws nothing, and the same pipeline draws again once it is
     return [before, render(record, {})].map((pixels) => picture(pixels)[0]);
   });
   expect(pictures).toEqual(["ffff....", "3333...."]);
+});
+
+test("OpenGL's matrices are uploaded apart, yet their block can come from the caller's buffer", async () => {
+  const reds = await inPage(({ createKit, createProgram }) => {
+    const { render, use, rectangle, buffer } = createKit();
+    const program = createProgram({
+      vertex: "uniform float level; void main() { gl_Position = ftransform(); gl_FrontColor = vec4(level); }",
+    }).complete();
+    const block = new Float32Array(64);
+    for (const { name, offset, initial } of program.uniforms) block.set(name === "level" ? [0.4] : initial, offset / 4);
+    return [null, buffer(block), null].map(
+      (given) =>
+        render((pass) => {
+          use(pass, { program, attributes: { gl_Vertex: rectangle() } });
+          pass.setUniform("level", 0.2);
+          pass.setUniformBuffer("uniforms", given);
+          pass.draw(6);
+        })[0][0],
+    );
+  });
+  expect(reds).toEqual([51, 102, 51]);
 });
 
 test("a pipeline made ahead of time is not linked again", async () => {

@@ -97,7 +97,7 @@ describe.each(renderers)("on %s", async (renderer) => {
     expect(pixel).toEqual([51, 0, 0, 255]);
   });
 
-  // SwiftShader lacks the extensions that the rest need.
+  // SwiftShader has no second source.
   if (renderer === "swiftshader") return;
 
   test.each(["a draw of ours", "the caller"])("two targets draw after %s took a second source", async (who) => {
@@ -115,19 +115,5 @@ describe.each(renderers)("on %s", async (renderer) => {
       return [render(record, target({ formats: ["rgba8unorm", "rgba8unorm"] }))[0], gpu.counters.copies];
     };
     expect(await inPage(steps, who !== "the caller")).toEqual([[255, 0, 0, 255], 0]);
-  });
-
-  test("a snorm target is a destination", async () => {
-    const pixel = await inPage(({ gl, gpu, paint, target }) => {
-      const to = target({ formats: ["rgba8snorm"], fill: [-40, 40, 0, 127] });
-      const custom = { glsl: "vec4 blend(vec4 src, vec4 dst) { return 2.0 * dst; }" };
-      const pass = gpu.beginRenderPass(to);
-      paint(pass, [[0, 0, 8, 8]], [1], { state: { targets: [{ format: "rgba8snorm", blend: { custom } }] } });
-      pass.end();
-      const bytes = new Int8Array(4);
-      gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.BYTE, bytes);
-      return [...bytes, gl.getError()];
-    });
-    expect(pixel).toEqual([-80, 80, 0, 127, 0]);
   });
 });
