@@ -1,5 +1,5 @@
 // A C program that clang built for plain wasm32, with OpenGL as its imports. vite.config.ts runs the compiler:
-//   clang --target=wasm32 -O2 -ffreestanding -idirafter /usr/include -nostdlib -Wl,--no-entry,--allow-undefined pyramid.c
+//   clang --target=wasm32 -ffreestanding -idirafter /usr/include -nostdlib -Wl,--no-entry,--allow-undefined pyramid.c
 import { createContext, wasmImports } from "unfixed/gl/fixed";
 import { animate, canvas } from "../page.ts";
 

@@ -50,7 +50,7 @@ const EDGE_PIXELS = 500;
 const reference = (name: string) => `${root}${name}/screenshot.png`;
 const differences = (name: string, picture: Buffer) => countDifferences(readFileSync(reference(name)), picture, 12);
 
-const examples = ["gears", "foliage", "particles", "text", "rubber-band", "raw-webgpu", "three"];
+const examples = ["gears", "plain-wasm", "foliage", "particles", "text", "rubber-band", "raw-webgpu", "three"];
 
 test.each(examples)("%s matches its screenshot", async (name) => {
   const picture = await (await open(name)).screenshot();
