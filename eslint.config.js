@@ -43,7 +43,7 @@ const layers = {
   passes: ["pass.ts", "blend", "state"],
   files: ["index.ts", "internal.ts"],
   plugins: ["base", "state", "blend", "draw", "api", "gl", "files", "index.ts"],
-  cli: ["files", "index.ts", "internal.ts"],
+  cli: ["files", "plugins", "index.ts", "internal.ts"],
 };
 
 /** Forbids relative imports that climb out of a layer into anything that it is not allowed. */

@@ -44,7 +44,7 @@ export async function buildGallery(names = Object.keys(programs)) {
   const objects = join(root, `.cache/ports-${process.env.EMSCRIPTEN_VERSION ?? 3}`);
   for (const folder of [objects, site]) mkdirSync(folder, { recursive: true });
   stampLibrary(join(objects, "unfixed.stamp"));
-  const flags = execFileSync(process.execPath, [join(root, "dist/cli/main.js"), "emcc-flags"], { cwd: objects });
+  const flags = execFileSync(process.execPath, [join(root, "dist/node/cli/main.js"), "emcc-flags"], { cwd: objects });
   const variables = {
     SOURCES: await fetchSources(),
     SITE: site,

@@ -18,8 +18,10 @@ const globals = { complete: "unfixedRuntime", fixed: "unfixedFixedRuntime" };
 export const runtimeText = (kind, minify) =>
   bundle(`runtime-${kind}.ts`, { format: "iife", name: globals[kind], minify });
 
+const importNames = async () => import(`data:text/javascript,${encodeURIComponent(await bundle("names.ts", {}))}`);
+
 export async function libraryTexts() {
-  const { names } = await import(`data:text/javascript,${encodeURIComponent(await bundle("names.ts", {}))}`);
+  const { names } = await importNames();
   const library = readFileSync(source("library.js"), "utf8");
   const textFor = (global) =>
     `var unfixedNames = ${JSON.stringify(names)};\nvar unfixedRuntimeName = "${global}";\n${library}`;
@@ -32,6 +34,7 @@ export async function buildEmscripten(folder) {
     writeFileSync(join(folder, `library-${kind}.js`), library);
     writeFileSync(join(folder, `runtime-${kind}.js`), `${await runtimeText(kind, true)}\n`);
   }
+  writeFileSync(join(folder, "wrapped.o"), (await importNames()).declarationsObject());
   for (const backend of ["webgpu", "webgl2"])
     writeFileSync(join(folder, `${backend}.js`), `var unfixedBackend = "${backend}";\n`);
 }

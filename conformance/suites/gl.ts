@@ -19,7 +19,7 @@ async function prepare(wanted: RegExp) {
   const baseline = await llvmpipeResults(piglit, matching);
   await buildForPage(piglit, all);
   // A case that llvmpipe has not been asked about does not match, so it will not run.
-  return all.filter(({ name }) => (baseline.get(name) ?? "pass") === "pass");
+  return all.filter(({ name }) => ["pass", "timeout", undefined].includes(baseline.get(name)));
 }
 
 /** The cause is the result, and the detail the start of the log, without the subtests that passed. */

@@ -83,7 +83,7 @@ it("has commands that run, on the JSON that it shows", async () => {
   });
   const { scripts } = JSON.parse(readFileSync("package.json", "utf8"));
   for (const { code } of samplesIn("sh")) {
-    for (const [, args] of code.matchAll(/npx unfixed ([^#\n]*[^#\s])/g))
+    for (const [, args] of code.matchAll(/npx unfixed ([^#\n)]*[^#\s)])/g))
       expect(await folder.run(args), args).toMatchObject({ status: 0 });
     for (const [, script] of code.matchAll(/npm run (?:-s )?(\w+)/g)) expect(scripts).toHaveProperty(script);
   }

@@ -2,6 +2,7 @@
 // that object ask this, so they keep their own windows and input, and draw with OpenGL.
 import type { Buffers, Contexts, Surface } from "./contexts.ts";
 import type { CFunction, Host } from "./host.ts";
+import { wrappers } from "./wrapped.ts";
 
 type Attributes = Partial<Buffers> & { majorVersion?: number };
 
@@ -73,11 +74,6 @@ export function bridgeFunctions(host: Host, contexts: Contexts): Record<string, 
     emscripten_webgl_commit_frame: () => (swap(), contexts.current ? SUCCESS : INVALID_TARGET),
     glXGetProcAddress: find,
     glXGetProcAddressARB: find,
-    // Emscripten defines these in C, where a JavaScript library cannot replace them, so the linker's --wrap does.
-    // Its eglGetProcAddress, SDL_GL_GetProcAddress and glfwGetProcAddress all call the first.
-    __wrap_emscripten_GetProcAddress: find,
-    __wrap_emscripten_webgl_get_proc_address: find,
-    __wrap_emscripten_webgl1_get_proc_address: find,
-    __wrap_emscripten_webgl2_get_proc_address: find,
+    ...Object.fromEntries(wrappers.map((name) => [name, find])),
   };
 }

@@ -48,7 +48,7 @@ test("GLUT waits for a callback that sleeps; --backend chooses, and --no-shaders
   await expectScene(program);
   expect(await backendOf(program)).toBe("webgl2");
 
-  const ofReaders = [/#extension/, /!!ARBvp1/];
+  const ofReaders = [/__LINE__/, /!!ARBvp1/];
   const hasReaders = (file: string) => ofReaders.map((words) => words.test(readFileSync(file, "utf8")));
   expect(hasReaders(join(root, "dist/emscripten/runtime-complete.js"))).toEqual([true, true]);
   expect(hasReaders(join(folder, "index.js"))).toEqual([false, false]);
@@ -67,7 +67,7 @@ test.each([
   [["--backend", "metal"], "--backend is webgpu or webgl2"],
   [["gears.c"], "takes no file"],
 ])("emcc-flags refuses %s", async (args, message) => {
-  await expect(emccFlags("dist/cli/main.js", root, ...args)).rejects.toThrow(message);
+  await expect(emccFlags("dist/node/cli/main.js", root, ...args)).rejects.toThrow(message);
 });
 
 test("emcc-flags prints no path that a shell would split", async () => {
@@ -77,7 +77,7 @@ test("emcc-flags prints no path that a shell would split", async () => {
   const filter = (path: string) => !/\.(map|ts)$/.test(path);
   for (const name of ["dist", "package.json"])
     cpSync(join(root, name), join(installed, name), { recursive: true, filter });
-  const cli = join(installed, "dist/cli/main.js");
+  const cli = join(installed, "dist/node/cli/main.js");
   expect((await emccFlags(cli, project)).stdout).toContain("--js-library=node_modules/unfixed/dist/");
   await expect(emccFlags(cli, root)).rejects.toThrow("A shell would split");
 });

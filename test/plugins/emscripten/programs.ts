@@ -23,7 +23,7 @@ export function newFolder(removeWith: (remove: () => void) => void = onTestFinis
 
 /** Builds `index.html` in a folder, as a shell would. `ours` goes to `emcc-flags`. */
 export async function compile(folder: string, name: string, flags = "", ours = "", env = emscriptenEnvironment()) {
-  const variables = { SOURCE: fileURLToPath(new URL(name, import.meta.url)), CLI: join(root, "dist/cli/main.js") };
+  const variables = { SOURCE: fileURLToPath(new URL(name, import.meta.url)), CLI: join(root, "dist/node/cli/main.js") };
   const command = `emcc "$SOURCE" -o index.html $(node "$CLI" emcc-flags ${ours}) ${flags}`;
   return run("bash", ["-c", command], { cwd: folder, env: { ...env, ...variables } });
 }
