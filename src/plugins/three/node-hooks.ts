@@ -9,7 +9,7 @@ import { inputs, languageOf, nodeProperties } from "./node-material.ts";
 import { copyRegions, nodeSurface, noteSpriteCenter, requireNoBundle, type NodeRenderer } from "./node-surface.ts";
 import { Queue } from "./queue.ts";
 import { howToBlend, type Draw } from "./surface.ts";
-import { isSupported, requireInternals, requireVersion } from "./versions.ts";
+import { isSupported, replaceObjectHandler, requireInternals, requireVersion } from "./versions.ts";
 
 type DrawArguments = [
   object: Mesh,
@@ -43,6 +43,7 @@ function wrapDraws(prototype: Methods): void {
   let queue: Queue | undefined;
 
   prototype._renderObjects = function (list, ...rest) {
+    replaceObjectHandler(this, render, prototype._renderObjectDirect);
     const outer = queue;
     // A function of the user's may draw each object as it likes.
     queue = new Queue(this.getRenderObjectFunction() ? [] : list);

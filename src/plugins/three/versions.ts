@@ -45,6 +45,12 @@ export function requireInternals(owner: object, ownerName: string, paths: readon
   }
 }
 
+/** An old WebGPURenderer goes on calling the method that its class had when it was made. */
+export function replaceObjectHandler(renderer: object, original: unknown, wrapped: unknown): void {
+  const name = "_handleObjectFunction";
+  if (Reflect.get(renderer, name) === original) Reflect.set(renderer, name, wrapped);
+}
+
 export interface OcclusionState {
   lastOcclusionObject?: { occlusionTest?: boolean } | null;
   occlusionQueryIndex: number;

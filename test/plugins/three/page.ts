@@ -4,10 +4,14 @@ import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import * as NODES from "three/webgpu";
 import type { BlendMode, BlendOptions } from "unfixed/three";
 import { SIZE } from "../pixi/pictures.ts";
-import { draw, rectangle, setBlendMode, spaceOf, type Surface } from "./kit.ts";
+import { draw, rectangle, rendererFor, setBlendMode, spaceOf, type Surface } from "./kit.ts";
 
 export { drawRowsOnCanvas } from "../canvas.ts";
 export * from "./scenes.ts";
+
+export async function makeRenderer(surface: Surface) {
+  await rendererFor(surface);
+}
 
 function rowOf(surface: Surface, bytes: Uint8Array, row: number) {
   const premultiplied = bytes.subarray(4 * SIZE * row, 4 * SIZE * (row + 1));

@@ -61,6 +61,8 @@ for (const { version, isWhole } of versionsToTest("three")) {
   const revision = Number(version.split(".")[1]);
   // Each old version stands for one renderer in the quick run.
   const apis: Api[] = revision < 180 ? ["webgl"] : isWhole ? ["webgl", "webgpu", "fallback"] : ["webgpu"];
+  // As in most programs, a renderer is there before any material has a mode.
+  for (const api of apis) await page.makeRenderer({ api });
   runs.push(...apis.map((api) => ({ page, revision, isWhole, api })));
   if (revision < 171 || revision >= 180) continue;
   test(`WebGPURenderer of r${revision} is refused, with the versions that work`, async () => {
