@@ -16,11 +16,11 @@ const channelsOf = (components: string): number =>
   (/[rli]/.test(components) ? 7 : 0) | (/[ai]/.test(components) ? 8 : 0);
 
 /**
- * A spell of drawing to one framebuffer. A device wants attachments of one size and sample count, would encode what it
+ * A framebuffer while it is drawn to. A device wants attachments of one size and sample count, would encode what it
  * draws to sRGB, and cannot keep the components of a luminance equal. So draws to such an image go to a stand-in, which
  * is copied from the image at the start and back to it at the end.
  */
-class Spell implements Drawing {
+class OpenFramebuffer implements Drawing {
   readonly target: DrawTarget;
   readonly pictures: Picture[] = [];
   readonly #standIns: [standIn: Region, own: Region][] = [];
@@ -101,9 +101,10 @@ export class Framebuffers {
   draw: Framebuffer;
   read: Framebuffer;
   renderbuffer: Renderbuffer | undefined;
+  /** How often `change` has been called. */
   changes = 0;
   readonly #gl: Context;
-  #spell: Spell | undefined;
+  #open: OpenFramebuffer | undefined;
 
   constructor(gl: Context) {
     this.#gl = gl;
@@ -114,20 +115,20 @@ export class Framebuffers {
   /** Call this before changing the draw framebuffer, or any image that may be attached to it. */
   readonly change = (): void => {
     this.#gl.change(Dirty.framebuffer | Dirty.textures);
-    const spell = this.#spell;
+    const open = this.#open;
     this.changes++;
-    this.#spell = undefined;
-    spell?.close(this.#gl);
+    this.#open = undefined;
+    open?.close(this.#gl);
   };
 
   get target(): DrawTarget {
     const { window, draw } = this;
     if (draw.name === 0) window.beforeDrawing();
-    if (!this.#spell) {
-      this.#spell = new Spell(this.#gl, draw, this.change);
+    if (!this.#open) {
+      this.#open = new OpenFramebuffer(this.#gl, draw, this.change);
       this.#gl.dirty |= Dirty.framebuffer;
     }
-    return this.#spell.target;
+    return this.#open.target;
   }
 }
 

@@ -6,7 +6,7 @@ import { boxOf, clipped, isEmpty, wholeOf, type Box } from "../pixels/pixels.ts"
 import { isSrgb, rgba8 } from "./internal-formats.ts";
 import type { Step } from "./paint-steps.ts";
 import { Painter, type Inputs } from "./painter.ts";
-import { Picture, regionOf, scratch, type Region } from "./picture.ts";
+import { regionOf, scratch, type Region } from "./picture.ts";
 
 const RED = 1;
 const stencilBits = [1, 2, 4, 8, 16, 32, 64, 128];
@@ -45,7 +45,7 @@ export function flattened(gl: Context, from: Region): Region {
   const { picture } = from;
   const { texture } = picture.image(gl);
   if (picture.sampleCount === 1) return texture.dimension === "2d" ? from : duplicate(gl, from);
-  const resolved = (picture.resolved ??= new Picture(picture.format, wholeOf(picture)));
+  const resolved = picture.ownCopy();
   gl.recorder.resolve(texture, resolved.imageToChange(gl));
   return regionOf(resolved, from);
 }

@@ -46,10 +46,9 @@ export class Picture implements Size {
   place: Required<Image> | undefined;
   /** Set while draws go to it. */
   drawing: Drawing | undefined;
-  /** Where its samples are averaged to be read. */
-  resolved: Picture | undefined;
   /** Its blocks, as a device that samples them holds them. */
   compressed: Picture | undefined;
+  #copy: Picture | undefined;
   #view: TextureView | undefined;
   #targets: DrawTarget[] = [];
 
@@ -73,6 +72,11 @@ export class Picture implements Size {
       levelCount,
       dimension,
     };
+  }
+
+  /** Room for a single-sampled copy, to be read where the picture itself cannot be. */
+  ownCopy(): Picture {
+    return (this.#copy ??= new Picture(this.format, { ...wholeOf(this), isVolume: this.isVolume }));
   }
 
   get hasOnlyBlocks(): boolean {
@@ -204,7 +208,7 @@ export class Picture implements Size {
     if (!this.place) return;
     this.#targets.forEach(({ target }) => gl.recorder.destroy(target));
     gl.part(Tenancy).end(this.place.texture);
-    this.resolved?.free(gl);
+    this.#copy?.free(gl);
     this.place = this.#view = undefined;
     this.#targets = [];
   }

@@ -73,8 +73,8 @@ export function makeMipmaps(gl: Context, texture: Texture, face: number): void {
 /** Call this when an image's texels have changed. */
 export function afterChange(gl: Context, texture: Texture, face: number, level: number): void {
   const picture = texture.pictures[face][level]!;
-  if (compressionOf(picture.format.id)) resample(gl, texture);
+  // What is sampled may be another form of the picture.
+  if (compressionOf(picture.format.id) || (texture.sampled?.attachedAt ?? -1) >= 0) resample(gl, texture);
   picture.dropCompressed(gl);
-  if (texture.copies.length > 0) gl.part(Framebuffers).change();
   if (texture.record.generatesMipmaps && level === texture.record.baseLevel) makeMipmaps(gl, texture, face);
 }

@@ -17,8 +17,16 @@ import { gather, Texture, Textures } from "./texture.ts";
 
 export const MAX_LOD_BIAS = 15;
 
+/** What it depends on besides the texture. */
+interface Circumstances {
+  readonly unitBias: number;
+  readonly mayCompare: boolean;
+  /** The count of the framebuffers' changes if the texture is attached to the one that is drawn to, and otherwise -1. */
+  readonly attachedAt: number;
+}
+
 /** It never changes. The same state gives the same object. */
-export interface Sampled {
+export interface Sampled extends Circumstances {
   /** A `samplingKey`. */
   readonly key: number;
   readonly view: TextureView;
@@ -27,9 +35,6 @@ export interface Sampled {
   readonly border: Float32Array;
   /** The bias, the least and greatest level of detail, and the last level of the view. */
   readonly detail: Float32Array;
-  /** The two arguments that it was made for. */
-  readonly unitBias: number;
-  readonly mayCompare: boolean;
 }
 
 const wraps: Record<number, readonly [GPUAddressMode, Edge]> = {
@@ -55,11 +60,9 @@ function borderOf(color: Float32Array, format: InternalFormat): Float32Array {
 function describe(
   gl: Context,
   { record, kind }: Texture,
-  levels: Picture[][],
-  unitBias: number,
-  mayCompare: boolean,
-): Sampled {
+  levels: Picture[][], circumstances: Circumstances): Sampled {
   const { device } = gl;
+  const { unitBias, mayCompare, attachedAt } = circumstances;
   const { minFilter, magFilter, minLod, maxLod } = record;
   const [[base]] = levels;
   const { format } = base;
@@ -73,7 +76,7 @@ function describe(
   );
   const bias = clamp(record.lodBias + unitBias, -MAX_LOD_BIAS, MAX_LOD_BIAS);
 
-  const mixesLevels = mipmaps === "linear" || (levels.length === 1 && record.anisotropy > 1);
+  const mixesLevels = mipmaps === "linear" || (record.anisotropy > 1 && isLinear(magFilter & minFilter));
   const filters = [isLinear(magFilter), isLinear(minFilter), mixesLevels].map((is) =>
     is && canFilter ? "linear" : "nearest",
   );
@@ -107,46 +110,38 @@ function describe(
   const { texture, level } = base.image(gl);
   const view = levels.length === texture.levelCount ? texture.view : device.createView(texture, level, levels.length);
   const detail = Float32Array.of(bias, minLod, maxLod, levels.length - 1);
-  return { key, view, sampler, border: borderOf(record.borderColor, format), detail, unitBias, mayCompare };
+  return { key, view, sampler, border: borderOf(record.borderColor, format), detail, unitBias, mayCompare, attachedAt };
 }
 
 /** Neither API may sample an image that it draws to. OpenGL leaves the result open, and here it is the image as it was. */
-function copied(gl: Context, texture: Texture, levels: Picture[][]): Picture[][] {
-  const copies = levels.map((faces) => faces.map((picture) => new Picture(picture.format, picture)));
+function copied(gl: Context, kind: Kind, levels: Picture[][]): Picture[][] {
+  const copies = levels.map((faces) => faces.map((picture) => picture.ownCopy()));
+  gather(gl, kind, copies);
   gl.part(Painter).work(() => {
-    gather(gl, texture.kind, copies);
-    levels.flat().forEach((picture, i) => {
+    for (const picture of levels.flat()) {
       for (let z = 0; z < picture.depth; z++) {
         const slice = { ...wholeOf(picture), z, depth: 1 };
-        copyPicture(gl, regionOf(picture, slice), regionOf(copies.flat()[i], slice));
+        copyPicture(gl, regionOf(picture, slice), regionOf(picture.ownCopy(), slice));
       }
-    });
+    }
   });
-  texture.copies = copies.flat();
   return copies;
 }
 
-function isDrawnTo(gl: Context, levels: Picture[][]): boolean {
-  return gl.part(Framebuffers).draw.targeted.some((image) => image && levels.flat().includes(image.picture));
-}
-
 function sample(gl: Context, texture: Texture, unitBias: number, mayCompare: boolean): Sampled | null {
-  const { sampled } = texture;
-  const isCurrent = sampled === null || (sampled?.unitBias === unitBias && sampled.mayCompare === mayCompare);
-  const isAttached =
-    texture.users > 1 && gl.part(Framebuffers).draw.attachments.some((attachment) => attachment?.owner === texture);
-  if (isCurrent && !isAttached && texture.copies.length === 0) return sampled;
+  const { sampled, kind, record } = texture;
+  const framebuffers = texture.users > 1 ? gl.part(Framebuffers) : undefined;
+  const isAttached = framebuffers?.draw.attachments.some((attachment) => attachment?.owner === texture);
+  const attachedAt = isAttached ? framebuffers!.changes : -1;
+  if (sampled === null) return null;
+  if (sampled?.unitBias === unitBias && sampled.mayCompare === mayCompare && sampled.attachedAt === attachedAt) return sampled;
 
-  const levels = texture.completeLevels(gl, mipmapsOf(texture.record.minFilter) !== "none");
+  const levels = texture.completeLevels(gl, mipmapsOf(record.minFilter) !== "none");
   if (!levels) return (texture.sampled = null);
-  const needsCopies = isAttached && isDrawnTo(gl, levels);
-  if (isCurrent && needsCopies === texture.copies.length > 0 && texture.copiedAt === gl.part(Framebuffers).changes)
-    return sampled;
-  for (const copy of texture.copies.splice(0)) copy.free(gl);
-  const sources = needsCopies ? copied(gl, texture, levels) : compressedOrNot(gl, levels);
-  gather(gl, texture.kind, sources);
-  texture.copiedAt = gl.part(Framebuffers).changes;
-  return (texture.sampled = describe(gl, texture, sources, unitBias, mayCompare));
+  const isDrawnTo = isAttached && framebuffers!.draw.targeted.some((image) => image && levels.flat().includes(image.picture));
+  const sources = isDrawnTo ? copied(gl, kind, levels) : compressedOrNot(gl, levels);
+  gather(gl, kind, sources);
+  return (texture.sampled = describe(gl, texture, sources, { unitBias, mayCompare, attachedAt }));
 }
 
 /** The texture that is bound to a target of a unit, or null if it is incomplete. Without `mayCompare`, depths are depths. */

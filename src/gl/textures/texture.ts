@@ -76,10 +76,6 @@ export class Texture extends PictureOwner implements Place {
   readonly record: Created<typeof this.table>;
   /** How it was last sampled, until its parameters or the shapes of its images change. Null if it is incomplete. */
   sampled: Sampled | null | undefined;
-  /** What draws sample in place of the images that they also draw to. */
-  copies: Picture[] = [];
-  /** The count of the framebuffers' changes when those were made. */
-  copiedAt = 0;
 
   constructor(name: number, kind: Kind) {
     super(name);
@@ -107,12 +103,6 @@ export class Texture extends PictureOwner implements Place {
     const fit = (faces: (Picture | undefined)[], i: number): faces is Picture[] =>
       faces.every((picture) => picture?.format === base!.format && isSameSize(picture, shrunk(base!, i)));
     return length > 0 && levels.every(fit) ? levels : undefined;
-  }
-
-  override release(gl: Context): void {
-    super.release(gl);
-    for (const copy of this.copies.splice(0)) copy.free(gl);
-    this.sampled = undefined;
   }
 }
 
