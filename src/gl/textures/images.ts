@@ -1,6 +1,5 @@
 // The commands that give a texture its images, from memory or from the framebuffer (OpenGL 2.1, sections 3.8.1 to 3.8.3).
 import { staged, unlisted, type Command, type Feature } from "../api/commands.ts";
-import * as GL from "../api/enums.ts";
 import { below, hex, invalidEnum, invalidOperation, invalidValue } from "../api/errors.ts";
 import type { Pointer } from "../api/pointer.ts";
 import type { Context } from "../context.ts";

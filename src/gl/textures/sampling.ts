@@ -57,10 +57,7 @@ function borderOf(color: Float32Array, format: InternalFormat): Float32Array {
   });
 }
 
-function describe(
-  gl: Context,
-  { record, kind }: Texture,
-  levels: Picture[][], circumstances: Circumstances): Sampled {
+function describe(gl: Context, { record, kind }: Texture, levels: Picture[][], circumstances: Circumstances): Sampled {
   const { device } = gl;
   const { unitBias, mayCompare, attachedAt } = circumstances;
   const { minFilter, magFilter, minLod, maxLod } = record;
@@ -134,11 +131,13 @@ function sample(gl: Context, texture: Texture, unitBias: number, mayCompare: boo
   const isAttached = framebuffers?.draw.attachments.some((attachment) => attachment?.owner === texture);
   const attachedAt = isAttached ? framebuffers!.changes : -1;
   if (sampled === null) return null;
-  if (sampled?.unitBias === unitBias && sampled.mayCompare === mayCompare && sampled.attachedAt === attachedAt) return sampled;
+  if (sampled?.unitBias === unitBias && sampled.mayCompare === mayCompare && sampled.attachedAt === attachedAt)
+    return sampled;
 
   const levels = texture.completeLevels(gl, mipmapsOf(record.minFilter) !== "none");
   if (!levels) return (texture.sampled = null);
-  const isDrawnTo = isAttached && framebuffers!.draw.targeted.some((image) => image && levels.flat().includes(image.picture));
+  const isDrawnTo =
+    isAttached && framebuffers!.draw.targeted.some((image) => image && levels.flat().includes(image.picture));
   const sources = isDrawnTo ? copied(gl, kind, levels) : compressedOrNot(gl, levels);
   gather(gl, kind, sources);
   return (texture.sampled = describe(gl, texture, sources, { unitBias, mayCompare, attachedAt }));

@@ -81,8 +81,10 @@ test.each([false, true])("the window has a front and a back, with antialias %s",
       const fill = (buffer, red) => (gl.drawBuffer(gl[buffer]), gl.color3ub(red, 0, 0), quad(gl, -1, -1, 2, 2));
       const both = async () => {
         const pixels = [new Uint8Array(1), new Uint8Array(1)];
-        for (const i of [0, 1])
-          (gl.readBuffer(gl.FRONT + i), await gl.readPixelsAsync(5, 9, 1, 1, gl.RED, gl.UNSIGNED_BYTE, pixels[i]));
+        for (const i of [0, 1]) {
+          gl.readBuffer(gl.FRONT + i);
+          await gl.readPixelsAsync(5, 9, 1, 1, gl.RED, gl.UNSIGNED_BYTE, pixels[i]);
+        }
         return pixels.map(([red]) => red);
       };
       const answers = ["DRAW_BUFFER", "READ_BUFFER", "DOUBLEBUFFER", "SAMPLES"].flatMap((name) =>

@@ -37,7 +37,7 @@ test("bitmaps advance, take the raster colour, and follow every unpacking", () =
       gl.pixelStorei(gl.UNPACK_ROW_LENGTH, row > 1 ? 19 : 0);
       gl.pixelStorei(gl.UNPACK_SKIP_PIXELS, row > 1 ? 2 * row + 1 : 0);
       gl.pixelStorei(gl.UNPACK_SKIP_ROWS, row);
-      for (let i = 0; i < 4; i++) (gl.bitmap(9, 7, 0.5, -0.75, 9.5, 0.25, glyph), glyph.reverse());
+      for (let i = 0; i < 4; i++) gl.bitmap(9, 7, 0.5, -0.75, 9.5, 0.25, glyph.reverse());
     });
     return ask(gl, "getFloatv", [gl.CURRENT_RASTER_POSITION], 4);
   }));

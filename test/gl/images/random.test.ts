@@ -69,7 +69,10 @@ function sequence(gl, seed: number) {
     errors.push(Math.sign(gl.getError()));
   }
   gl.color3f(1, 1, 1);
-  for (let i = 0; i < 6; i++) (bindTexture(), show());
+  for (let i = 0; i < 6; i++) {
+    bindTexture();
+    show();
+  }
   return errors;
 }
 
