@@ -134,9 +134,10 @@ export class Context {
     const code =
       error instanceof GlError ? error.code : error instanceof RangeError ? GL.OUT_OF_MEMORY : GL.INVALID_OPERATION;
     this.error ||= code;
-    const words = `GL_${errorNames[code - GL.INVALID_ENUM]} in ${cName(name)}(${args.map(shown).join(", ")}): ${error.message}`;
-    if (isLimit && !this.setup.debug) this.warn(`${cName(name)}: ${error.message}`);
-    this.setup.debug?.(words);
+    const { debug } = this.setup;
+    const { message } = error;
+    if (debug) debug(`GL_${errorNames[code - GL.INVALID_ENUM]} in ${cName(name)}(${args.map(shown).join(", ")}): ${message}`);
+    else if (isLimit) this.warn(`${cName(name)}: ${message}`);
   }
 
   /** Says something once, whether or not the caller asked for `debug`. */

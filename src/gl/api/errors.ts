@@ -1,19 +1,24 @@
 // OpenGL's errors. A command checks its arguments first and throws one of these, so that it has changed nothing.
 import * as GL from "./enums.ts";
 
-/** Never reaches the caller: the entry point catches it, and keeps the code for `glGetError`. */
-export class GlError extends Error {
+/**
+ * Never reaches the caller: the entry point catches it, and keeps the code for `glGetError`. It is not an `Error`,
+ * since some programs raise thousands in a frame, and a stack trace costs more than a hundred calls.
+ */
+export class GlError {
   readonly code: number;
+  readonly message: string;
 
   constructor(code: number, message: string) {
-    super(message);
     this.code = code;
+    this.message = message;
   }
 }
 
 export const hex = (value: number): string => `0x${(value >>> 0).toString(16).toUpperCase().padStart(4, "0")}`;
 
 export function raise(code: number, message: string): never {
+  // eslint-disable-next-line @typescript-eslint/only-throw-error -- see `GlError`
   throw new GlError(code, message);
 }
 

@@ -11,6 +11,7 @@ import { Mode } from "../mode.ts";
 import { Shaders } from "../shaders/shaders.ts";
 import { Dirty } from "../state/dirty.ts";
 import { followColor } from "../state/lighting.ts";
+import { IDENTITY, identity } from "../state/matrix.ts";
 import { Trie } from "../trie.ts";
 import { layoutOf, type Batch, type Layout, type VertexFormat } from "../vertices/batch.ts";
 import type { Sink } from "../vertices/immediate.ts";
@@ -25,7 +26,7 @@ import {
   type Corners,
   type Runs,
 } from "../vertices/primitives.ts";
-import { Slot } from "../vertices/slots.ts";
+import { attributeBit, materialBit, Slot } from "../vertices/slots.ts";
 import { referenceOf } from "./depth-stencil.ts";
 import type { KeptIndices } from "./kept-indices.ts";
 import type { SampleCounter } from "./occlusion.ts";
@@ -66,6 +67,7 @@ interface KnownState extends PipelineState {
 /** Programs with endless states, such as an animated polygon offset, start the cache afresh at this size. */
 const MOST_PIPELINES = 4096;
 const RESTART = 0xffffffff;
+const modelView = identity();
 
 export class Renderer implements Sink {
   /** Set during an occlusion query. */
@@ -75,8 +77,6 @@ export class Renderer implements Sink {
   readonly #recorder: Recorder;
   readonly #kind: DrawKind = { hasPoints: false, materials: 0, isProjective: false };
   readonly #subject: Subject = { corners: 0, hasFixedVertexStage: true, fog: undefined };
-  /** For each program, without edge flags and with them. */
-  readonly #layouts = new WeakMap<ActiveProgram, readonly Layout[]>();
   #states = new Trie<KnownState>();
   /** The states of the present target's formats. */
   #targetStates = this.#states;
@@ -135,20 +135,43 @@ export class Renderer implements Sink {
       subject.hasFixedVertexStage = program.hasFixedVertexStage;
       this.#findState(program, program.fogMode ?? program.hasFixedFragmentStage);
       this.#program = program;
-      this.#layout = this.#layoutsOf(program)[Number(isUnfilled(gl.state, corners))];
+      let attributes = isUnfilled(gl.state, corners) ? attributeBit(Slot.edgeFlag) : 0;
+      let varying = 0;
+      for (let i = 0; i < program.inputs.length; i++) {
+        attributes |= attributeBit(program.inputs[i].slot);
+        varying |= materialBit(program.inputs[i].slot);
+      }
+      this.#layout = layoutOf(attributes, varying);
     }
     this.#unset |= gl.dirty;
     gl.dirty = 0;
     return this.#layout;
   }
 
-  #layoutsOf(program: ActiveProgram): readonly Layout[] {
-    let layouts = this.#layouts.get(program);
-    if (!layouts) {
-      const slots = program.inputs.map(({ slot }) => slot);
-      this.#layouts.set(program, (layouts = [layoutOf(slots), layoutOf([...slots, Slot.edgeFlag])]));
+  /** Whether the next block needs the uniforms again, though no state has changed: a shader's materials follow the colour. */
+  get drawsBlocksApart(): boolean {
+    return !this.#subject.hasFixedVertexStage && this.#gl.state.lighting.colorMaterial;
+  }
+
+  /**
+   * Whether the CPU may apply the model-view matrix to what was prepared. Its rounding is not the GPU's, so it does not
+   * where a second pass over the same primitives may count on the same depths or pixels.
+   */
+  get takesEyeSpace(): boolean {
+    const { depth, stencil, colorBuffer } = this.#gl.state;
+    return this.#program.readsOnlyEyeSpace && !depth.test && !stencil.test && !colorBuffer.logicOpEnabled;
+  }
+
+  drawInEyeSpace(batch: Batch): void {
+    const { top } = this.#gl.matrices.modelView;
+    modelView.set(top);
+    top.set(IDENTITY);
+    this.#unset |= Dirty.modelView;
+    try {
+      this.drawBatch(batch);
+    } finally {
+      top.set(modelView);
     }
-    return layouts;
   }
 
   #findTarget(): void {

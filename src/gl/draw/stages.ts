@@ -22,6 +22,8 @@ export interface ActiveProgram {
   readonly inputs: readonly { readonly slot: number; readonly location: number }[];
   readonly hasFixedVertexStage: boolean;
   readonly hasFixedFragmentStage: boolean;
+  /** Whether it uses the model-view matrix only to transform the position, and the position for nothing else. */
+  readonly readsOnlyEyeSpace: boolean;
   /** Set for an assembly program with a fog option, which is fogged whether or not fog is on. */
   readonly fogMode?: Fog["mode"];
 }

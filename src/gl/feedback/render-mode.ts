@@ -12,7 +12,7 @@ import { transformPoint } from "../state/matrix.ts";
 import { layoutOf, type Batch, type Layout } from "../vertices/batch.ts";
 import type { Sink } from "../vertices/immediate.ts";
 import type { Corners } from "../vertices/primitives.ts";
-import { Slot, SLOT_COUNT } from "../vertices/slots.ts";
+import { attributeBit, Slot } from "../vertices/slots.ts";
 import { toWindow, type Vertex } from "./clipping.ts";
 import { emitPrimitives } from "./primitives.ts";
 import { RasterPosition } from "./raster-position.ts";
@@ -43,8 +43,7 @@ const feedbackTypes: Record<number, readonly number[]> = {
   [GL["4D_COLOR_TEXTURE"]]: [4, 4, 4],
 };
 
-const allSlots = Array.from({ length: SLOT_COUNT }, (_, slot) => slot);
-const [everything, outline] = [layoutOf(allSlots), layoutOf([Slot.edgeFlag])];
+const [everything, outline] = [layoutOf(~0, ~0), layoutOf(attributeBit(Slot.edgeFlag), 0)];
 const LARGEST_DEPTH = 0xffffffff;
 
 export class RenderMode implements Sink {

@@ -30,6 +30,7 @@ export class Window {
   #shown: number;
   #isWaiting = false;
   #hasNews = false;
+  #hasShownInTask = false;
 
   constructor(gl: Context) {
     const { antialias, alpha = true, depth = true, stencil = true, doubleBuffer = true } = gl.setup.window;
@@ -135,10 +136,24 @@ export class Window {
     this.#hasNews = false;
   }
 
-  /** A primitive that is still open is shown with the next draw. */
+  /**
+   * Runs when the caller's code returns or awaits. The page can only be painted between tasks, so code that draws and
+   * awaits many times in one task has its later pictures shown once, when that task ends.
+   */
   readonly #show = (): void => {
-    if (!(this.#gl.mode & Mode.inPrimitive)) this.#call("flush", [], (gl) => this.#present(gl));
     this.#isWaiting = false;
+    // A primitive that is still open is shown with the next draw.
+    if (this.#hasShownInTask || this.#gl.mode & Mode.inPrimitive) return;
+    if (this.#hasNews && this.#gl.setup.window.canvas) {
+      this.#hasShownInTask = true;
+      setTimeout(this.#endTask);
+    }
+    this.#call("flush", [], (gl) => this.#present(gl));
+  };
+
+  readonly #endTask = (): void => {
+    this.#hasShownInTask = false;
+    if (this.#hasNews) this.#show();
   };
 
   readonly swapBuffers = (): void =>

@@ -50,6 +50,7 @@ export class ChosenProgram implements ActiveProgram {
   readonly inputs: ActiveProgram["inputs"];
   readonly hasFixedVertexStage: boolean;
   readonly hasFixedFragmentStage: boolean;
+  readonly readsOnlyEyeSpace: boolean;
   readonly fogMode: ActiveProgram["fogMode"];
   readonly #copies: UniformCopy[];
   /** What each of the program's bindings has now. */
@@ -66,6 +67,8 @@ export class ChosenProgram implements ActiveProgram {
     this.inputs = program.attributes.map(({ name, location }) => ({ slot: slotOf(name, choice.vertex)!, location }));
     this.hasFixedVertexStage = !choice.vertex;
     this.hasFixedFragmentStage = !choice.fragment;
+    this.readsOnlyEyeSpace =
+      !choice.vertex && !choice.fragment && !program.uniforms.some(({ name }) => /Normal|ObjectPlane/.test(name));
     this.fogMode = fogModeOf(choice.fragment?.options);
 
     const { buffers } = program.createUniforms();

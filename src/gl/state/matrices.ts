@@ -6,7 +6,7 @@ import type { Pointer } from "../api/pointer.ts";
 import type { Context } from "../context.ts";
 import { MAX_MATRIX_STACK_DEPTH, MAX_PROGRAM_MATRICES, MAX_TEXTURE_UNITS } from "../limits.ts";
 import { Dirty } from "./dirty.ts";
-import { identity, invert, multiply, transpose, type Matrix } from "./matrix.ts";
+import { IDENTITY, identity, invert, multiply, transpose, type Matrix } from "./matrix.ts";
 
 export class MatrixStack {
   /** Always the same array. */
@@ -31,7 +31,9 @@ export class MatrixStack {
 
   /** The top, to be changed in place. */
   edit(): Matrix {
-    this.#gl.change(this.#dirty);
+    const gl = this.#gl;
+    if (this.#dirty === Dirty.modelView && gl.immediate.moveToEyeSpace()) gl.dirty |= Dirty.modelView;
+    else gl.change(this.#dirty);
     this.#hasInverse = false;
     return this.top;
   }
@@ -83,7 +85,6 @@ function stackFor({ matrices, state }: Context, mode: number): MatrixStack {
 
 const current = (gl: Context): MatrixStack => stackFor(gl, gl.state.transform.matrixMode);
 
-const IDENTITY = identity();
 const operand = identity();
 
 function multiplyByOperand(gl: Context): void {

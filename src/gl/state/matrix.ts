@@ -26,7 +26,7 @@ export function transpose(m: Numbers): void {
   }
 }
 
-const IDENTITY = identity();
+export const IDENTITY = identity();
 
 export function isIdentity(m: Matrix): boolean {
   for (let i = 0; i < 16; i++) if (m[i] !== IDENTITY[i]) return false;
@@ -57,13 +57,13 @@ export function invert(out: Matrix, m: Matrix): void {
   for (let i = 0; i < 16; i++) out[i] = determinant === 0 ? IDENTITY[i] : cofactors[i] / determinant;
 }
 
-/** `m × v`, in place. */
-export function transformPoint(m: ArrayLike<number>, v: Numbers): void {
-  const x = v[0];
-  const y = v[1];
-  const z = v[2];
-  const w = v[3];
-  for (let row = 0; row < 4; row++) v[row] = m[row] * x + m[row + 4] * y + m[row + 8] * z + m[row + 12] * w;
+/** `m × v`, in place, for the vector that starts at element `at`. */
+export function transformPoint(m: ArrayLike<number>, v: Numbers, at = 0): void {
+  const x = v[at];
+  const y = v[at + 1];
+  const z = v[at + 2];
+  const w = v[at + 3];
+  for (let row = 0; row < 4; row++) v[at + row] = m[row] * x + m[row + 4] * y + m[row + 8] * z + m[row + 12] * w;
 }
 
 export function transformDirection(m: Matrix, v: Numbers): void {

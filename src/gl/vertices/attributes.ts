@@ -13,14 +13,14 @@ import { setMaterial } from "../state/lighting.ts";
 import { Dirty } from "../state/dirty.ts";
 import { Call } from "./immediate.ts";
 import { checkMode } from "./primitives.ts";
-import { genericSlot, Slot } from "./slots.ts";
+import { genericSlot, materialBit, Slot } from "./slots.ts";
 
 /** Makes a call that was kept as numbers: a `Call`, or a slot and its value. */
 export function makeCall(gl: Context, call: number, x: number, y: number, z: number, w: number): void {
   if (call === Slot.position) gl.immediate.vertex(x, y, z, w);
   else if (call === Call.begin) gl.immediate.begin(x);
   else if (call === Call.end) gl.immediate.end();
-  else if (call >= Slot.material) setMaterial(gl, 1 << (call - Slot.material), x, y, z, w);
+  else if (call >= Slot.material) setMaterial(gl, materialBit(call), x, y, z, w);
   else {
     if (w !== 1 && call >= Slot.texCoord && call < Slot.generic) gl.renderer.allowProjection();
     gl.immediate.attribute(call, x, y, z, w);

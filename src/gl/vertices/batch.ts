@@ -1,8 +1,9 @@
 // Vertices in the CPU's memory, with four floats for each attribute. Immediate mode and small array draws fill one
 // batch and draw it when the state changes, and a display list keeps its own.
+import { transformPoint } from "../state/matrix.ts";
 import { Trie } from "../trie.ts";
 import { Runs } from "./primitives.ts";
-import { Slot } from "./slots.ts";
+import { attributeBit, materialBit, Slot, SLOT_COUNT } from "./slots.ts";
 
 /** How vertex buffers feed the slots. Equal ones are the same object, so it serves as a key. */
 export interface VertexFormat {
@@ -27,15 +28,14 @@ export interface Layout extends VertexFormat {
 
 const layouts = new Trie<Layout>();
 
-export function layoutOf(wanted: Iterable<number>): Layout {
-  const slots = [...new Set([Slot.position, ...wanted])].sort((a, b) => a - b);
-  const attributes = slots.map((slot, i) => ({ slot, format: "float32x4" as const, offset: 16 * i }));
-  return (slots.reduce((node, slot) => node.at(slot), layouts).value ??= {
-    slots,
-    size: 4 * slots.length,
-    materials: slots.reduce((mask, slot) => (slot >= Slot.material ? mask | (1 << (slot - Slot.material)) : mask), 0),
-    buffers: [{ stride: 16 * slots.length, attributes }],
-  });
+/** Takes masks of `attributeBit` and of `materialBit`. */
+export function layoutOf(attributes: number, materials: number): Layout {
+  const node = layouts.at(materials).at(attributes | attributeBit(Slot.position));
+  if (node.value) return node.value;
+  const isWanted = (slot: number): unknown => slot === Slot.position || attributeBit(slot) & attributes || materialBit(slot) & materials;
+  const slots = Array.from({ length: SLOT_COUNT }, (_, slot) => slot).filter(isWanted);
+  const floats = slots.map((slot, i) => ({ slot, format: "float32x4" as const, offset: 16 * i }));
+  return (node.value = { slots, size: 4 * slots.length, materials, buffers: [{ stride: 16 * slots.length, attributes: floats }] });
 }
 
 export class Batch {
@@ -88,6 +88,12 @@ export class Batch {
   read(vertex: number, values: Float32Array): void {
     const { slots, size } = this.layout;
     for (let i = 0; i < size; i++) values[4 * slots[i >> 2] + (i & 3)] = this.data[vertex * size + i];
+  }
+
+  /** Multiplies the positions from vertex `start` on by a matrix. */
+  transform(start: number, m: Float32Array): void {
+    const { data, end } = this;
+    for (let at = start * this.layout.size; at < end; at += this.layout.size) transformPoint(m, data, at);
   }
 
   /** Makes the vertices from `start` on a run. Those that complete no primitive are dropped. */

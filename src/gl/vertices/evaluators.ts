@@ -30,6 +30,8 @@ interface Patch {
   readonly size: number;
   /** v changes fastest. */
   readonly points: Float32Array;
+  /** The last two that were used, since a strip goes back and forth between two. */
+  rows?: Row[];
 }
 
 class Maps {
@@ -64,27 +66,54 @@ class Basis {
   }
 }
 
-const [alongU, alongV] = [new Basis(), new Basis()];
+const basis = new Basis();
 const [value, byU, byV] = [new Float64Array(4), new Float64Array(4), new Float64Array(4)];
 
-/** Fills `value`, and its derivatives `byU` and `byV`. */
-function evaluate({ orders, domain, size, points }: Patch, u: number, v: number): void {
-  alongU.compute(orders[0], (u - domain[0]) / (domain[1] - domain[0]));
-  alongV.compute(orders[1], (v - domain[2]) / (domain[3] - domain[2]));
-  for (let lane = 0; lane < 4; lane++) {
-    value[lane] = lane === 3 && size < 4 ? 1 : 0;
-    byU[lane] = byV[lane] = 0;
-    for (let i = 0; i < orders[0] && lane < size; i++) {
-      let sum = 0;
-      let slope = 0;
-      for (let j = 0, at = i * orders[1] * size + lane; j < orders[1]; j++, at += size) {
-        sum += alongV.weights[j] * points[at];
-        slope += alongV.slopes[j] * points[at];
+/** A patch at one v: the control points of a curve in u, and their derivatives in v. */
+class Row {
+  v = NaN;
+  readonly points: Float64Array;
+  readonly slopes: Float64Array;
+
+  constructor(length: number) {
+    this.points = new Float64Array(length);
+    this.slopes = new Float64Array(length);
+  }
+
+  moveTo({ orders, domain, size, points }: Patch, v: number): void {
+    this.v = v;
+    basis.compute(orders[1], (v - domain[2]) / (domain[3] - domain[2]));
+    for (let i = 0; i < this.points.length; i++) {
+      this.points[i] = this.slopes[i] = 0;
+      for (let j = 0, at = (i - (i % size)) * orders[1] + (i % size); j < orders[1]; j++, at += size) {
+        this.points[i] += basis.weights[j] * points[at];
+        this.slopes[i] += basis.slopes[j] * points[at];
       }
-      value[lane] += alongU.weights[i] * sum;
-      byU[lane] += alongU.slopes[i] * sum;
-      byV[lane] += alongU.weights[i] * slope;
     }
+  }
+}
+
+/** Fills `value`, and its derivatives `byU` and `byV`. */
+function evaluate(patch: Patch, u: number, v: number): void {
+  const { orders, domain, size } = patch;
+  const rows = (patch.rows ??= [new Row(orders[0] * size), new Row(orders[0] * size)]);
+  if (rows[0].v !== v) rows.reverse();
+  if (rows[0].v !== v) rows[0].moveTo(patch, v);
+  const { points, slopes } = rows[0];
+  basis.compute(orders[0], (u - domain[0]) / (domain[1] - domain[0]));
+  const { weights } = basis;
+  for (let lane = 0; lane < 4; lane++) {
+    let sum = lane === 3 && size < 4 ? 1 : 0;
+    let slopeU = 0;
+    let slopeV = 0;
+    for (let i = 0, at = lane; i < orders[0] && lane < size; i++, at += size) {
+      sum += weights[i] * points[at];
+      slopeU += basis.slopes[i] * points[at];
+      slopeV += weights[i] * slopes[at];
+    }
+    value[lane] = sum;
+    byU[lane] = slopeU;
+    byV[lane] = slopeV;
   }
 }
 
@@ -102,13 +131,21 @@ function setAutomaticNormal(gl: Context): void {
 
 const kept = new Float32Array(4 * (Slot.texCoord + 1));
 
-/** Gives a vertex, and leaves the current values as they were. Of several maps for one attribute, the largest counts. */
-function evaluateVertex(gl: Context, dimension: 0 | 1, u: number, v: number): void {
+/** Evaluated attributes do not become the current values. */
+const keepingCurrent =
+  (run: (gl: Context, a: number, b: number, c: number, d: number, e: number) => void) =>
+  (gl: Context, a: number, b: number, c = 0, d = 0, e = 0): void => {
+    for (let i = 0; i < kept.length; i++) kept[i] = gl.current[i];
+    run(gl, a, b, c, d, e);
+    gl.current.set(kept);
+  };
+
+/** Gives a vertex. Of several maps for one attribute, the largest counts. */
+function evaluateVertex(gl: Context, dimension: number, u: number, v: number): void {
   const switches = gl.state.maps[dimension];
   const patches = gl.part(Maps).patches[dimension];
   const position = switches[VERTEX_4].enabled ? VERTEX_4 : VERTEX_3;
   if (!switches[position].enabled) return;
-  for (let i = 0; i < kept.length; i++) kept[i] = gl.current[i];
   for (let kind = 0; kind < VERTEX_3; kind++) {
     if (!switches[kind].enabled) continue;
     evaluate(patches[kind], u, v);
@@ -116,9 +153,10 @@ function evaluateVertex(gl: Context, dimension: 0 | 1, u: number, v: number): vo
   }
   evaluate(patches[position], u, v);
   if (dimension === 1 && gl.state.evaluation.autoNormal) setAutomaticNormal(gl);
-  makeCall(gl, Slot.position, value[0], value[1], value[2], value[3]);
-  gl.current.set(kept);
+  gl.immediate.vertex(value[0], value[1], value[2], value[3]);
 }
+
+const evalCoord = keepingCurrent(evaluateVertex);
 
 const onGrid = (i: number, segments: number, from: number, to: number): number =>
   i === segments ? to : from + (i * (to - from)) / segments;
@@ -253,12 +291,12 @@ export const evaluatorFeature: Feature = {
       ),
     ),
     ...forms("evalCoord#", (form) =>
-      ofNumbers((gl, at) => evaluateVertex(gl, form.size === 1 ? 0 : 1, at[0], at[1]), true)(form),
+      ofNumbers((gl, at) => evalCoord(gl, form.size - 1, at[0], at[1]), true)(form),
     ),
     ...forms("getMap", same(getMap)),
-    evalPoint1: listed(evalPoint1, { inPrimitive: true }),
-    evalPoint2: listed(evalPoint2, { inPrimitive: true }),
-    evalMesh1: listed(evalMesh1),
-    evalMesh2: listed(evalMesh2),
+    evalPoint1: listed(keepingCurrent(evalPoint1), { inPrimitive: true }),
+    evalPoint2: listed(keepingCurrent(evalPoint2), { inPrimitive: true }),
+    evalMesh1: listed(keepingCurrent(evalMesh1)),
+    evalMesh2: listed(keepingCurrent(evalMesh2)),
   },
 };

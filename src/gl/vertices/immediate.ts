@@ -20,15 +20,20 @@ export const Call = { begin: -1, end: -2 } as const;
 
 /** In floats. A longer batch saves no more, and would leave the cache. */
 const FULL_BATCH = 1 << 17;
+/** Transforming this many vertices costs about as much as a draw of their own. */
+const MOST_TRANSFORMED = 256;
 
 export class Immediate implements Pending {
-  readonly batch = new Batch(layoutOf([]), 1 << 12);
+  readonly batch = new Batch(layoutOf(0, 0), 1 << 12);
   /** The materials that each vertex of the batch has. */
   materials = 0;
   readonly #gl: Context;
   #mode = 0;
   /** The first vertex of the open block. */
   #start = 0;
+  /** How many of the batch's vertices have been taken to eye space. */
+  #inEyeSpace = 0;
+  #isJoinable = true;
 
   constructor(gl: Context) {
     this.#gl = gl;
@@ -43,7 +48,7 @@ export class Immediate implements Pending {
     const gl = this.#gl;
     if (gl.mode & Mode.compiling) return gl.lists.addVertexCall(Call.begin, mode, 0, 0, 0);
     if (gl.mode & Mode.inPrimitive) invalidOperation("The last glBegin has had no glEnd.");
-    if (gl.pending !== this || cornersOf[mode] !== cornersOf[this.#mode]) this.#open(mode, 0);
+    if (gl.pending !== this || !this.#isJoinable || cornersOf[mode] !== cornersOf[this.#mode]) this.#open(mode, 0);
     this.#mode = mode;
     this.#start = this.batch.count;
     gl.mode |= Mode.inPrimitive;
@@ -54,6 +59,7 @@ export class Immediate implements Pending {
     gl.change(0);
     this.batch.layout = gl.sink.prepare(cornersOf[mode], materials);
     this.materials = materials;
+    this.#isJoinable = !gl.renderer.drawsBlocksApart;
     gl.pending = this;
   }
 
@@ -98,14 +104,29 @@ export class Immediate implements Pending {
     }
   }
 
+  /** Called before the model-view matrix changes. Gives true if it has applied the old one, so the batch can go on. */
+  moveToEyeSpace(): boolean {
+    const gl = this.#gl;
+    const { batch } = this;
+    if (gl.pending !== this || gl.sink !== gl.renderer || batch.end === 0 || !gl.renderer.takesEyeSpace) return false;
+    if (batch.count - this.#inEyeSpace > MOST_TRANSFORMED) return false;
+    batch.transform(this.#inEyeSpace, gl.matrices.modelView.top);
+    this.#inEyeSpace = batch.count;
+    return true;
+  }
+
   flush(): void {
+    const gl = this.#gl;
     const { batch } = this;
     try {
-      if (batch.runs.length > 0) this.#gl.sink.drawBatch(batch);
+      if (this.#inEyeSpace > 0) {
+        batch.transform(this.#inEyeSpace, gl.matrices.modelView.top);
+        gl.renderer.drawInEyeSpace(batch);
+      } else if (batch.runs.length > 0) gl.sink.drawBatch(batch);
     } catch (error) {
       // It is the draw's error, and must not stop the command that caused the flush.
-      this.#gl.report(error, "end", []);
+      gl.report(error, "end", []);
     }
-    batch.end = batch.runs.length = this.#start = 0;
+    batch.end = batch.runs.length = this.#start = this.#inEyeSpace = 0;
   }
 }

@@ -23,7 +23,11 @@ export const SLOT_COUNT = Slot.material + 2 * PARTS_PER_FACE;
 
 export const genericSlot = (index: number): number => (index === 0 ? Slot.position : Slot.generic + index);
 
-/** Face 0 is the front. In a mask of materials, a part has the bit of its slot less `Slot.material`. */
+/** Materials have a mask of their own, since one has too few bits for every slot. */
+export const attributeBit = (slot: number): number => (slot < Slot.material ? 1 << slot : 0);
+export const materialBit = (slot: number): number => (slot < Slot.material ? 0 : 1 << (slot - Slot.material));
+
+/** Face 0 is the front. */
 export const materialSlot = (face: number, part: number): number => Slot.material + PARTS_PER_FACE * face + part;
 
 /** The current values of a new context. */
