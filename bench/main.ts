@@ -2,7 +2,14 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { cpus } from "node:os";
+import { parseArgs } from "node:util";
 import { closeHosts } from "../test/support/lifetime.ts";
+
+const text = { type: "string" } as const;
+const { positionals: asked, values: options } = parseArgs({
+  allowPositionals: true,
+  options: { recordings: text, peer: text, only: text },
+});
 
 const compiler = {
   cold: async () => (await import("./cold-start.ts")).coldStart("Node process"),
@@ -19,10 +26,10 @@ const benchmarks = {
   ...compiler,
   draws: async () => (await import("./draw-calls.ts")).drawCalls(),
   overlap: async () => (await import("./overlap.ts")).overlap(),
+  gl: async () => (await import("./gl/compare.ts")).compareOpenGl(options),
   pixi: async () => (await import("./pixi.ts")).pixi(),
 };
 
-const asked = process.argv.slice(2);
 const names = asked.includes("all") ? Object.keys(benchmarks) : asked.length > 0 ? asked : Object.keys(compiler);
 if (names.some((name) => !Object.hasOwn(benchmarks, name))) {
   console.error(`The benchmarks are: all, ${Object.keys(benchmarks).join(", ")}.`);

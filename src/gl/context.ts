@@ -136,7 +136,8 @@ export class Context {
     this.error ||= code;
     const { debug } = this.setup;
     const { message } = error;
-    if (debug) debug(`GL_${errorNames[code - GL.INVALID_ENUM]} in ${cName(name)}(${args.map(shown).join(", ")}): ${message}`);
+    if (debug)
+      debug(`GL_${errorNames[code - GL.INVALID_ENUM]} in ${cName(name)}(${args.map(shown).join(", ")}): ${message}`);
     else if (isLimit) this.warn(`${cName(name)}: ${message}`);
   }
 

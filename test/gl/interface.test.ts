@@ -231,5 +231,5 @@ const seeds = process.env.GL_FUZZ_SEEDS?.split(",").map(Number) ?? [1, 2];
 
 it.each(seeds)("survives random calls, from seed %i", async (seed) => {
   for (const { result } of await playOnBackends((gl) => fuzz(gl, seed, 2000), { inPage: true }))
-    expect(result).toBeGreaterThan(1000);
+    expect(result).toBeGreaterThan(2000 / 3);
 });

@@ -128,14 +128,18 @@ describe("immediate mode", () => {
   it.each(["FOG", "CLIP_PLANE0", "TEXTURE_GEN_S", "LIGHTING"])("gives each block its own matrix, with %s", (name) =>
     matchesMesa((gl) => {
       const list = gl.genLists(1);
-      gl.newList(list, gl.COMPILE), quad(gl, 0, 0, 3, 2), gl.endList();
+      (gl.newList(list, gl.COMPILE), quad(gl, 0, 0, 3, 2), gl.endList());
       gl.texImage1D(gl.TEXTURE_1D, 0, gl.RGB, 2, 0, gl.RGB, gl.UNSIGNED_BYTE, Uint8Array.of(255, 0, 99, 0, 255, 99));
-      gl.texParameteri(gl.TEXTURE_1D, gl.TEXTURE_MIN_FILTER, gl.LINEAR), gl.texGeni(gl.S, gl.TEXTURE_GEN_MODE, gl.OBJECT_LINEAR);
-      gl.texGenfv(gl.S, gl.OBJECT_PLANE, [0.1, 0, 0, 0]), gl.clipPlane(gl.CLIP_PLANE0, Float64Array.of(-1, 0, 0, 20));
+      (gl.texParameteri(gl.TEXTURE_1D, gl.TEXTURE_MIN_FILTER, gl.LINEAR),
+        gl.texGeni(gl.S, gl.TEXTURE_GEN_MODE, gl.OBJECT_LINEAR));
+      (gl.texGenfv(gl.S, gl.OBJECT_PLANE, [0.1, 0, 0, 0]), gl.clipPlane(gl.CLIP_PLANE0, Float64Array.of(-1, 0, 0, 20)));
       for (const capability of [name, "TEXTURE_1D", "LIGHT0"]) gl.enable(gl[capability]);
       pixelSpace(gl);
       for (let i = 0; i < 12; i++) {
-        gl.pushMatrix(), gl.translatef(8 * (i % 4) + 4, 8 * (i >> 2) + 4, i / 16), gl.rotatef(90 * i, 0, 0, 1), gl.scalef(1, 2, 1 + i);
+        (gl.pushMatrix(),
+          gl.translatef(8 * (i % 4) + 4, 8 * (i >> 2) + 4, i / 16),
+          gl.rotatef(90 * i, 0, 0, 1),
+          gl.scalef(1, 2, 1 + i));
         if (i % 3) quad(gl, 0, 0, 2, 1);
         else gl.callList(list);
         gl.popMatrix();

@@ -69,6 +69,9 @@ const getServer = shared(
     const server = createServer((request, response) => {
       const bundle = bundles.get(request.url ?? "");
       response.setHeader("content-type", `${bundle ? "text/javascript" : "text/html"}; charset=utf-8`);
+      // An isolated page has a clock fine enough for the benchmarks.
+      response.setHeader("cross-origin-opener-policy", "same-origin");
+      response.setHeader("cross-origin-embedder-policy", "require-corp");
       response.end(bundle ?? "<!doctype html><body></body>");
     });
     return new Promise<Server>((resolve) => server.listen(0, "127.0.0.1", () => resolve(server)));

@@ -46,7 +46,11 @@ function makeCalls(gl: Context, calls: Float32Array): void {
 
 // Made outside the class, so that a finished list does not hold its maker.
 const meshStep = (gl: Context, mesh: Mesh): Step => ({ name: "begin", inPrimitive: false, run: () => mesh.draw(gl) });
-const callsStep = (gl: Context, calls: Float32Array): Step => ({ name: "begin", inPrimitive: true, run: () => makeCalls(gl, calls) });
+const callsStep = (gl: Context, calls: Float32Array): Step => ({
+  name: "begin",
+  inPrimitive: true,
+  run: () => makeCalls(gl, calls),
+});
 
 export class ListMaker implements DisplayList {
   readonly steps: Step[] = [];

@@ -32,10 +32,16 @@ const layouts = new Trie<Layout>();
 export function layoutOf(attributes: number, materials: number): Layout {
   const node = layouts.at(materials).at(attributes | attributeBit(Slot.position));
   if (node.value) return node.value;
-  const isWanted = (slot: number): unknown => slot === Slot.position || attributeBit(slot) & attributes || materialBit(slot) & materials;
+  const isWanted = (slot: number): unknown =>
+    slot === Slot.position || attributeBit(slot) & attributes || materialBit(slot) & materials;
   const slots = Array.from({ length: SLOT_COUNT }, (_, slot) => slot).filter(isWanted);
   const floats = slots.map((slot, i) => ({ slot, format: "float32x4" as const, offset: 16 * i }));
-  return (node.value = { slots, size: 4 * slots.length, materials, buffers: [{ stride: 16 * slots.length, attributes: floats }] });
+  return (node.value = {
+    slots,
+    size: 4 * slots.length,
+    materials,
+    buffers: [{ stride: 16 * slots.length, attributes: floats }],
+  });
 }
 
 export class Batch {

@@ -290,9 +290,7 @@ export const evaluatorFeature: Feature = {
         ),
       ),
     ),
-    ...forms("evalCoord#", (form) =>
-      ofNumbers((gl, at) => evalCoord(gl, form.size - 1, at[0], at[1]), true)(form),
-    ),
+    ...forms("evalCoord#", (form) => ofNumbers((gl, at) => evalCoord(gl, form.size - 1, at[0], at[1]), true)(form)),
     ...forms("getMap", same(getMap)),
     evalPoint1: listed(keepingCurrent(evalPoint1), { inPrimitive: true }),
     evalPoint2: listed(keepingCurrent(evalPoint2), { inPrimitive: true }),
