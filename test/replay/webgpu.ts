@@ -81,7 +81,8 @@ async function drawPixels(gpu: Device, group: PixelGroup) {
   const program = sourceProgram(group);
   const wide = wideFormat(format);
   const planned = program.lower({ targets: [{ format }] } as State, { target: "wgsl", features: gpu.features });
-  const storedAs = planned.targets[0]!.format === format ? undefined : wide;
+  const isMissing = format === "bgra8unorm-srgb" && !gpu.features.has("core-features-and-limits");
+  const storedAs = planned.targets[0]!.format === format && !isMissing ? undefined : wide;
 
   const row = packPixels(dst, format, storedAs);
   const data = new Uint8Array(row.length * height).map((_, i) => row[i % row.length]);

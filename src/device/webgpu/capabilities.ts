@@ -3,10 +3,11 @@
 import { missingFor } from "../../state/device.ts";
 import { formatInfo, type FormatInfo } from "../../state/formats.ts";
 import type { Capabilities } from "../device.ts";
-import { hasDepth, hasStencil } from "./resources.ts";
+import { hasDepth, hasStencil, isCompatibilityMode } from "./resources.ts";
 
 /** The limits are copied, since reading WebGPU's own is a call into the browser. */
-export function capabilitiesOf({ features, limits }: GPUDevice): Capabilities {
+export function capabilitiesOf(device: GPUDevice): Capabilities {
+  const { features, limits } = device;
   const names = new Set<string>(features);
   return {
     language: "wgsl",
@@ -27,7 +28,7 @@ export function capabilitiesOf({ features, limits }: GPUDevice): Capabilities {
     openGlPrimitives: false,
     baseVertex: true,
     maxPointSize: 1,
-    readsSamples: names.has("core-features-and-limits"),
+    readsSamples: !isCompatibilityMode(device),
     readsNow: typeof OffscreenCanvas === "function",
     maxAnisotropy: 16,
     hasS3tc: names.has("texture-compression-bc"),

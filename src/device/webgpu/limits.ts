@@ -5,6 +5,7 @@ import { failField } from "../../base/error.ts";
 import type { ShaderFacts } from "../../program/drawable.ts";
 import type { Binding } from "../../reflect/reflection.ts";
 import type { PipelineDescriptor } from "../device.ts";
+import { isCompatibilityMode } from "./resources.ts";
 
 type Limit = Exclude<keyof GPUSupportedLimits, "__brand">;
 
@@ -38,16 +39,18 @@ const coreOnly: readonly [keyof ShaderFacts, string][] = [
   ["hasLinearVarying", "interpolate without perspective"],
 ];
 
-export function checkLimits(
-  { limits, features }: GPUDevice,
-  { variant, buffers, primitive }: PipelineDescriptor,
-): void {
+function checkCompatible({ variant: { facts, targets } }: PipelineDescriptor): void {
+  const hasFormat = targets.some((target) => target?.format === "bgra8unorm-srgb");
+  const lacking = hasFormat ? 'draw to "bgra8unorm-srgb"' : coreOnly.find(([fact]) => facts[fact])?.[1];
+  const remedy = 'Request a device with the feature "core-features-and-limits".';
+  if (lacking) failField("pipeline", "program", `WebGPU's compatibility mode cannot ${lacking}. ${remedy}`);
+}
+
+export function checkLimits(device: GPUDevice, descriptor: PipelineDescriptor): void {
+  if (isCompatibilityMode(device)) checkCompatible(descriptor);
+  const { limits } = device;
+  const { variant, buffers, primitive } = descriptor;
   const { facts } = variant;
-  const lacking = !features.has("core-features-and-limits") && coreOnly.find(([fact]) => facts[fact]);
-  if (lacking) {
-    const remedy = 'Request a device with the feature "core-features-and-limits".';
-    failField("pipeline", "program", `WebGPU's compatibility mode cannot ${lacking[1]}. ${remedy}`);
-  }
   const check = (needed: number, what: string, limit: Limit, cause = ""): void => {
     const most = limits[limit];
     if (most === undefined || needed <= most) return;

@@ -47,6 +47,10 @@ export interface GpuSampler extends Sampler {
 export const hasDepth = (format: string): boolean => format.startsWith("depth");
 export const hasStencil = (format: string): boolean => format.endsWith("stencil8");
 
+/** A browser from before compatibility mode has neither this feature nor this limit, and all its devices are core. */
+export const isCompatibilityMode = ({ features, limits }: GPUDevice): boolean =>
+  !features.has("core-features-and-limits") && limits.maxStorageBuffersInVertexStage !== undefined;
+
 export const isLinear = ({ magFilter, minFilter, mipmapFilter }: GPUSamplerDescriptor): boolean =>
   [magFilter, minFilter, mipmapFilter].includes("linear");
 
@@ -83,7 +87,7 @@ export class GpuTexture implements Texture {
       mipLevelCount: levelCount,
       sampleCount,
       usage: COPY_SRC | COPY_DST | TEXTURE_BINDING | (canRender ? RENDER_ATTACHMENT : 0),
-      textureBindingViewDimension: device.features.has("core-features-and-limits") ? undefined : dimension,
+      textureBindingViewDimension: dimension === "cube" && isCompatibilityMode(device) ? dimension : undefined,
     });
   }
 

@@ -173,6 +173,7 @@ describe("in compatibility mode", () => {
       /cannot write the sample mask/,
       { program, state: { ...plain, alphaToCoverage: true, alphaToOne: true }, multisample },
     ],
+    [/cannot draw to "bgra8unorm-srgb"/, { program, state: { targets: [{ format: "bgra8unorm-srgb" }] } }],
     [/maxStorageBuffersInVertexStage is 0/, pointsFrom(1)],
   ])("a pipeline says %s", async (message, descriptor) => {
     const gpu = wrapDevice(await getCompatibilityDevice());
