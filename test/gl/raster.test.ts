@@ -9,8 +9,10 @@ const size = { width: 128, height: 128 };
 
 /** A device may put vertices on a grid of only 1/16 of a pixel, so a sloping edge can take a pixel that llvmpipe leaves. */
 const sloping = { ...size, outliers: 16 };
-/** On that grid, coverage can be 1/32 out at each side of a quad. */
+/** In perspective, coverage can be 1/32 out at each side of a quad on that grid. */
 const soft = { ...size, tolerance: 16, outliers: 4 };
+/** Where two smooth dashes meet, llvmpipe blends each of them and we blend their sum. */
+const dashed = { ...size, tolerance: 4, outliers: 12 };
 
 function path(gl: Gl, mode: number, corners: number[][]) {
   gl.begin(mode);
@@ -95,7 +97,7 @@ describe("lines", () => {
       gl.lineStipple(3, 0x3333);
       gl.shadeModel(gl.FLAT);
       inCells(gl, 5, 256, (place) => path(gl, gl.LINE_STRIP, [place(), place(), place()]));
-    }, soft));
+    }, dashed));
 
   test("are clipped by their centres, to the view and to a plane", () =>
     matchesMesa((gl) => {

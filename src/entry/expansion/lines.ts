@@ -23,6 +23,11 @@ type Shape = (b: Expander, segment: Segment, width: Value, end: Value, side: Val
 
 const SHORTEST = 1e-6;
 
+/** Every device can place a vertex to this share of a pixel. */
+const COARSEST_GRID = 16;
+
+const leftOf = (b: Expander, forward: Value): Value => b.multiply(b.swizzle(forward, "yx"), b.vector(-1, 1));
+
 /**
  * An aliased line steps along its major axis, and each step is a column of pixels. It has the columns whose diamonds it
  * leaves: an end has left its own column's if it is past the centre and outside the diamond.
@@ -63,7 +68,7 @@ function rectangleCorner(b: Expander, segment: Segment, reach: Value, margin: nu
   const { span } = segment;
   const length = b.math("length", span);
   const forward = b.divide(span, b.math("max", length, SHORTEST));
-  const left = b.multiply(b.swizzle(forward, "yx"), b.vector(-1, 1));
+  const left = leftOf(b, forward);
   // From its own end, so that the line covers the same pixels at the same depths when it is drawn backwards.
   const own = b.select(b.compare("greater", end, 0), segment.end.pixels, segment.start.pixels);
   const share = b.math("max", end, 0);
@@ -86,8 +91,15 @@ const smooth: Shape = (b, segment, width, end, side) => {
   const length = b.math("length", segment.span);
   const halfLength = b.math("min", length, b.add(b.multiply(length, 0.5), 0.5));
   const across = b.multiply(side, halfWidth);
-  const coverage = b.vector(across, halfWidth, b.multiply(end, halfLength), halfLength);
-  return { ...rectangleCorner(b, segment, across, 0.5, end), coverage };
+  const corner = rectangleCorner(b, segment, across, 0.5, end);
+
+  // A device that moved the corner to its own grid would move the coverage with it. So it goes there now, without.
+  const pixels = b.divide(b.math("round", b.multiply(corner.pixels, COARSEST_GRID)), COARSEST_GRID);
+  const moved = b.divide(b.subtract(pixels, corner.pixels), b.math("max", length, SHORTEST));
+  const [sideways, onwards] = [leftOf(b, segment.span), segment.span].map((axis) => b.math("dot", moved, axis));
+  const along = b.multiply(b.add(end, b.divide(b.multiply(onwards, 2), b.add(length, 1))), halfLength);
+  const coverage = b.vector(b.add(across, sideways), halfWidth, along, halfLength);
+  return { ...corner, pixels, distance: b.add(corner.distance, onwards), coverage };
 };
 
 const shapes: Record<RasterPlan["lineShape"], Shape> = { aliased, rectangle, smooth };
