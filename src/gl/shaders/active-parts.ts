@@ -21,13 +21,26 @@ function pathOf(node: Expression): string | undefined {
   return `${path}.${(node.operand.type as StructType).members[node.member].name}`;
 }
 
-/** `gl_LightSource[0].position` becomes a uniform of its own, so that the rest of the lights take no room and no time. */
-export function activeParts(module: Module): Module {
+/**
+ * `gl_LightSource[0].position` becomes a uniform of its own, so that the rest of the lights take no room and no time.
+ * `reach` is told how many elements of each uniform array can be read.
+ */
+export function activeParts(module: Module, reach: Map<string, number>): Module {
   const used = new Set<Variable | undefined>();
   const builtIn = new Map<string, Variable>();
   const enter = (node: Expression): Expression | undefined => {
     const path = pathOf(node);
-    if (!path) return void (node.kind === "variable" && used.add(node.variable));
+    if (!path) {
+      const isElement = node.kind === "index" && node.index.value !== undefined;
+      const whole = isElement ? node.operand : node;
+      if (whole.kind !== "variable") return undefined;
+      const { name, space, type } = whole.variable;
+      used.add(whole.variable);
+      if (space === "loose" && type.kind === "array") {
+        reach.set(name, Math.max(reach.get(name) ?? 0, isElement ? (node.index.value as number) + 1 : type.length));
+      }
+      return node;
+    }
     if (!builtIn.has(path)) builtIn.set(path, variable(path, node.type, "loose"));
     return reference(builtIn.get(path)!);
   };

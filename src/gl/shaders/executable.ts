@@ -25,7 +25,8 @@ export interface Executable {
   readonly vertex: UserStage | undefined;
   readonly fragment: UserStage | undefined;
   readonly attributes: readonly ActiveAttribute[];
-  readonly uniforms: readonly ActiveUniform[];
+  /** An array is listed up to the last element that can be read, though all of it can be set. */
+  readonly uniforms: readonly Pick<ActiveUniform, "name" | "type" | "length" | "isArray">[];
   /** What each location names: a uniform, and an element of it. */
   readonly locations: readonly { readonly uniform: ActiveUniform; readonly element: number }[];
   /** -1 if there is no such uniform. */
@@ -121,7 +122,8 @@ export function linkExecutable(given: Modules, bound: ReadonlyMap<string, number
     fail(given.vertex.functions.at(-1)?.at, "The vertex shader does not write gl_Position.");
   }
   if (given.vertex && given.fragment) link(given);
-  const [vertex, fragment] = [given.vertex, given.fragment].map((module) => module && activeParts(module));
+  const reach = new Map<string, number>();
+  const [vertex, fragment] = [given.vertex, given.fragment].map((module) => module && activeParts(module, reach));
   const modules = [vertex, fragment].filter((module) => module !== undefined);
   for (const module of modules) checkResources(module, texturesPerStage(limits));
   checkSizes(modules, fragment, uniformBytes(limits));
@@ -150,6 +152,7 @@ export function linkExecutable(given: Modules, bound: ReadonlyMap<string, number
     if (element === 0) named.set(uniform.name, location);
     if (uniform.isArray) named.set(`${uniform.name}[${element}]`, location);
   });
+  const listed = uniforms.map((uniform) => ({ ...uniform, length: reach.get(uniform.name) ?? uniform.length }));
   const locationOf = (name: string): number => named.get(name) ?? -1;
-  return { vertex: stageOf(vertex), fragment: stageOf(fragment), attributes, uniforms, locations, locationOf };
+  return { vertex: stageOf(vertex), fragment: stageOf(fragment), attributes, uniforms: listed, locations, locationOf };
 }

@@ -78,7 +78,7 @@ const rows: Record<string, Row> = {
   "gl_ClipPlane[]": ({ state }, i) => stored(parameters, state.clipPlanes[i].equation),
   "gl_TextureEnvColor[]": ({ state }, i) => stored(parameters, state.units[i].environment.color),
   "gl_Fog.color": ({ state }) => stored(parameters, state.fog.color),
-  "gl_Fog.scale": ({ state: { fog } }) => scalar(parameters, () => 1 / (fog.end - fog.start || 1)),
+  "gl_Fog.scale": ({ state: { fog } }) => scalar(parameters, () => 1 / (fog.end - fog.start || 1e-30)),
   "gl_Point.size": ({ state }) => scalar(parameters, () => state.point.size),
   "gl_Point.sizeMin": ({ state }) => scalar(parameters, () => state.pointParameters.sizeMin),
   "gl_Point.sizeMax": ({ state }) => scalar(parameters, () => state.pointParameters.sizeMax),

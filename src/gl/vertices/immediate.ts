@@ -77,6 +77,11 @@ export class Immediate implements Pending {
     const gl = this.#gl;
     if (gl.mode === Mode.inPrimitive) this.batch.add(gl.current, x, y, z, w);
     else if (gl.mode & Mode.compiling) gl.lists.addVertexCall(Slot.position, x, y, z, w);
+    else {
+      // As in Mesa, attribute 0 has a current value too, which a vertex shader reads when no array feeds it.
+      gl.change(0);
+      gl.current.set([x, y, z, w], 4 * Slot.position);
+    }
   }
 
   /** Sets a current value, other than the position or a material. */

@@ -149,6 +149,19 @@ describe("drawing", () => {
       return ["place", "m", "absent", "gl_Vertex"].map((name) => gl.getAttribLocation(program, name));
     }));
 
+  test("attribute 0 has a current value", () =>
+    matchesMesa((gl) => {
+      const vertex =
+        "attribute vec2 place; attribute vec4 tint; varying vec4 c; void main() { gl_Position = vec4(place, 0, 1); c = tint; }";
+      use(gl, vertex, "varying vec4 c; void main() { gl_FragColor = c; }", { tint: 0, place: 1 });
+      gl.vertexAttribPointer(1, 2, gl.FLOAT, 0, 0, Float32Array.of(-1, -1, 3, -1, -1, 3));
+      gl.enableVertexAttribArray(1);
+      inCells(
+        gl,
+        [0.2, 0.8].map((red) => () => (gl.vertexAttrib2f(0, red, 0.4), gl.drawArrays(gl.TRIANGLES, 0, 3))),
+      );
+    }));
+
   test("several objects link into a stage, and a shader sizes and clips points", () =>
     matchesMesa((gl) => {
       pixelSpace(gl);
@@ -206,9 +219,9 @@ function listActive(gl: Gl, program: number, what: string, count: number) {
 describe("objects", () => {
   test("active uniforms and attributes", () =>
     matchesMesa((gl) => {
-      const vertex = `attribute mat3 m; attribute float unused; uniform vec2 list[3]; uniform bool idle;
+      const vertex = `attribute mat3 m; attribute float unused; uniform vec2 list[3]; uniform bool idle; uniform float part[9];
         struct L { vec4 color; int n; }; uniform L lights[2]; uniform int i;
-        void main() { gl_Position = vec4(m[i], list[i].x) + gl_Vertex + lights[i].color * float(lights[i].n); }`;
+        void main() { gl_Position = vec4(m[i], list[i].x + part[4]) + gl_Vertex + lights[i].color * float(lights[i].n); }`;
       const program = use(
         gl,
         vertex,
