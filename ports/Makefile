@@ -39,11 +39,13 @@ gltron_sources := $(filter-out $(replaced),$(wildcard $(addprefix $(gltron)/,lua
   $(wildcard $(SOURCES)/zlib/*.c) $(filter-out %/pngtest.c,$(wildcard $(SOURCES)/libpng1.6/png*.c))
 gltron_objects := $(gltron_sources:$(SOURCES)/%.c=game/%.o) game/main-loop.o game/silence.o
 # It is C of 2003, with the rules of that time for globals, prototypes and pointers.
-gltron_flags := $(CFLAGS) -w -std=gnu99 -sUSE_SDL=1 -Wno-implicit-function-declaration -Wno-int-conversion \
+gltron_flags := $(CFLAGS) -w -std=gnu99 -include stdio.h -sUSE_SDL=1 -Wno-implicit-function-declaration -Wno-int-conversion \
   -Wno-incompatible-function-pointer-types -DDATA_DIR=\"/gltron\" -DSNAP_DIR=\"/tmp\" -DPREF_DIR=\"/tmp\" \
   -DSEPARATOR="'/'" -DRC_NAME=\".gltronrc\" -DVERSION=\"0.70\" -DZ_HAVE_UNISTD_H -Igame -I$(SOURCES)/zlib -I$(SOURCES)/libpng1.6 \
   $(addprefix -I$(gltron)/,src/include nebu/include nebu/include/scripting lua/include lua/src)
 
+# Its header has `const` where it does not, which compilers of that time let pass.
+game/gltron/nebu/scripting/scripting.o: gltron_flags += -Dconst=
 game/pnglibconf.h:
 	mkdir -p game && touch game/SDL_sound.h && cp $(SOURCES)/libpng1.6/scripts/pnglibconf.h.prebuilt $@
 game/%.o: $(ports)gltron/%.c game/pnglibconf.h

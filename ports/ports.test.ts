@@ -70,8 +70,10 @@ test.each(backends)("GLtron reaches play and answers a key, on %s", async (backe
   const game = await open(site, `gltron.html?unfixed-backend=${backend}`, { viewport: { width: 1024, height: 900 } });
   onTestFinished(() => expect(game.errors).toEqual([]));
   await startRace(game);
+  // The game itself says when player 1 looks left, which it allows only while that player is in the race.
+  await game.page.keyboard.down("q");
+  await game.printed("glance left down");
+  await game.page.keyboard.up("q");
   const first = await game.shown((colors) => colors.size > 200);
   await game.shown((_, png) => !png.equals(first.png));
-  await game.page.keyboard.press("Escape");
-  await game.printed("Screen: gui");
 });

@@ -10,7 +10,7 @@ import type * as Page from "./page.ts";
 import { readResult, type Result } from "./result.ts";
 
 /** In seconds. It is under the time for which a worker may be silent. */
-export const TIME_LIMIT = 150;
+const TIME_LIMIT = Number(process.env.PIGLIT_TIME_LIMIT ?? 150);
 
 /** What a test leaves to the garbage collector is large, so the page is replaced now and then. */
 const TESTS_PER_PAGE = 40;

@@ -3,6 +3,7 @@
 #include <SDL.h>
 #include <emscripten.h>
 
+#include "base/nebu_system.h"
 #include "base/util.h"
 #include "filesystem/path.h"
 #include "game/init.h"
@@ -20,6 +21,9 @@ void SystemExitLoop(int reason) { reason_to_leave = reason; }
 void SystemPostRedisplay(void) { needs_display = 1; }
 unsigned int SystemGetElapsedTime(void) { return SDL_GetTicks(); }
 void SystemExit(void) {}
+
+/* The menus sleep to spare the CPU, and here the page paces the frames. */
+void SDL_Delay(Uint32 milliseconds) {}
 
 static void enter_screen(void) { scripting_Run("SetCallback(callback) write('Screen: ', callback, '\\n')"); }
 

@@ -22,7 +22,8 @@ glu/%.o: $(GLU)/src/%
 
 shapes := fg_geometry fg_teapot fg_font fg_font_data fg_stroke_roman fg_stroke_mono_roman x11/fg_glutfont_definitions_x11
 # freeglut's inner header is told of a platform that it has no code for, and given a number for each of its types.
-platform_types := PlatformDisplay WindowHandleType WindowContextType PlatformContext PlatformWindowState PlatformJoystick
+platform_types := PlatformDisplay WindowHandleType WindowContextType WindowColormapType \
+  PlatformContext PlatformWindowState PlatformJoystick
 shape_flags = $(CFLAGS) -w -DTARGET_HOST_SOLARIS=1 $(platform_types:%=-DSFG_%=int) -D_JS_MAX_AXES=1 -DHAVE_STDBOOL_H \
   -DHAVE_STDINT_H -Ifreeglut -I$(FREEGLUT)/include -I$(FREEGLUT)/src
 

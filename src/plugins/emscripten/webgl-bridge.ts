@@ -61,7 +61,7 @@ export class WebGlBridge {
   }
 }
 
-/** Each form of swapping and of `GetProcAddress` outside GLUT and EGL. */
+/** What those libraries do without asking the `GL` object: swapping, and finding functions and extensions. */
 export function bridgeFunctions(host: Host, contexts: Contexts): Record<string, CFunction> {
   const swap = (): void => contexts.current?.gl.swapBuffers();
   const find = (name: number): number => contexts.addressOf(host.readText(name));
@@ -72,6 +72,8 @@ export function bridgeFunctions(host: Host, contexts: Contexts): Record<string, 
     glfwSwapBuffers: swap,
     glfwSwapBuffers_v2: swap,
     emscripten_webgl_commit_frame: () => (swap(), contexts.current ? SUCCESS : INVALID_TARGET),
+    // Emscripten's own compares the address with each name, and so always answers no.
+    glfwExtensionSupported: (name) => contexts.current?.extensions.includes(host.readText(name)) ?? 0,
     glXGetProcAddress: find,
     glXGetProcAddressARB: find,
     ...Object.fromEntries(wrappers.map((name) => [name, find])),
