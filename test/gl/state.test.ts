@@ -1,8 +1,12 @@
 import { describe, expect, it } from "vitest";
+import * as GL from "../../src/gl/api/enums.ts";
 import { StateRecords } from "../../src/gl/state/state.ts";
 import { ask, errorsOf, generate, pixelSpace, quad, random } from "./support/kit.ts";
+import { playOnMesa } from "./support/mesa.ts";
 import { matchesMesa, playOnBackends } from "./support/oracle.ts";
 
+// llvmpipe has more draw buffers.
+const enums = Object.fromEntries(Object.entries(GL).filter(([name]) => !/^DRAW_BUFFER[4-7]/.test(name)));
 const { named } = new StateRecords();
 /** Every row of the state tables that llvmpipe has too. It lacks the NV blend extension, and stores masks in fewer bits. */
 const pnames = [...named.keys()].filter((pname) => ![0x9280, 0x9281, 0x9285, 0x0c21].includes(pname));
@@ -78,6 +82,14 @@ describe("the state tables", () => {
       expect(result[1]).not.toEqual(result[0]);
       expect(result[2]).toEqual(result[0]);
     }
+  });
+
+  it("answer for every enum that llvmpipe does", async () => {
+    const refused = (gl) =>
+      Object.keys(enums).filter((name) => (ask(gl, "getFloatv", [enums[name]], 64), gl.getError()));
+    const { result: byMesa } = await playOnMesa(refused, { width: 1, height: 1 });
+    for (const { result } of await playOnBackends(refused))
+      expect(result.filter((name) => !byMesa.includes(name))).toEqual([]);
   });
 
   it("convert between types as OpenGL says", () =>
@@ -187,6 +199,17 @@ describe("the tests of a fragment", () => {
       { tolerance: 3, outliers: 4 },
     ),
   );
+
+  it("take numbers that are not finite", async () => {
+    const outcomes = await playOnBackends((gl) => {
+      (gl.clipPlane(gl.CLIP_PLANE0, [NaN, Infinity, 0, 0]),
+        gl.fogf(gl.FOG_END, Infinity),
+        gl.enable(gl.CLIP_PLANE0),
+        gl.enable(gl.FOG));
+      (gl.rectf(0, 0, 1, 1), gl.flush());
+    });
+    for (const { error } of outcomes) expect(error).toBe(0);
+  });
 
   it("draw through a viewport that lies partly outside the window", () =>
     matchesMesa((gl) => {

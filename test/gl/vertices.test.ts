@@ -165,6 +165,37 @@ describe("immediate mode", () => {
     ]));
 });
 
+describe("with a vertex shader", () => {
+  function use(gl, body) {
+    const [program, shader] = [gl.createProgram(), gl.createShader(gl.VERTEX_SHADER)];
+    gl.shaderSource(shader, 1, [`attribute vec4 zero, one; void main() { ${body} }`], null);
+    (gl.compileShader(shader), gl.attachShader(program, shader));
+    (gl.bindAttribLocation(program, 0, "zero"), gl.bindAttribLocation(program, 1, "one"));
+    (gl.linkProgram(program), gl.useProgram(program));
+  }
+
+  it("a block keeps the materials that it began with, and blocks follow the colour", () =>
+    matchesMesa((gl) => {
+      use(gl, "gl_Position = zero; gl_FrontColor = gl_FrontMaterial.diffuse;");
+      gl.begin(gl.TRIANGLES);
+      (gl.materialfv(gl.FRONT, gl.DIFFUSE, [1, 0, 0, 1]),
+        gl.vertex2f(-1, -1),
+        gl.vertex2f(0, -1),
+        gl.vertex2f(-1, -0.1));
+      (gl.end(), gl.flush());
+      quad(gl, 0, -1, 0.5, 0.5);
+      gl.enable(gl.COLOR_MATERIAL);
+      for (const i of [1, 2]) (gl.color3fv(palette[i]), quad(gl, i - 2, 0, 0.5, 0.5), gl.flush());
+    }));
+
+  it("attribute 0 may be a constant", () =>
+    matchesMesa((gl) => {
+      use(gl, "gl_Position = one; gl_FrontColor = zero;");
+      gl.vertexAttribPointer(1, 2, gl.FLOAT, false, 0, Float32Array.of(-1, -1, 1, -1, -1, 0.9));
+      (gl.enableVertexAttribArray(1), gl.vertexAttrib2f(0, 0.5, 1), gl.drawArrays(gl.TRIANGLES, 0, 3));
+    }));
+});
+
 describe("arrays", () => {
   it.each(["client", "static", "dynamic"])(
     "draws large ranges from %s memory, each with the bytes of its moment",

@@ -215,7 +215,7 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
       fields.polygonOffset = { factor: 0, units: 0, line: polygon.offsetLine, point: polygon.offsetPoint };
   }
   if (hasLines(state, corners)) {
-    if (line.width !== 1) fields.lineWidth = line.width;
+    if (line.width !== 1) fields.lineWidth = 2;
     if (line.smooth && isSmoothed) fields.lineSmooth = true;
     if (line.stipple) fields.lineStipple = { factor: 1, pattern: 0 };
   }
@@ -227,7 +227,6 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
       origin: state.pointParameters.spriteOrigin === GL.UPPER_LEFT ? "upper-left" : "lower-left",
     };
   }
-  writeNumbers(gl, fields, subject);
   return fields;
 }
 

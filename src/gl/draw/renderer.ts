@@ -108,12 +108,6 @@ export class Renderer implements Sink {
     if (gl.mode & Mode.inPrimitive) gl.immediate.reopen();
   }
 
-  hasVertexProgram(corners: Corners): boolean {
-    this.#gl.change(0);
-    this.prepare(corners, 0);
-    return !this.#program.hasFixedVertexStage;
-  }
-
   prepare(corners: Corners, materials: number): Layout {
     const gl = this.#gl;
     const kind = this.#kind;
@@ -148,9 +142,9 @@ export class Renderer implements Sink {
     return this.#layout;
   }
 
-  /** Whether the next block needs the uniforms again, though no state has changed: a shader's materials follow the colour. */
-  get drawsBlocksApart(): boolean {
-    return !this.#subject.hasFixedVertexStage && this.#gl.state.lighting.colorMaterial;
+  /** Of what was last prepared. */
+  get hasFixedVertexStage(): boolean {
+    return this.#program.hasFixedVertexStage;
   }
 
   /**

@@ -53,7 +53,6 @@ export class RenderMode implements Sink {
   readonly selection = new Output();
   readonly names: number[] = [];
   readonly #gl: Context;
-  #hasFixedVertexStage = true;
   #hits = 0;
   /** The nearest and farthest depths since the names last changed. */
   #hit: number[] | undefined;
@@ -64,11 +63,11 @@ export class RenderMode implements Sink {
 
   /** Selection by the fixed stage needs only positions. */
   get #needsOnlyPositions(): boolean {
-    return this.mode === GL.SELECT && this.#hasFixedVertexStage;
+    return this.mode === GL.SELECT && this.#gl.renderer.hasFixedVertexStage;
   }
 
   prepare(corners: Corners): Layout {
-    this.#hasFixedVertexStage = !this.#gl.renderer.hasVertexProgram(corners);
+    this.#gl.renderer.prepare(corners, 0);
     return this.#needsOnlyPositions ? outline : everything;
   }
 
@@ -81,7 +80,7 @@ export class RenderMode implements Sink {
       transformPoint(gl.matrices.projection.top, vertex);
     };
     const shade = this.#needsOnlyPositions ? transform : gl.part(Shaders).vertexRunner();
-    emitPrimitives(gl, batch, shade, this.#hasFixedVertexStage, (token, vertices) => {
+    emitPrimitives(gl, batch, shade, this.#gl.renderer.hasFixedVertexStage, (token, vertices) => {
       if (this.mode === GL.SELECT) return vertices.forEach((vertex) => this.noteHit(toWindow(gl.state, vertex)[2]));
       this.feedback.add(token === GL.POLYGON_TOKEN ? [token, vertices.length] : [token]);
       for (const vertex of vertices)

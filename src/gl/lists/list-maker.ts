@@ -146,12 +146,15 @@ export class ListMaker implements DisplayList {
 
     const mode = calls[begin + 1] | 0;
     const layout = layoutOf(attributes, varying);
-    for (let at = begin + CALL_SIZE; at < first; at += CALL_SIZE) this.#addLoose(calls, at);
+    for (let at = begin + CALL_SIZE; at < first; at += CALL_SIZE)
+      if (!layout.slots.includes(calls[at])) this.#addLoose(calls, at);
     if (this.#batch?.layout !== layout || cornersOf[this.#batch.runs.modes[0]] !== cornersOf[mode]) this.#closeMesh();
     this.#closeLoose();
     const batch = (this.#batch ??= new Batch(layout, 0));
     const start = batch.count;
-    for (let at = first; at < last; at += CALL_SIZE) {
+    this.#attributes = attributes;
+    this.#materials = materials;
+    for (let at = begin + CALL_SIZE; at < last; at += CALL_SIZE) {
       if (calls[at] !== Slot.position) this.#keepValue(calls, at);
       else batch.add(this.#values, calls[at + 1], calls[at + 2], calls[at + 3], calls[at + 4]);
     }

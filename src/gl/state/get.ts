@@ -61,6 +61,11 @@ const constants: Record<number, Answer> = {
   [GL.POINT_SIZE_GRANULARITY]: GRANULARITY,
   [GL.LINE_WIDTH_GRANULARITY]: GRANULARITY,
   [GL.SUBPIXEL_BITS]: 4,
+  [GL.RGBA_MODE]: true,
+  [GL.INDEX_MODE]: false,
+  [GL.INDEX_BITS]: 0,
+  [GL.STEREO]: false,
+  [GL.AUX_BUFFERS]: 0,
 };
 
 export function queryFeature(features: readonly Feature[]): Feature {

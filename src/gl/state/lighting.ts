@@ -63,15 +63,21 @@ export function followColor(gl: Context): void {
   write(gl, stale, current[at], current[at + 1], current[at + 2], current[at + 3]);
 }
 
+function postpone(gl: Context, ...material: [mask: number, r: number, g: number, b: number, a: number]): void {
+  gl.immediate.postponed.push(() => setMaterial(gl, ...material));
+}
+
 export function setMaterial(gl: Context, mask: number, r: number, g: number, b: number, a: number): void {
   if (gl.mode & Mode.compiling) {
     for (let rest = mask; rest; rest &= rest - 1) gl.lists.addVertexCall(lowestSlot(rest), r, g, b, a);
     return;
   }
   const { immediate } = gl;
+  const isInBlock = (gl.mode & Mode.inPrimitive) !== 0;
+  // To a shader, materials are uniforms. As in Mesa, a block keeps those that it began with.
+  if (isInBlock && !gl.renderer.hasFixedVertexStage) return postpone(gl, mask, r, g, b, a);
   const changed = differing(gl, mask & ~trackedMaterials(gl), r, g, b, a);
   if (!changed) return;
-  const isInBlock = (gl.mode & Mode.inPrimitive) !== 0;
   // Once a block has a vertex with the old value, the material must become an attribute.
   if (immediate.hasVertices && changed & ~immediate.materials) immediate.reopen(immediate.materials | changed);
   if (isInBlock && !(changed & ~immediate.materials)) return write(gl, changed, r, g, b, a);
@@ -89,7 +95,8 @@ const material = (letter: string): Command =>
     if (pname === GL.COLOR_INDEXES && typeof source !== "number") return void oneOf(face, tables.faces, "a face");
     const mask = maskOf(face, pname);
     if (typeof source !== "number") source.readInto(given, pname === GL.SHININESS ? 1 : 4);
-    else given[0] = pname === GL.SHININESS ? source : invalidEnum(pname, "a parameter with one value");
+    // Mesa takes one number for a colour too, and programs count on it.
+    else given.fill(0)[0] = source;
     if (pname === GL.SHININESS) return setMaterial(gl, mask, shininess(given[0]), 0, 0, 1);
     if (letter === "i") for (let i = 0; i < 4; i++) given[i] = normalized(given[i], scalarByLetter.i);
     setMaterial(gl, mask, given[0], given[1], given[2], given[3]);

@@ -8,9 +8,10 @@ import type { Context } from "../context.ts";
 import { ArrayFeed } from "../draw/array-feed.ts";
 import { MAX_DRAW_COUNT } from "../limits.ts";
 import { Mode } from "../mode.ts";
+import { stageInUse } from "../shaders/choice.ts";
 import { checkOutsideBlock, makeCall } from "./attributes.ts";
 import { elementsAt, type Elements } from "./elements.ts";
-import { checkMode, cornersOf } from "./primitives.ts";
+import { checkMode } from "./primitives.ts";
 import { Slot } from "./slots.ts";
 
 /** Copying this many vertices costs about as much as a draw of their own. */
@@ -59,7 +60,7 @@ function draw(gl: Context, mode: number, first: number, count: number, elements?
     for (let i = 0; i < count; i++) arrayElement(gl, elements ? elements.indices[i] : first + i);
     return immediate.end();
   }
-  if (!gl.arrays.bound.feeding(Slot.position) && !gl.renderer.hasVertexProgram(cornersOf[mode])) return;
+  if (!gl.arrays.bound.feeding(Slot.position) && !stageInUse(gl, "vertex")) return;
   if (count > SMALL_DRAW && gl.sink === gl.renderer && gl.part(ArrayFeed).draw(mode, first, count, elements)) return;
   immediate.begin(mode);
   try {

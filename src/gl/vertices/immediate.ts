@@ -27,6 +27,8 @@ export class Immediate implements Pending {
   readonly batch = new Batch(layoutOf(0, 0), 1 << 12);
   /** The materials that each vertex of the batch has. */
   materials = 0;
+  /** What waits for the end of the open block. */
+  readonly postponed: (() => void)[] = [];
   readonly #gl: Context;
   #mode = 0;
   /** The first vertex of the open block. */
@@ -59,7 +61,8 @@ export class Immediate implements Pending {
     gl.change(0);
     this.batch.layout = gl.sink.prepare(cornersOf[mode], materials);
     this.materials = materials;
-    this.#isJoinable = !gl.renderer.drawsBlocksApart;
+    // A shader's materials are uniforms, which follow the colour only from one draw to the next.
+    this.#isJoinable = gl.renderer.hasFixedVertexStage || !gl.state.lighting.colorMaterial;
     gl.pending = this;
   }
 
@@ -70,21 +73,17 @@ export class Immediate implements Pending {
     gl.mode &= ~Mode.inPrimitive;
     this.batch.endRun(this.#mode, this.#start);
     if (this.batch.end > FULL_BATCH) gl.change(0);
+    if (this.postponed.length > 0) for (const action of this.postponed.splice(0)) action();
   }
 
-  /** Outside a block it does nothing. */
+  /** Outside a block it sets the value that attribute 0 has where no array feeds it. */
   vertex(x: number, y: number, z: number, w: number): void {
     const gl = this.#gl;
     if (gl.mode === Mode.inPrimitive) this.batch.add(gl.current, x, y, z, w);
-    else if (gl.mode & Mode.compiling) gl.lists.addVertexCall(Slot.position, x, y, z, w);
-    else {
-      // As in Mesa, attribute 0 has a current value too, which a vertex shader reads when no array feeds it.
-      gl.change(0);
-      gl.current.set([x, y, z, w], 4 * Slot.position);
-    }
+    else this.attribute(Slot.position, x, y, z, w);
   }
 
-  /** Sets a current value, other than the position or a material. */
+  /** Sets a current value, other than a material. */
   attribute(slot: number, x: number, y: number, z: number, w: number): void {
     const gl = this.#gl;
     if (gl.mode & Mode.compiling) return gl.lists.addVertexCall(slot, x, y, z, w);
