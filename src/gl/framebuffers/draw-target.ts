@@ -77,6 +77,7 @@ class OpenFramebuffer implements Drawing {
       { ...own, width, height },
     ];
     gl.part(Painter).work(() => copyPicture(gl, pair[1], pair[0]));
+    picture.imageToChange(gl);
     this.#standIns.push(pair);
     return pair[0];
   }

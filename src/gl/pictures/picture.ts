@@ -39,7 +39,7 @@ export class Picture implements Size {
   readonly isVolume: boolean;
   /** Only a proxy keeps its border. */
   border = 0;
-  /** Kept beside the device's only where that cannot be read at once, and only until the picture is drawn to. */
+  /** Kept beside the device's if that cannot be read at once or is read often, until the picture is drawn to. */
   texels: Pixels | undefined;
   /** What a compressed image was given as. They are decoded only when its texels are needed. */
   blocks: Uint8Array | undefined;
@@ -48,6 +48,8 @@ export class Picture implements Size {
   drawing: Drawing | undefined;
   /** Its blocks, as a device that samples them holds them. */
   compressed: Picture | undefined;
+  /** How often it has been read since it was last drawn to. */
+  readCount = 0;
   #copy: Picture | undefined;
   #view: TextureView | undefined;
   #targets: DrawTarget[] = [];
@@ -99,6 +101,7 @@ export class Picture implements Size {
   imageToChange(gl: Context, z = 0): Required<Image> {
     const image = this.image(gl, z);
     this.texels = this.blocks = undefined;
+    this.readCount = 0;
     return image;
   }
 

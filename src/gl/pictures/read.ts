@@ -6,7 +6,7 @@ import { partOf, tightPixels, type Pixels } from "../pixels/pixels.ts";
 import { copyColor, flattened, packDepthStencil, unchanged } from "./copies.ts";
 import { isFloat, isSrgb, rgba8 } from "./internal-formats.ts";
 import { Painter } from "./painter.ts";
-import { scratch, type Region } from "./picture.ts";
+import { regionOf, scratch, type Region } from "./picture.ts";
 
 /** Which of depth and stencil to read, where a picture has both. "r" stands for colour. */
 export type Aspects = "r" | "d" | "s" | "ds";
@@ -35,11 +35,8 @@ function interleave(planes: readonly Uint8Array[], bytes: Uint8Array): void {
   for (let i = 0; i < planes.length * planes[0].length; i++) bytes[i] = planes[(i >> 2) & 3][((i >> 4) << 2) + (i & 3)];
 }
 
-/** The texels of a region that lies inside its picture, as the CPU holds its format. */
-export function readNow(gl: Context, region: Region, aspects: Aspects = "ds"): Pixels {
+function fetchNow(gl: Context, region: Region, aspects: Aspects): Pixels {
   const { picture, depth } = region;
-  const known = picture.knownTexels();
-  if (known) return partOf(known, region);
   const pixels = tightPixels(picture.format.encoding, region);
   if (!gl.device.capabilities.readsNow) {
     gl.warn(
@@ -58,6 +55,23 @@ export function readNow(gl: Context, region: Region, aspects: Aspects = "ds"): P
     }
   });
   return pixels;
+}
+
+/** A picture that is read this often without changing, and is no larger than this, is fetched whole. */
+const PROBES = 6;
+const MOST_PROBED_TEXELS = 1 << 21;
+
+/** The texels of a region that lies inside its picture, as the CPU holds its format. */
+export function readNow(gl: Context, region: Region, aspects: Aspects = "ds"): Pixels {
+  const { picture } = region;
+  // The next draw to it then counts as a change.
+  picture.drawing?.end();
+  const isSmall = picture.width * picture.height * picture.depth <= MOST_PROBED_TEXELS;
+  if (picture.place && !picture.texels && isSmall && ++picture.readCount >= PROBES) {
+    picture.texels = fetchNow(gl, regionOf(picture), picture.format.components === "d" ? "d" : "ds");
+  }
+  const known = picture.knownTexels();
+  return known ? partOf(known, region) : fetchNow(gl, region, aspects);
 }
 
 /** The same for one slice, on any device. It gives the texels as they are now. */

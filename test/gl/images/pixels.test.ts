@@ -255,6 +255,23 @@ test("glReadPixels reads colour, luminance, depth and stencil, and leaves alone 
     { precision: 1e-4 },
   ));
 
+test("pixels that are probed one by one follow every kind of change", () =>
+  matchesMesa((gl) => {
+    pixelSpace(gl);
+    gl.enable(gl.DEPTH_TEST);
+    gl.depthFunc(gl.ALWAYS);
+    const changes = [
+      () => backdrop(gl),
+      () => quad(gl, 0, 0, 4, 4, { z: 0.5 }),
+      () => quad(gl, 2, 0, 4, 4, { z: -0.5 }),
+      () => (gl.color3f(1, 0, 0), gl.windowPos2i(0, 0), gl.bitmap(8, 8, 0, 0, 0, 0, noise(32))),
+      () => gl.copyPixels(9, 9, 4, 4, gl.COLOR),
+      () => gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT),
+    ];
+    const probe = (x) => [read(gl, [x, 1, 1, 1]), read(gl, [x, 1, 1, 1], "DEPTH_COMPONENT", "FLOAT")];
+    return changes.map((change) => (change(), [0, 1, 2, 3, 4, 5, 6, 7].map(probe)));
+  }));
+
 test("in Node glReadPixels is an error, and readPixelsAsync reads what was there when it was called", async () => {
   const outcomes = await playOnBackends(async (gl) => {
     gl.clearColor(0, 1, 0.2, 0.4);
