@@ -47,6 +47,7 @@ const label = ({ name, lines, language }: Input) =>
 const measures = {
   "Import and first, ms": ({ importMs, totals }) => importMs + totals[1],
   "First 20, ms": ({ totals }) => totals[20],
+  "Import and first, main thread's ms": ({ threadMs }) => threadMs,
   "Peak MB": ({ megabytes }) => megabytes,
 };
 
@@ -57,7 +58,7 @@ export async function coldStart(host: Host) {
 
   const results = [];
   for (const input of await loadInputs()) results.push([label(input), await runsOf(host, input, [1, 20])]);
-  const shown = Object.entries(measures).slice(0, host === "Node process" ? 3 : 2);
+  const shown = Object.entries(measures).slice(0, host === "Node process" ? 4 : 2);
   for (const translator of ours[host]) {
     printTable(
       `${translator} in a new ${host}`,

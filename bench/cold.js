@@ -1,11 +1,20 @@
-// Takes the job of `timeFirstRuns` as JSON on standard input. Prints its times, and the peak memory up to the first.
+// Takes the job of `timeFirstRuns` as JSON on standard input. Prints its times, and what it used up to the first.
 import { readFileSync } from "node:fs";
 import { timeFirstRuns } from "./first-runs.js";
 
-let megabytes;
-const times = await timeFirstRuns(JSON.parse(readFileSync(0, "utf8")), () => {
+/** How long this thread has run. Asking for the process's time makes Linux bring that up to date. */
+function threadMs() {
+  process.cpuUsage();
+  return readFileSync("/proc/thread-self/schedstat", "utf8").split(" ")[0] / 1e6;
+}
+
+const job = JSON.parse(readFileSync(0, "utf8"));
+const used = {};
+const start = threadMs();
+const times = await timeFirstRuns(job, () => {
+  used.threadMs = threadMs() - start;
   // `resourceUsage` would count the parent's memory too.
-  megabytes = /VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1] / 1024;
+  used.megabytes = /VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1] / 1024;
 });
-console.log(JSON.stringify({ ...times, megabytes }));
+console.log(JSON.stringify({ ...times, ...used }));
 process.exit();
