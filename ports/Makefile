@@ -17,7 +17,8 @@ linked_with := unfixed.stamp $(ports)shell.html
 # mesa-demos, unchanged.
 demos := $(SOURCES)/mesa-demos/src
 demo_flags := $(CFLAGS) -w -DDEMOS_DATA_DIR=\"/data/\" -I$(demos)/util -I$(demos)/glad/include
-demo_utilities := $(patsubst %,mesa-demos/%.o,util/readtex util/shaderutil util/showbuffer util/trackball glad/src/glad)
+demo_utilities := $(patsubst %,mesa-demos/util/%.o,matrix readtex shaderutil showbuffer trackball) \
+  mesa-demos/glad/src/glad.o
 # The data files that a demo's source names.
 data_of = $(foreach file,$(notdir $(wildcard $(demos)/data/*)),\
   $(if $(findstring "$(file)",$(file <$(demos)/demos/$(1).c)),--preload-file $(demos)/data/$(file)@/data/$(file)))
