@@ -26,9 +26,9 @@
   const inLibrary = (...names) => names.filter((name) => name in library);
 
   const entries = {
-    $unfixed: undefined,
-    $unfixed__deps: ["$unfixedAttach", "$unfixedCalls"],
-    $unfixed__postset: `${threads ? "if (!ENVIRONMENT_IS_PTHREAD) " : ""}unfixed = unfixedAttach(${unfixedRuntimeName});`,
+    $unfixedInstance: undefined,
+    $unfixedInstance__deps: ["$unfixedAttach", "$unfixedCalls"],
+    $unfixedInstance__postset: `${threads ? "if (!ENVIRONMENT_IS_PTHREAD) " : ""}unfixedInstance = unfixedAttach(${unfixedRuntimeName});`,
     $unfixedCalls: [],
 
     $unfixedAttach__deps: [
@@ -71,14 +71,14 @@
     },
 
     // What Emscripten's SDL 1, GLFW and HTML5 libraries use of its WebGL library.
-    $GL__deps: ["$unfixed", "$GLctx"],
+    $GL__deps: ["$unfixedInstance", "$GLctx"],
     $GL: {
       contexts: [],
       createContext: function (canvas, attributes) {
         // SDL 1 does not pass on SDL_GL_DOUBLEBUFFER.
         attributes["doubleBuffer"] = typeof SDL !== "object" || SDL.glAttributes[5] !== 0;
-        GL.contexts = unfixed["bridge"]["contexts"];
-        return unfixed["bridge"]["createContext"](canvas, attributes);
+        GL.contexts = unfixedInstance["bridge"]["contexts"];
+        return unfixedInstance["bridge"]["createContext"](canvas, attributes);
       },
       getContext: function (handle) {
         return GL.contexts[handle];
@@ -86,11 +86,11 @@
       makeContextCurrent: function (handle) {
         GL.currentContext = GL.contexts[handle];
         Module["ctx"] = GLctx = GL.currentContext && GL.currentContext["GLctx"];
-        return unfixed["bridge"]["makeContextCurrent"](handle);
+        return unfixedInstance["bridge"]["makeContextCurrent"](handle);
       },
       deleteContext: function (handle) {
         if (GL.currentContext === GL.contexts[handle]) GL.makeContextCurrent(0);
-        unfixed["bridge"]["deleteContext"](handle);
+        unfixedInstance["bridge"]["deleteContext"](handle);
       },
     },
     $GLctx: undefined,
@@ -115,12 +115,12 @@
   unfixedNames.gl.forEach(([name, signature], index) => {
     const args = [...signature.slice(1)].map((_, i) => `a${i}`).join();
     entries[name] = new Function(args, `return unfixedCalls[${index}](${args});`);
-    entries[`${name}__deps`] = ["$unfixed"];
+    entries[`${name}__deps`] = ["$unfixedInstance"];
     entries[`${name}__sig`] = signature;
   });
   for (const name of unfixedNames.windows) {
-    entries[name] = new Function(`return unfixed["functions"]["${name}"].apply(null, arguments);`);
-    entries[`${name}__deps`] = ["$unfixed"];
+    entries[name] = new Function(`return unfixedInstance["functions"]["${name}"].apply(null, arguments);`);
+    entries[`${name}__deps`] = ["$unfixedInstance"];
   }
   // The button that Emscripten's own page has for full screen needs this.
   entries.glutCreateWindow__deps.push("$Browser");

@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import type { Page } from "playwright-core";
 import { PNG } from "pngjs";
 
-const TIME_LIMIT = 150_000;
+const TIME_LIMIT = 120_000;
 
 /** How many pixels have each colour, such as `ff0000`. */
 export type Colors = Map<string, number>;
