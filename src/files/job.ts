@@ -8,10 +8,12 @@ import {
   type State,
   type Variant,
 } from "../index.ts";
-import { checkState, failField, glslStageOf, maxTargets } from "../internal.ts";
+import { checkState, failField, glslStageOf, maxTargets, storeProgram, type LoweredProgram } from "../internal.ts";
 import { FLAGS_FILE, type Request } from "./flags.ts";
 import { JsonFile } from "./json.ts";
 import { displayName, type Files } from "./text.ts";
+
+export type { LoweredProgram };
 
 type Stage = "vertex" | "fragment";
 
@@ -92,7 +94,7 @@ export function idleStateWarning({ vertex, fragment, decisions }: Variant, state
 }
 
 /** Gives `use` the program, state and options that flags ask for. A fault in a state file is reported at its line. */
-export function withRequest<Result>(
+function withRequest<Result>(
   files: Files,
   request: Request,
   unsorted: readonly string[],
@@ -124,3 +126,7 @@ export function lowerRequest(
     return variant;
   });
 }
+
+/** Lowers all that a runtime with no compiler needs in order to draw with the state that flags ask for. */
+export const storeRequest = (files: Files, request: Request, path: string, bitmaps: boolean): LoweredProgram =>
+  withRequest(files, request, [path], (program, state, options) => storeProgram(program, state, options, bitmaps));

@@ -102,7 +102,7 @@ export function loadProgram(...lowered: readonly LoweredProgram[]): Program {
       (each) => each.use === use && each.key === key && each.settings.indexFormat === indexFormat,
     );
     const found = alike.find((each) => !mismatch(each, options));
-    if (found) return found.revived as DrawableVariant<never>;
+    if (found) return found.revived;
     const absent =
       use === "bitmaps" ? 'Bitmaps need "bitmaps" in the query of its import.' : `No import has the state ${key}.`;
     const reason = alike.length > 0 ? mismatch(alike[0], options) : absent;

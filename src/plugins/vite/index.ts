@@ -2,11 +2,10 @@
 import { resolve } from "node:path";
 import type { Plugin } from "vite";
 import { requestOf } from "../../files/flags.ts";
-import { lowerRequest, withRequest } from "../../files/job.ts";
+import { lowerRequest, storeRequest, type LoweredProgram } from "../../files/job.ts";
 import { stagesOf, withoutCode, type LoweredShader } from "../../files/outputs.ts";
 import { beside, Files } from "../../files/text.ts";
 import { UnfixedError, type Variant } from "../../index.ts";
-import { storeProgram, type LoweredProgram } from "../../internal.ts";
 import { accessCheckFor, requireViteVersion } from "./access.ts";
 
 export type { LoweredProgram, LoweredShader };
@@ -63,7 +62,7 @@ export function unfixed(): Plugin {
           given.map(([name, value]) => [name, pathFlags.includes(name) ? beside(path, value) : value]),
         );
         if (isProgram) {
-          const stored = withRequest(files, request, [path], (...what) => storeProgram(...what, query.has(BITMAPS)));
+          const stored = storeRequest(files, request, path, query.has(BITMAPS));
           return { code: `export default ${JSON.stringify(stored)};\n`, moduleType: "js" };
         }
         request.options.bake = true;
