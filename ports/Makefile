@@ -4,7 +4,7 @@ ports := $(dir $(lastword $(MAKEFILE_LIST)))
 CFLAGS := -O1
 
 site: $(DEMOS:%=$(SITE)/%.html) $(SITE)/gltron.html
-.SECONDARY:
+.PRECIOUS: mesa-demos/%.o
 .DELETE_ON_ERROR:
 
 GLU := $(SOURCES)/libglu

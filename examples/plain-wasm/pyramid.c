@@ -22,7 +22,7 @@ __attribute__((export_name("draw"))) void draw(float seconds) {
   glFrustum(-0.48, 0.48, -0.3, 0.3, 1, 10);
   glMatrixMode(GL_MODELVIEW);
   glLoadIdentity();
-  glTranslatef(0, 0.1f, -5);
+  glTranslatef(0, 0.25f, -6);
   glRotatef(20, 1, 0, 0);
   glRotatef(30 + 40 * seconds, 0, 1, 0);
 
