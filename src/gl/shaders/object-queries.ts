@@ -6,7 +6,7 @@ import type { Pointer } from "../api/pointer.ts";
 import type { Context } from "../context.ts";
 import { MAX_IMAGE_UNITS } from "../limits.ts";
 import type { Executable } from "./executable.ts";
-import { MAX_UNIFORM_COMPONENTS, MAX_VARYING_FLOATS, texturesPerStage } from "./limits.ts";
+import { MAX_VARYING_FLOATS, texturesPerStage, uniformComponents } from "./limits.ts";
 import { GlslObjects, linkedProgram, ProgramObject, programNamed, ShaderObject, shaderNamed } from "./objects.ts";
 import type { GlslObject } from "./objects.ts";
 
@@ -102,8 +102,8 @@ const currentProgram = (gl: Context): number => gl.part(GlslObjects).current?.na
 
 export const objectQueries: Feature = {
   queries: {
-    [GL.MAX_VERTEX_UNIFORM_COMPONENTS]: () => MAX_UNIFORM_COMPONENTS,
-    [GL.MAX_FRAGMENT_UNIFORM_COMPONENTS]: () => MAX_UNIFORM_COMPONENTS,
+    [GL.MAX_VERTEX_UNIFORM_COMPONENTS]: (gl) => uniformComponents(gl.device.capabilities.limits),
+    [GL.MAX_FRAGMENT_UNIFORM_COMPONENTS]: (gl) => uniformComponents(gl.device.capabilities.limits),
     [GL.MAX_VARYING_FLOATS]: () => MAX_VARYING_FLOATS,
     [GL.MAX_TEXTURE_IMAGE_UNITS]: (gl) => texturesPerStage(gl.device.capabilities.limits),
     [GL.MAX_VERTEX_TEXTURE_IMAGE_UNITS]: (gl) => texturesPerStage(gl.device.capabilities.limits),
