@@ -23,6 +23,7 @@ export interface Limits {
   readonly maxTextureDimension2D: number;
   readonly maxTextureDimension3D: number;
   readonly maxColorAttachments: number;
+  readonly maxColorAttachmentBytesPerSample: number;
   readonly maxVertexAttributes: number;
   readonly maxVertexBuffers: number;
   readonly maxVertexBufferArrayStride: number;

@@ -41,6 +41,7 @@ export function askCapabilities(gl: WebGL2RenderingContext): Capabilities {
       ),
       maxTextureDimension3D: ask(gl.MAX_3D_TEXTURE_SIZE),
       maxColorAttachments: ask(gl.MAX_DRAW_BUFFERS),
+      maxColorAttachmentBytesPerSample: Infinity,
       maxVertexAttributes: attributes,
       maxVertexBuffers: attributes,
       maxVertexBufferArrayStride: MAX_STRIDE,

@@ -16,6 +16,7 @@ export function capabilitiesOf(device: GPUDevice): Capabilities {
       maxTextureDimension2D: limits.maxTextureDimension2D,
       maxTextureDimension3D: limits.maxTextureDimension3D,
       maxColorAttachments: limits.maxColorAttachments,
+      maxColorAttachmentBytesPerSample: limits.maxColorAttachmentBytesPerSample,
       maxVertexAttributes: limits.maxVertexAttributes,
       maxVertexBuffers: limits.maxVertexBuffers,
       maxVertexBufferArrayStride: limits.maxVertexBufferArrayStride,

@@ -5,7 +5,7 @@ import { below, hex, invalidEnum, invalidOperation } from "../api/errors.ts";
 import type { Pointer } from "../api/pointer.ts";
 import type { Context } from "../context.ts";
 import { bitsOf } from "../pictures/internal-formats.ts";
-import { MAX_DRAW_BUFFERS } from "../pictures/limits.ts";
+import { MAX_COLOR_ATTACHMENTS, mostDrawBuffers } from "../pictures/limits.ts";
 import { Framebuffers } from "./draw-target.ts";
 import { DEPTH_POINT, STENCIL_POINT, type Framebuffer } from "./framebuffer.ts";
 import { Window } from "./window.ts";
@@ -27,7 +27,7 @@ function setDrawBuffers(gl: Context, framebuffer: Framebuffer, buffers: readonly
 
 function drawBuffers(gl: Context, count: number, pointer: Pointer): void {
   const { draw } = gl.part(Framebuffers);
-  const buffers = pointer.read(below(count, MAX_DRAW_BUFFERS + 1, "n"));
+  const buffers = pointer.read(below(count, mostDrawBuffers(gl) + 1, "n"));
   buffers.forEach((buffer, i) => {
     if (buffer >= GL.FRONT && buffer <= GL.FRONT_AND_BACK) invalidEnum(buffer, "one single buffer");
     checkBuffer(draw, buffer);
@@ -68,14 +68,14 @@ const drawBufferQuery = (index: number): Query => ofDraw(({ drawBuffers }) => dr
 const queries: Record<number, Query> = {
   [GL.DRAW_BUFFER]: drawBufferQuery(0),
   [GL.READ_BUFFER]: (gl) => gl.part(Framebuffers).read.readBuffer,
-  [GL.MAX_DRAW_BUFFERS]: () => MAX_DRAW_BUFFERS,
+  [GL.MAX_DRAW_BUFFERS]: mostDrawBuffers,
   [GL.DEPTH_BITS]: ofDraw((framebuffer) => bitsOf(framebuffer.at(DEPTH_POINT)?.picture.format, "d")),
   [GL.STENCIL_BITS]: ofDraw((framebuffer) => bitsOf(framebuffer.at(STENCIL_POINT)?.picture.format, "s")),
   [GL.SAMPLES]: ofDraw(({ sampleCount }) => (sampleCount > 1 ? sampleCount : 0)),
   [GL.SAMPLE_BUFFERS]: ofDraw(({ sampleCount }) => Number(sampleCount > 1)),
   [GL.DOUBLEBUFFER]: (gl) => gl.part(Framebuffers).draw.name === 0 && gl.part(Window).isDoubleBuffered,
 };
-for (let i = 0; i < MAX_DRAW_BUFFERS; i++) queries[GL.DRAW_BUFFER0 + i] = drawBufferQuery(i);
+for (let i = 0; i < MAX_COLOR_ATTACHMENTS; i++) queries[GL.DRAW_BUFFER0 + i] = drawBufferQuery(i);
 [..."rgba"].forEach((component, i) => {
   queries[GL.RED_BITS + i] = ofDraw(({ images }) => bitsOf(images[0]?.picture.format, component));
   queries[GL.ACCUM_RED_BITS + i] = ofDraw(({ name }) => (name === 0 ? 16 : 0));
@@ -90,7 +90,7 @@ export const colorBufferFeature: Feature = {
       checkBuffer(draw, buffer);
       setDrawBuffers(gl, draw, [buffer]);
     }),
-    drawBuffers: listed(drawBuffers, { copies: (count: number) => (count > MAX_DRAW_BUFFERS ? 0 : count) }),
+    drawBuffers: listed(drawBuffers, { copies: (count: number) => (count > MAX_COLOR_ATTACHMENTS ? 0 : count) }),
     readBuffer: listed((gl, buffer: number) => {
       const { read } = gl.part(Framebuffers);
       checkBuffer(read, buffer);

@@ -13,7 +13,7 @@ import { DEPTH_POINT, STENCIL_POINT, type Framebuffer, type Renderbuffer } from 
 import { Window } from "./window.ts";
 
 const channelsOf = (components: string): number =>
-  (/[rli]/.test(components) ? 7 : 0) | (/[ai]/.test(components) ? 8 : 0);
+  (/[rl]/.test(components) ? 7 : 0) | (components.includes("a") ? 8 : 0);
 
 /**
  * A framebuffer while it is drawn to. A device wants attachments of one size and sample count, would encode what it
@@ -28,7 +28,7 @@ class OpenFramebuffer implements Drawing {
 
   constructor(gl: Context, framebuffer: Framebuffer, end: () => void) {
     this.end = end;
-    const { bounds, sampleCount, targeted } = framebuffer.checkComplete();
+    const { bounds, sampleCount, targeted } = framebuffer.checkComplete(gl);
     const [depth, stencil] = [framebuffer.at(DEPTH_POINT), framebuffer.at(STENCIL_POINT)];
     const isIdle = !framebuffer.drawn.some(Boolean);
     const [depthStencil, ...colors] = targeted.map((own) => {
@@ -68,7 +68,7 @@ class OpenFramebuffer implements Drawing {
     const { format } = picture;
     this.pictures.push(picture);
     const fits = own.width === width && own.height === height && picture.sampleCount === sampleCount;
-    if (fits && !isSrgb(format) && !/[li]/.test(format.components)) return own;
+    if (fits && !isSrgb(format) && !format.components.includes("l")) return own;
     const plain = format.name
       ? { ...format, device: isSrgb(format) ? rgba8.device : format.device, stored: rgba8.stored, components: "rgba" }
       : format;
@@ -140,7 +140,7 @@ export const drawTarget = (gl: Context): DrawTarget => gl.part(Framebuffers).tar
 export function ready(gl: Context, use: "draw" | "read"): Framebuffer {
   const framebuffers = gl.part(Framebuffers);
   framebuffers.window.followCanvas();
-  return framebuffers[use].checkComplete();
+  return framebuffers[use].checkComplete(gl);
 }
 
 /**

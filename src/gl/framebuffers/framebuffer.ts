@@ -3,7 +3,7 @@ import * as GL from "../api/enums.ts";
 import { hex, raise } from "../api/errors.ts";
 import type { Context } from "../context.ts";
 import type { DrawTarget } from "../draw/stages.ts";
-import { MAX_COLOR_ATTACHMENTS } from "../pictures/limits.ts";
+import { drawnBytes, MAX_COLOR_ATTACHMENTS } from "../pictures/limits.ts";
 import { regionOf, type Picture, type Region } from "../pictures/picture.ts";
 import { boxOf, isEmpty, type Box } from "../pixels/pixels.ts";
 import { compressionOf } from "../pictures/s3tc.ts";
@@ -113,7 +113,7 @@ export class Framebuffer {
   }
 
   /** As in Mesa, a draw or read buffer with nothing attached does not make it incomplete. */
-  get status(): number {
+  status(gl: Context): number {
     if (this.name === 0) return GL.FRAMEBUFFER_COMPLETE;
     if (this.attachments.some((attachment, point) => attachment && !this.#isUsable(point)))
       return GL.FRAMEBUFFER_INCOMPLETE_ATTACHMENT;
@@ -126,14 +126,17 @@ export class Framebuffer {
     const isRepeated = drawn.some((one) =>
       drawn.some((other) => one !== other && one.picture === other.picture && one.z === other.z),
     );
-    const bytes = drawn.reduce((sum, { picture }) => sum + (picture.format.bits === 32 ? 16 : 8), 0);
+    const bytes = drawn.reduce((sum, { picture }) => sum + drawnBytes(picture.format.bits), 0);
     const isSplit = depth && stencil && depth.picture !== stencil.picture;
-    return isSplit || isRepeated || bytes > 32 ? GL.FRAMEBUFFER_UNSUPPORTED : GL.FRAMEBUFFER_COMPLETE;
+    const isTooWide = bytes > gl.device.capabilities.limits.maxColorAttachmentBytesPerSample;
+    // Blending would need an intensity's alpha to follow its red at each fragment.
+    const hasIntensity = images.some(({ picture }) => picture.format.components === "i");
+    return isSplit || isRepeated || isTooWide || hasIntensity ? GL.FRAMEBUFFER_UNSUPPORTED : GL.FRAMEBUFFER_COMPLETE;
   }
 
-  checkComplete(): this {
-    const { status, name } = this;
+  checkComplete(gl: Context): this {
+    const status = this.status(gl);
     if (status === GL.FRAMEBUFFER_COMPLETE) return this;
-    raise(GL.INVALID_FRAMEBUFFER_OPERATION, `Framebuffer ${name} is not complete: its status is ${hex(status)}.`);
+    raise(GL.INVALID_FRAMEBUFFER_OPERATION, `Framebuffer ${this.name} is not complete: its status is ${hex(status)}.`);
   }
 }

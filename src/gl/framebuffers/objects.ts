@@ -224,7 +224,7 @@ export const framebufferFeature: Feature = {
     bindFramebufferEXT: unlisted(bindFramebuffer),
     bindRenderbuffer: unlisted(bindRenderbuffer),
     bindRenderbufferEXT: unlisted(bindRenderbuffer),
-    checkFramebufferStatus: unlisted((gl, target: number) => bound(gl, target).status),
+    checkFramebufferStatus: unlisted((gl, target: number) => bound(gl, target).status(gl)),
     framebufferTexture1D: framebufferTexture(1),
     framebufferTexture2D: framebufferTexture(2),
     framebufferTexture3D: framebufferTexture(3),

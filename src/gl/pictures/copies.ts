@@ -119,7 +119,7 @@ export function packDepthStencil(
   depth: Change | undefined,
   stencil: Change | undefined,
 ): Region {
-  const from = gl.device.capabilities.readsSamples ? region : flattened(gl, region);
+  const from = gl.device.capabilities.readsSamples && region.picture.sampleCount > 1 ? region : flattened(gl, region);
   // The attachments of a target have one size.
   let to = stencil ? regionOf(scratch(gl, rgba8, from.picture).picture, from) : scratch(gl, rgba8, from);
   if (stencil) packStencil(gl, from, to);
@@ -171,15 +171,14 @@ export function unpackDepthStencil(
   }
 }
 
-/** Copies between regions of colour, of one size, or of depth and stencil. A change applies to colour or to depth. */
+/** Copies between regions of one size, both of colour or both not. A change applies to colour or to depth. */
 export function copyPicture(gl: Context, from: Region, to: Region, change = unchanged): void {
   const { name, components } = to.picture.format;
   if (isEmpty(to)) return;
   if (name) return copyColor(gl, from, to, change);
   const isWhole = ({ picture, width, height }: Region): boolean =>
     picture.sampleCount === 1 && picture.width === width && picture.height === height;
-  const isPlain =
-    change.steps.length === 0 && from.picture !== to.picture && from.width === to.width && from.height === to.height;
+  const isPlain = change.steps.length === 0 && from.picture !== to.picture;
   if (isPlain && isWhole(from) && isWhole(to)) {
     return gl.recorder.copyTexture(
       from.picture.image(gl),

@@ -80,8 +80,8 @@ define(stencil, DEPTH_STENCIL_FORMAT, GL.STENCIL_INDEX, ...run(GL.STENCIL_INDEX1
 [GL.ALPHA, GL.LUMINANCE, GL.LUMINANCE_ALPHA, GL.INTENSITY, GL.RGB, GL.RGBA].forEach((id, i) =>
   table.set(GL.COMPRESSED_ALPHA + i, table.get(id)!),
 );
-[GL.SRGB, GL.SRGB_ALPHA, GL.SLUMINANCE, GL.SLUMINANCE_ALPHA].forEach((id, i) =>
-  table.set(GL.COMPRESSED_SRGB + i, table.get(id)!),
+[GL.RGB, GL.RGBA, GL.LUMINANCE, GL.LUMINANCE_ALPHA].forEach((id, i) =>
+  table.set(GL.COMPRESSED_SRGB + i, { ...table.get(id)!, device: "rgba8unorm-srgb" }),
 );
 
 export const internalFormats: ReadonlyMap<number, InternalFormat> = table;

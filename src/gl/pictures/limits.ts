@@ -6,11 +6,21 @@ import type { Size } from "../pixels/pixels.ts";
 import { isFloat, type InternalFormat } from "./internal-formats.ts";
 
 export const MAX_COLOR_ATTACHMENTS = 8;
-/** WebGPU draws at most 32 bytes for each sample, and counts 8 for RGBA8. */
-export const MAX_DRAW_BUFFERS = 4;
 export const MAX_SAMPLES = 4;
 /** WebGPU's default limit on one upload. */
 const MAX_PICTURE_BYTES = 1 << 28;
+
+/** What WebGPU counts for a colour attachment, against its limit on the bytes of a sample. */
+export const drawnBytes = (bits: number): number => (bits === 32 ? 16 : 8);
+
+export function mostDrawBuffers({ device }: Context): number {
+  const { maxColorAttachments, maxColorAttachmentBytesPerSample } = device.capabilities.limits;
+  return Math.min(
+    MAX_COLOR_ATTACHMENTS,
+    maxColorAttachments,
+    Math.floor(maxColorAttachmentBytesPerSample / drawnBytes(8)),
+  );
+}
 
 export function largestSide({ device }: Context, isVolume = false): number {
   const { maxTextureDimension2D, maxTextureDimension3D } = device.capabilities.limits;

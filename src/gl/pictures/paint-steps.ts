@@ -65,6 +65,7 @@ const steps = {
     linear(b, sourceOf(b, { dimension: "3d" }), b.vector(sourcePlace(b), b.swizzle(b.uniform("bias", vec4f), "x"))),
   firstSample: (b) => nearest(b, sourceOf(b, { multisampled: true })),
   depth: (b) => b.swizzle(nearest(b, sourceOf(b, { sampled: "depth" })), "xxxx"),
+  linearDepth: (b) => b.swizzle(linear(b, sourceOf(b, { sampled: "depth" }), sourcePlace(b)), "xxxx"),
   firstDepthSample: (b) => b.swizzle(nearest(b, sourceOf(b, { sampled: "depth", multisampled: true })), "xxxx"),
 
   scaleAndBias: (b, value) => b.add(b.multiply(value, b.uniform("scale", vec4f)), b.uniform("bias", vec4f)),

@@ -79,17 +79,16 @@ export interface Encoding {
 }
 
 export function encodingOf(format: number, type: number): Encoding {
-  const [kind, ...lanes] = formats[format] ?? invalidEnum(format, "a pixel format");
   const packing = packings.find((row) => row.includes(type));
+  const mismatch = (): never => invalidOperation(`The type ${hex(type)} does not go with the format ${hex(format)}.`);
+  const [kind, ...lanes] = formats[format] ?? (packing ? mismatch() : invalidEnum(format, "a pixel format"));
   if (!packing && !plainTypes[type]) invalidEnum(type, "a pixel type");
   const isIndices = kind === "index" || kind === "stencil";
   if (type === GL.BITMAP ? !isIndices : kind === "depth-stencil" && type !== GL.UNSIGNED_INT_24_8) {
     invalidEnum(type, `a type for the format ${hex(format)}`);
   }
   const isLuminance = format === GL.LUMINANCE || format === GL.LUMINANCE_ALPHA;
-  if (packing && (packing[0].length !== lanes.length || format === GL.BGR || isLuminance)) {
-    invalidOperation(`The type ${hex(type)} does not go with the format ${hex(format)}.`);
-  }
+  if (packing && (packing[0].length !== lanes.length || format === GL.BGR || isLuminance)) mismatch();
 
   const [plainElements, largest] = plainTypes[type] ?? [];
   const widths = packing?.[0] ?? lanes.map(() => (type === GL.BITMAP ? 1 : plainElements!.BYTES_PER_ELEMENT * 8));

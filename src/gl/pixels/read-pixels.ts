@@ -28,7 +28,7 @@ function sourceOf(gl: Context, box: Box, { kind }: Encoding): Region {
 function deliver(read: Pixels, { picture, x, y }: Region, box: Box, to: Pixels, transfer?: Conversion["step"]): void {
   const { format } = picture;
   const { isLuminance, kind } = to.encoding;
-  const isOneColor = /[li]/.test(format.components);
+  const isOneColor = format.components.includes("l");
   const step = (row: Float64Array): void => {
     if (isOneColor)
       row.forEach((_, i) => (row[i] = format.read[i & 3] === ONE ? 1 : format.read[i & 3] === ZERO ? 0 : row[i]));

@@ -22,8 +22,7 @@ import { boundTexture, pictureOf, textureOf } from "./texture.ts";
 function formatOf(id: number, { kind }: ImageName, refuse: (id: number) => never): InternalFormat {
   const format = internalFormats.get(id);
   if (!format || format.components === "s") refuse(id);
-  if (!format.name && (kind.name === "3d" || kind.name === "cube"))
-    invalidOperation(`A ${kind.name} texture cannot hold depths.`);
+  if (!format.name && kind.name === "3d") invalidOperation("A 3D texture cannot hold depths.");
   if (compressionOf(id) && kind.name !== "2d" && kind.name !== "cube")
     invalidEnum(id, `a format of a ${kind.name} texture`);
   return format;

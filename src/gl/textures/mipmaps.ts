@@ -1,9 +1,9 @@
 // Putting images into a texture, and making its mipmaps from its base level (OpenGL 2.1, section 3.8.8).
 import type { Context } from "../context.ts";
 import { Framebuffers } from "../framebuffers/draw-target.ts";
-import { copyPicture, flattened, mappingOf } from "../pictures/copies.ts";
+import { flattened, mappingOf } from "../pictures/copies.ts";
 import type { InternalFormat } from "../pictures/internal-formats.ts";
-import { Painter } from "../pictures/painter.ts";
+import { Painter, type Brush } from "../pictures/painter.ts";
 import { Picture, regionOf } from "../pictures/picture.ts";
 import { compressionOf } from "../pictures/s3tc.ts";
 import { isEmpty, wholeOf, type Size } from "../pixels/pixels.ts";
@@ -40,9 +40,10 @@ export function install(
 
 /** Each texel is a linear sample of the level above, which for even sides is the mean of the texels that it covers. */
 function shrink(gl: Context, from: Picture, to: Picture): void {
-  if (!from.format.name) return copyPicture(gl, regionOf(from), regionOf(to));
   const source = (from.isVolume ? from : flattened(gl, regionOf(from)).picture).view(gl);
-  const brush = { steps: [from.isVolume ? "volume" : "linear", "storeColor"], colorMask: 15 } as const;
+  const brush: Brush = from.format.name
+    ? { steps: [from.isVolume ? "volume" : "linear", "storeColor"], colorMask: 15 }
+    : { steps: ["linearDepth", "storeDepth"], writesDepth: true };
   for (let z = 0; z < to.depth; z++) {
     const inputs = {
       source,

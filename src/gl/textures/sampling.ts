@@ -64,8 +64,9 @@ function describe(gl: Context, { record, kind }: Texture, levels: Picture[][], c
   const [[base]] = levels;
   const { format } = base;
   const isDepth = !format.name;
-  const comparison =
-    isDepth && mayCompare && record.compareMode !== GL.NONE ? comparisons[record.compareFunc - GL.NEVER] : undefined;
+  // A cube has no coordinate left to compare with.
+  const compares = isDepth && mayCompare && kind.name !== "cube" && record.compareMode !== GL.NONE;
+  const comparison = compares ? comparisons[record.compareFunc - GL.NEVER] : undefined;
   const mipmaps = mipmapsOf(minFilter);
   const canFilter = isDepth ? !!comparison : device.capabilities.canFilter(format.device);
   const [s, t, r] = [record.wrapS, record.wrapT, record.wrapR].map(

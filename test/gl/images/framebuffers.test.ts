@@ -200,6 +200,27 @@ test("a depth texture is drawn to with no colour buffer", () =>
     return bits;
   }));
 
+test("the faces of a depth cube are drawn to, and depths get mipmaps", () =>
+  matchesMesa((gl) => {
+    pixelSpace(gl);
+    const depths = (target, seed) =>
+      gl.texImage2D(target, 0, gl.DEPTH_COMPONENT24, 8, 8, 0, gl.DEPTH_COMPONENT, gl.UNSIGNED_SHORT, noise(128, seed));
+    newTexture(gl, "TEXTURE_2D", { MIN_FILTER: "NEAREST_MIPMAP_NEAREST" });
+    depths(gl.TEXTURE_2D, 0);
+    gl.generateMipmap(gl.TEXTURE_2D);
+    cell(gl, 0);
+    const cube = newTexture(gl, "TEXTURE_CUBE_MAP");
+    for (let face = 0; face < 6; face++) depths(gl.TEXTURE_CUBE_MAP_POSITIVE_X + face, face);
+    cell(gl, 1, 8, { r: 1, low: -1, high: 1 });
+    newFramebuffer(gl);
+    attach(gl, cube, { point: "DEPTH_ATTACHMENT", target: "TEXTURE_CUBE_MAP_POSITIVE_Z" });
+    shapes(gl);
+    const drawn = read(gl, [0, 0, 4, 4], "DEPTH_COMPONENT", "FLOAT");
+    gl.bindFramebuffer(gl.FRAMEBUFFER, 0);
+    cell(gl, 2, 8, { r: 1, low: -1, high: 1 });
+    return drawn;
+  }));
+
 test("attachments of unequal sizes are drawn to where all have pixels", () =>
   matchesMesa((gl) => {
     pixelSpace(gl);

@@ -319,6 +319,7 @@ test("wrong calls raise OpenGL's errors", () =>
         () => gl.bitmap(-1, 1, 0, 0, 0, 0, data),
         () => gl.drawPixels(1, -1, gl.RGB, gl.FLOAT, data),
         () => gl.drawPixels(1, 1, gl.RGB, gl.UNSIGNED_SHORT_4_4_4_4, data),
+        () => gl.drawPixels(1, 1, gl.RGB8, gl.UNSIGNED_SHORT_4_4_4_4, data),
         () => gl.drawPixels(1, 1, gl.RGB, gl.BITMAP, data),
         () => gl.drawPixels(1, 1, gl.DEPTH_STENCIL, gl.FLOAT, data),
         () => gl.copyPixels(0, 0, 1, 1, gl.RGB),
