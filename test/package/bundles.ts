@@ -22,21 +22,36 @@ const runtimes = [
   ]),
 ]);
 
+/** A page loads one back end, so the other's chunk is left out. */
+const openGl = Object.entries({ "unfixed/gl": 254, "unfixed/gl/fixed": 211 }).flatMap(([entry, limit]) =>
+  Object.entries({ webgpu: "webgl2", webgl2: "webgpu" }).map(([backend, other]) => [
+    `${entry} on ${backend}`,
+    { code: `export * from "${entry}";`, limit, unloaded: `./backends/${other}.ts` },
+  ]),
+);
+
+interface Bundle {
+  code: string;
+  limit: number;
+  unloaded?: string;
+}
+
 /**
  * What a user might import, and the most kilobytes that it may cost. The compiler's limits only stop it growing. A limit
  * rises only in a commit of its own that says why.
  */
-export const bundles: Record<string, { code: string; limit: number }> = {
+export const bundles: Record<string, Bundle> = {
   "every reader and writer": { code: `export { createProgram } from "unfixed";`, limit: 137 },
   ...Object.fromEntries(pairs),
   ...Object.fromEntries(runtimes),
+  ...Object.fromEntries(openGl),
   createGlState: { code: `export { createGlState } from "unfixed";`, limit: 10 },
   "the PixiJS plugin": { code: `export * from "unfixed/pixi";`, limit: 20 },
 };
 
 /** In kilobytes, minified and gzipped, from the sources. With no aliases, it is from the built package. */
-export async function bundledSize(contents: string, alias = sourceAliases): Promise<number> {
-  const stdin = { contents, resolveDir: import.meta.dirname };
+export async function bundledSize({ code, unloaded }: Bundle, alias = sourceAliases): Promise<number> {
+  const stdin = { contents: code, resolveDir: import.meta.dirname };
   const { outputFiles } = await build({
     stdin,
     bundle: true,
@@ -44,7 +59,7 @@ export async function bundledSize(contents: string, alias = sourceAliases): Prom
     format: "esm",
     write: false,
     alias,
-    external: ["pixi.js"],
+    external: unloaded ? [unloaded] : ["pixi.js"],
   });
   return gzipSync(outputFiles[0].contents, { level: 9 }).length / 1000;
 }

@@ -109,7 +109,9 @@ class Address extends Pointer {
   readInto(target: Numbers, count: number, at = 0): void {
     const { bytes, type } = this.scalar;
     const view = this.view(count * bytes);
-    for (let i = 0; i < count; i++) target[at + i] = readScalar(view, this.start + i * bytes, type);
+    const { start } = this;
+    if (type === GL.FLOAT) for (let i = 0; i < count; i++) target[at + i] = view.getFloat32(start + 4 * i, true);
+    else for (let i = 0; i < count; i++) target[at + i] = readScalar(view, start + i * bytes, type);
   }
 
   write(values: ArrayLike<number>, at = 0): void {

@@ -27,7 +27,7 @@ export function makeCall(gl: Context, call: number, x: number, y: number, z: num
   }
 }
 
-const given = new Float64Array(4);
+const lanes = new Float64Array(4);
 
 /** The numbers of a call, with the missing ones as 0, 0, 0, 1. They last until the next call. */
 export function valuesOf(
@@ -38,51 +38,49 @@ export function valuesOf(
   z = 0,
   w = 1,
 ): Float64Array {
-  given[1] = y;
-  given[2] = z;
-  given[3] = w;
-  if (typeof x === "object") x.readInto(given, size);
-  else given[0] = x;
-  if (isNormalized) for (let i = 0; i < size; i++) given[i] = normalized(given[i], scalarByLetter[letter]);
-  return given;
+  lanes[1] = y;
+  lanes[2] = z;
+  lanes[3] = w;
+  if (typeof x === "object") x.readInto(lanes, size);
+  else lanes[0] = x;
+  if (isNormalized) for (let i = 0; i < size; i++) lanes[i] = normalized(lanes[i], scalarByLetter[letter]);
+  return lanes;
 }
 
 type Setter = (x: number, y: number, z: number, w: number) => void;
+
+/** Takes the first `size` of four floats. */
+function floatSetter(gl: Context, slot: number, size: number): Setter {
+  const { immediate } = gl;
+  if (slot === Slot.position) return (x, y, z, w) => immediate.vertex(x, y, size > 2 ? z : 0, size > 3 ? w : 1);
+  if (slot === Slot.texCoord && size === 4) return (x, y, z, w) => makeCall(gl, slot, x, y, z, w);
+  return (x, y, z, w) => immediate.attribute(slot, x, size > 1 ? y : 0, size > 2 ? z : 0, size > 3 ? w : 1);
+}
 
 /** Programs make these calls by the hundred thousand, so each is its own entry point, with only the steps that it needs. */
 const ofSlot =
   (slot: number, isNormalized: boolean) =>
   ({ size, letter, isVector }: Form): DirectCommand =>
   (gl, caller, name) => {
-    const { immediate } = gl;
     const scalar = scalarByLetter[letter] ?? byte;
-    const isFloat = scalar.largest === 0;
-    if (isFloat && !isVector && slot === Slot.position)
-      return (x: number, y: number, z: number, w: number) => immediate.vertex(x, y, size > 2 ? z : 0, size > 3 ? w : 1);
-    if (isFloat && !isVector && (size < 4 || slot === Slot.color)) {
-      return (x: number, y: number, z: number, w: number) =>
-        immediate.attribute(slot, x, size > 1 ? y : 0, size > 2 ? z : 0, size > 3 ? w : 1);
-    }
+    const setFloats = floatSetter(gl, slot, size);
+    const toFloat = (value: number): number => {
+      const integer = Number(convert(letter, value));
+      return isNormalized ? normalized(integer, scalar) : integer;
+    };
+    const set: Setter =
+      scalar.largest === 0 ? setFloats : (x, y, z, w) => setFloats(toFloat(x), toFloat(y), toFloat(z), toFloat(w));
+    if (!isVector) return set;
 
-    // Each step of table 2.9 has one size, so it is a scale and a bias.
-    const bias = isNormalized ? normalized(0, scalar) : 0;
-    const scale = isNormalized ? normalized(1, scalar) - bias : 1;
-    const values = new Float64Array([0, 0, 0, 1]);
     const pointer = caller.pointer(scalar);
-    const entry: Setter = (x, y, z, w) => {
+    return (given: unknown) => {
       try {
-        if (isVector) pointer.aim(x).readInto(values, size);
-        else
-          for (let i = 0; i < size; i++)
-            values[i] = Number(convert(letter, i === 0 ? x : i === 1 ? y : i === 2 ? z : w));
-        if (!isFloat)
-          for (let i = 0; i < size; i++) values[i] = letter === "z" ? Math.min(values[i], 1) : values[i] * scale + bias;
-        makeCall(gl, slot, values[0], values[1], values[2], values[3]);
+        pointer.aim(given).readInto(lanes, size);
+        set(lanes[0], lanes[1], lanes[2], lanes[3]);
       } catch (error) {
-        gl.report(error, name, []);
+        gl.report(error, name, [given]);
       }
     };
-    return entry;
   };
 
 /** A function whose first argument says which slot. */

@@ -57,7 +57,7 @@ export class Batch {
   }
 
   get count(): number {
-    return this.end / this.layout.size;
+    return (this.end / this.layout.size) | 0;
   }
 
   /** Makes room for some more vertices. */
