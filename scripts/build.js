@@ -23,7 +23,8 @@ const groups = [
     name: "base",
     test: /src[\\/](base[\\/](error|lists|nearest|source)|state[\\/](bitmap-state|device|formats|raster))\.ts$/,
   },
-  { name: "state", test: /src[\\/]state[\\/](check|check-target|factors|fields|names|spelling)\.ts$/ },
+  { name: "names", test: /src[\\/]state[\\/](factors|names)\.ts$/ },
+  { name: "state", test: /src[\\/]state[\\/](check|check-target|fields|spelling)\.ts$/ },
   { name: "blend", test: /src[\\/](blend[\\/](?!index|code|text|numbers)|state[\\/](hardware-blend|merge))/ },
   {
     name: "uniforms",

@@ -1,4 +1,4 @@
-import { refuse } from "../state/fields.ts";
+import { failField } from "../base/error.ts";
 import type { FormatInfo } from "../state/formats.ts";
 import { readsConstant, readsDestination, readsSecondSource, type Merge } from "../state/merge.ts";
 import type { Scalar } from "./arithmetic.ts";
@@ -37,8 +37,8 @@ export function mergeCode(merge: Merge, options: CodeOptions): BlendCode {
 
   let customText = "";
   const callCustom: MergeOptions["callCustom"] = (texts, ...colors) => {
-    const text = texts[language] ?? refuse("blend.custom", `Without the compiler, this needs "${language}" text.`);
-    if (!/\bblend\s*\(/.test(text)) refuse(`blend.custom.${language}`, 'There is no function "blend".');
+    const text = texts[language] ?? failField("state", "blend.custom", `Without the compiler, this needs "${language}" text.`);
+    if (!/\bblend\s*\(/.test(text)) failField("state", `blend.custom.${language}`, 'There is no function "blend".');
     // Every word "blend" changes alike, so the text means what it did, and several can share a shader.
     const customName = `${name}Custom`;
     customText = `${text.replace(/^\uFEFF|\0+$/g, "").replace(/\bblend\b/g, customName)}\n\n`;

@@ -42,7 +42,8 @@ function opaqueForm({ mode }: AdvancedBlend, { channels, encoding }: FormatInfo)
   return isOpaque && mode === "multiply" ? component("dst", "one-minus-src-alpha") : undefined;
 }
 
-function modeAsFactors(blend: AdvancedBlend, format: FormatInfo): HardwareBlend | Obstacle {
+/** The factors that give a mode in a format, whatever the device, or why there are none. */
+export function modeAsFactors(blend: AdvancedBlend, format: FormatInfo): HardwareBlend | Obstacle {
   const { mode, srcPremultiplied, dstPremultiplied } = blend;
   const linear = linearForm(blend) ?? opaqueForm(blend, format);
   const part = linear ?? sumForm(blend, format);

@@ -1,8 +1,8 @@
 // Asks the planner which modes hardware blending gives exactly on a target, and hands its factors to Pixi.
 import { GpuBlendModesToPixi, State, type BLEND_MODES } from "pixi.js";
 import { isSame, mapFactors, onBoth, overOpaque, replace, type Component, type Factors } from "../../state/factors.ts";
-import { hardwareBlend } from "../../state/hardware-blend.ts";
-import { plannedMerge } from "./modes.ts";
+import { exactFactors } from "../hardware-factors.ts";
+import { standardModeOf } from "./modes.ts";
 import { isWebGl, type Renderer } from "./renderer.ts";
 import type { Surface } from "./surface.ts";
 
@@ -10,9 +10,6 @@ export type Target = Pick<Surface, "format" | "opaque">;
 
 /** What holds for a target that has alpha and does not clamp holds for all. */
 export const ANY_TARGET: Target = { format: "rgba16float", opaque: false };
-
-/** Pixi draws to half floats on either API, but cannot count on blending 32-bit ones. */
-const device = { target: "glsl", features: new Set(["EXT_color_buffer_half_float"]) } as const;
 
 /** Pixi's own modes whose factors may be those of one of ours. */
 const pixiModes = ["normal", "add", "multiply", "screen", "erase"] as const;
@@ -23,12 +20,12 @@ interface Plan {
 }
 
 function makePlan(mode: string, { format, opaque }: Target): Plan {
-  const merge = plannedMerge(mode, opaque && format.endsWith("8unorm") ? "rgbx8unorm" : format);
-  const blend = merge && hardwareBlend(merge, device, 1);
-  if (typeof blend !== "object") return {};
+  const standard = standardModeOf(mode);
+  const exact = standard && exactFactors(standard, opaque && format.endsWith("8unorm") ? "rgbx8unorm" : format);
+  if (!exact) return {};
   // A canvas that shows no alpha may still store one, which must not count.
-  const color = opaque ? overOpaque(blend.factors.color, true) : blend.factors.color;
-  const alpha = mapFactors(blend.factors.alpha, (factor) => factor.replace(/(src|dst)$/, "$1-alpha"));
+  const color = opaque ? overOpaque(exact.color, true) : exact.color;
+  const alpha = mapFactors(exact.alpha, (factor) => factor.replace(/(src|dst)$/, "$1-alpha"));
   const pixiMode = pixiModes.find((name) => {
     const own = GpuBlendModesToPixi[name] as Factors;
     return isSame(own.color, color) && (opaque || isSame(own.alpha, alpha));

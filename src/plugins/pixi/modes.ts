@@ -7,7 +7,7 @@ import type { ColorFunction } from "../../blend/color-functions.ts";
 import { ratio } from "../../blend/terms.ts";
 import type { Language } from "../../blend/text.ts";
 import { formatInfo } from "../../state/formats.ts";
-import { mergeOf, type Merge } from "../../state/merge.ts";
+import { mergeOf } from "../../state/merge.ts";
 import { logicOps, modes } from "../../state/names.ts";
 import type { AdvancedBlend, CssMode, CustomBlend, Format, LogicOp, Mode } from "../../state/state.ts";
 
@@ -40,7 +40,7 @@ const cssNames: Partial<Record<Mode, CssMode>> = {
 
 const definitions = new Map<string, Definition>();
 for (const mode of modes) {
-  const blend = { mode, srcPremultiplied: true, dstPremultiplied: true };
+  const blend = { mode };
   const longName = mode.replace("src", "source").replace("dst", "destination");
   for (const name of [mode, cssNames[mode] ?? longName]) definitions.set(name, { blend });
 }
@@ -113,10 +113,10 @@ export function defineBlendMode(name: string, custom: CustomBlend["custom"]): BL
   return name as BLEND_MODES;
 }
 
-/** The mode as the planner takes it. It does not know the colour functions that only Pixi has. */
-export function plannedMerge(name: string, format: Format): Merge | undefined {
+/** Which of the 46 modes a name stands for, if any. */
+export function standardModeOf(name: string): Mode | undefined {
   const { blend, colorFunction } = definitions.get(name)!;
-  return blend && !colorFunction ? mergeOf({ format, blend }, undefined, formatInfo(format)) : undefined;
+  return blend && "mode" in blend && !colorFunction ? (blend.mode as Mode) : undefined;
 }
 
 /** The text of the function `unfixedBlend(src, dst)`. */

@@ -40,7 +40,7 @@ const checkMode: Check<BlendState> = (value, path) => {
   }
   return {
     format,
-    blend: { mode: oneOf(vocabularies.mode)(value, path), srcPremultiplied: true, dstPremultiplied: true },
+    blend: { mode: oneOf(vocabularies.mode)(value, path) },
   };
 };
 

@@ -15,10 +15,9 @@ import {
   type Material,
 } from "three";
 import type { BlendState } from "../../blend/index.ts";
-import { formatInfo, RGBA } from "../../state/formats.ts";
-import { hardwareBlend } from "../../state/hardware-blend.ts";
-import { mergeOf } from "../../state/merge.ts";
-import type { Factor, Format } from "../../state/state.ts";
+import { RGBA } from "../../state/formats.ts";
+import type { Factor, Format, Mode } from "../../state/state.ts";
+import { exactFactors } from "../hardware-factors.ts";
 import type { Blend } from "./blend.ts";
 import { needsEncoding, type Surface } from "./surface.ts";
 
@@ -39,14 +38,10 @@ const factors: Partial<Record<Factor, number>> = {
   "one-minus-dst-alpha": OneMinusDstAlphaFactor,
 };
 
-/** Both renderers draw to half floats, but cannot count on blending 32-bit ones. */
-const device = { target: "glsl", features: new Set(["EXT_color_buffer_half_float"]) } as const;
-
 function plan({ blend, writeMask = RGBA }: BlendState, format: Format): Blending | undefined {
-  const planned =
-    blend && writeMask === RGBA && hardwareBlend(mergeOf({ format, blend }, undefined, formatInfo(format)), device, 1);
-  if (typeof planned !== "object") return undefined;
-  const [color, alpha] = [planned.factors.color, planned.factors.alpha].map((part) => ({
+  const exact = blend && "mode" in blend && writeMask === RGBA && exactFactors(blend.mode as Mode, format);
+  if (!exact) return undefined;
+  const [color, alpha] = [exact.color, exact.alpha].map((part) => ({
     src: factors[part.srcFactor],
     dst: factors[part.dstFactor],
     equation: part.operation === "add" ? AddEquation : ReverseSubtractEquation,
