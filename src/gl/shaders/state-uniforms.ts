@@ -37,8 +37,14 @@ function storeUnit(out: Numbers, x: number, y: number, z: number): void {
   out[2] = z / length;
 }
 
-/** The inverse transpose of the upper left 3 × 3, or as in Mesa the identity if there is none. */
-function normalMatrix(out: Float32Array, m: Float32Array): void {
+/** The upper left 3 × 3 of the inverse transpose, or as in Mesa the identity if there is none. */
+function normalMatrix(out: Float32Array, stack: MatrixStack): void {
+  const m = stack.top;
+  if (m[3] || m[7] || m[11]) {
+    for (let i = 0; i < 9; i++) out[i] = stack.inverse[4 * (i % 3) + Math.floor(i / 3)];
+    return;
+  }
+  // Without perspective, that part can be inverted alone, which is far quicker.
   for (let column = 0; column < 3; column++) {
     const a = 4 * ((column + 1) % 3);
     const b = 4 * ((column + 2) % 3);
@@ -60,17 +66,17 @@ function materialOf({ current }: Context, face: number, part: number): Float32Ar
 
 /** A name's index is left out: `gl_LightSource[].ambient`. */
 const rows: Record<string, Row> = {
-  gl_NormalMatrix: ({ matrices }) => computed(modelView, 9, (out) => normalMatrix(out, matrices.modelView.top)),
+  gl_NormalMatrix: ({ matrices }) => computed(modelView, 9, (out) => normalMatrix(out, matrices.modelView)),
   gl_RescaledNormalMatrix: ({ matrices, state }) =>
     computed(modelView, 9, (out) => {
-      normalMatrix(out, matrices.modelView.top);
+      normalMatrix(out, matrices.modelView);
       if (!state.transform.rescaleNormal) return;
       const scale = normalScale(out);
       for (let i = 0; i < 9; i++) out[i] *= scale;
     }),
   gl_NormalScale({ matrices }) {
     const normal = new Float32Array(9);
-    return scalar(modelView, () => (normalMatrix(normal, matrices.modelView.top), normalScale(normal)));
+    return scalar(modelView, () => (normalMatrix(normal, matrices.modelView), normalScale(normal)));
   },
   "gl_DepthRange.near": ({ state }) => stored(parameters, state.view.depthRange.subarray(0, 1)),
   "gl_DepthRange.far": ({ state }) => stored(parameters, state.view.depthRange.subarray(1)),

@@ -49,6 +49,7 @@ describe("drawing", () => {
         gl.uniform1i(gl.getUniformLocation(program, "n"), 3);
         for (const row of [0, 1]) {
           variedState(gl, row);
+          if (row) gl.multMatrixf(Float32Array.of(1, 0, 0, 0.3, 0, 1, 0, -0.4, 0, 0, 1, 0.2, 0, 0, 0, 1));
           gl.viewport(0, row, 64, 1);
           fill(gl);
         }
