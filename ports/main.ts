@@ -1,4 +1,5 @@
 // `npm run ports`: builds the gallery, and takes a picture of each program for its index page.
+// `--picture docs/pictures/ports.png` also saves a picture of that page, for the manual.
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -7,7 +8,7 @@ import { buildGallery, site } from "./build.ts";
 import { programs } from "./programs.ts";
 import { serve, startRace, visit } from "./visit.ts";
 
-const { values } = parseArgs({ options: { serve: { type: "boolean" } } });
+const { values } = parseArgs({ options: { serve: { type: "boolean" }, picture: { type: "string" } } });
 
 console.error("Building GLU, GLUT's shapes, the demos and the game. The first run takes a few minutes.");
 await buildGallery();
@@ -24,6 +25,10 @@ try {
     if (name === "gltron") await startRace(program);
     writeFileSync(picture, (await program.shown((colors) => colors.size > 3)).png);
     await program.page.close();
+  }
+  if (values.picture) {
+    const { page } = await visit(url);
+    await page.locator("ul").screenshot({ path: values.picture });
   }
 } finally {
   await closeHosts();
