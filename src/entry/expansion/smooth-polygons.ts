@@ -1,5 +1,4 @@
 // Grows a triangle by half a pixel, so that it reaches the pixels that its edges partly cover (OpenGL 2.1, section 3.5.6).
-import type { Value } from "../../builder/pass.ts";
 import { rasterVaryings } from "../../state/raster.ts";
 import type { Expander } from "../expander.ts";
 import { lanesOf, toPixels, type Placement, type ShadedPrimitive } from "./geometry.ts";
