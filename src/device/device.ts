@@ -75,7 +75,7 @@ export interface BufferDescriptor {
 export interface Buffer extends Tracked {
   readonly kind: "buffer";
   readonly size: number;
-  /** Where it is `index`, the drawing layer keeps the contents. A back end that reads buffers at once may leave it out. */
+  /** Where it is `index`, the drawing layer keeps the contents, since reading them back stalls. An imported one has none. */
   readonly usage?: BufferDescriptor["usage"];
   /** The contents, where the layers above know them. A back end starts it undefined and leaves it to them. */
   contents: Uint8Array | undefined;

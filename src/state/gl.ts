@@ -2,10 +2,10 @@
 import { failField } from "../base/error.ts";
 import { checkState } from "./check.ts";
 import { component, onBoth, replace, type Factors } from "./factors.ts";
-import { formatInfo, isNormalized, RGBA } from "./formats.ts";
+import { RGBA } from "./formats.ts";
 import * as enums from "./gl-enums.ts";
+import { alphaTestBits, meanings, type Meanings } from "./gl-meanings.ts";
 import { maxStippleFactor, maxTargets, stippleRows } from "./names.ts";
-import { fold, spellingsOf, vocabularies, type Vocabulary } from "./spelling.ts";
 import type {
   AlphaTest,
   Blend,
@@ -29,14 +29,16 @@ const gl = enums.glEnums;
 type Enums = Readonly<Record<string, number>>;
 
 /** OpenGL would set `GL_INVALID_ENUM` and go on; here it throws, and the state stays as it was. */
-function enumName(call: string, group: Enums, value: number, noun: string): string {
-  const name = Object.keys(group).find((key) => group[key] === value);
+function refuse(call: string, value: number, noun: string): never {
   const shown = typeof value === "number" ? `0x${value.toString(16).toUpperCase().padStart(4, "0")}` : String(value);
-  return name ?? failField("state", call, `${shown} is not a ${noun}.`);
+  failField("state", call, `${shown} is not a ${noun}.`);
 }
 
-const ourName = <Name extends string>(call: string, group: Enums, value: number, words: Vocabulary<Name>): Name =>
-  spellingsOf(words).get(fold(enumName(call, group, value, words.noun)))!;
+const enumName = (call: string, group: Enums, value: number, noun: string): string =>
+  Object.keys(group).find((key) => group[key] === value) ?? refuse(call, value, noun);
+
+const ourName = <Name>(call: string, value: number, { names, noun }: Meanings<Name>): Name =>
+  names.get(value) ?? refuse(call, value, noun);
 
 const capabilities = { ...enums.glCapabilities, ...enums.glPlanes };
 
@@ -54,9 +56,6 @@ export type GlAttachment = Format | Pick<Target, "format" | "storedAs"> | null;
 type Flag = boolean | number;
 
 const noPasses: readonly string[] = [];
-
-/** Real drivers compare at least this many bits of alpha, however few the target has. */
-const LEAST_ALPHA_BITS = 8;
 
 const SOLID = 0xffff;
 
@@ -145,7 +144,7 @@ class GlCalls {
   blendParameter(parameter: number, value: Flag): void {
     enumName("blendParameter", enums.glBlendParameters, parameter, "blend parameter");
     if (parameter === gl.BLEND_PREMULTIPLIED_SRC_NV) this.#srcPremultiplied = Boolean(value);
-    else this.#overlap = ourName("blendParameter", enums.glOverlaps, value as number, vocabularies.overlap);
+    else this.#overlap = ourName("blendParameter", value as number, meanings.overlap);
   }
 
   blendColor(red: number, green: number, blue: number, alpha: number): void {
@@ -153,12 +152,12 @@ class GlCalls {
   }
 
   logicOp(op: number): void {
-    this.#logicOp = ourName("logicOp", enums.glLogicOps, op, vocabularies.logicOp);
+    this.#logicOp = ourName("logicOp", op, meanings.logicOp);
   }
 
   alphaFunc(compare: number, reference: number): void {
     this.#alphaTest = {
-      compare: ourName("alphaFunc", enums.glCompares, compare, vocabularies.compare),
+      compare: ourName("alphaFunc", compare, meanings.compare),
       reference: clamp(reference, 0, 1),
     };
   }
@@ -203,7 +202,7 @@ class GlCalls {
   pointParameter(parameter: number, value: number): void {
     enumName("pointParameter", enums.glPointParameters, parameter, "point parameter that the state has");
     if (parameter === gl.POINT_SPRITE_COORD_ORIGIN) {
-      this.#pointOrigin = ourName("pointParameter", enums.glPointOrigins, value, vocabularies.pointOrigin);
+      this.#pointOrigin = ourName("pointParameter", value, meanings.pointOrigin);
     } else this.#pointLimits[parameter === gl.POINT_SIZE_MIN ? "min" : "max"] = value;
   }
 
@@ -218,7 +217,7 @@ class GlCalls {
 
   polygonMode(face: number, mode: number): void {
     enumName("polygonMode", enums.glFaces, face, "face");
-    const name = ourName("polygonMode", enums.glPolygonModes, mode, vocabularies.polygonMode);
+    const name = ourName("polygonMode", mode, meanings.polygonMode);
     const { front, back } = this.#polygonMode;
     this.#polygonMode = { front: face === gl.BACK ? front : name, back: face === gl.FRONT ? back : name };
   }
@@ -234,7 +233,7 @@ class GlCalls {
     const numbers = typeof value === "number" ? [value] : Array.from(value);
     const field = name.slice("FOG_".length).toLowerCase();
     if (field === "density" && numbers[0] < 0) failField("state", "fog", `The density, ${numbers[0]}, is negative.`);
-    const mode = (): string => ourName("fog", enums.glFogModes, numbers[0], vocabularies.fogMode);
+    const mode = (): string => ourName("fog", numbers[0], meanings.fogMode);
     const given =
       field === "mode" ? mode() : field === "color" ? numbers.slice(0, 3).map((part) => clamp(part, 0, 1)) : numbers[0];
     this.#fog = checkState({ targets: [], fog: { ...this.#fog, [field]: given } }, noPasses).fog as Fog;
@@ -250,7 +249,7 @@ class GlCalls {
       targets,
       blendConstant: this.#blendConstant,
       logicOp: when(gl.COLOR_LOGIC_OP, this.#logicOp),
-      alphaTest: when(gl.ALPHA_TEST, { ...this.#alphaTest, bits: alphaBits(targets[0]) }),
+      alphaTest: when(gl.ALPHA_TEST, { ...this.#alphaTest, bits: alphaTestBits(targets[0]?.format) }),
       alphaToCoverage: when(gl.SAMPLE_ALPHA_TO_COVERAGE, true),
       alphaToOne: when(gl.SAMPLE_ALPHA_TO_ONE, true),
       twoSidedColor: this.#lightsTwoSides || when(gl.VERTEX_PROGRAM_TWO_SIDE, true),
@@ -322,7 +321,7 @@ class GlCalls {
 
 function setFactors(call: string, buffers: readonly DrawBuffer[], values: readonly number[]): void {
   const [srcRgb, dstRgb, srcAlpha, dstAlpha] = values.map((value): Factor =>
-    ourName(call, enums.glFactors, value, vocabularies.factor),
+    ourName(call, value, meanings.factor),
   );
   for (const buffer of buffers) {
     const { color, alpha } = buffer.factors;
@@ -334,7 +333,7 @@ function setFactors(call: string, buffers: readonly DrawBuffer[], values: readon
 }
 
 function setOperations(call: string, buffers: readonly DrawBuffer[], values: readonly number[]): void {
-  const [forColor, forAlpha] = values.map((value) => ourName(call, enums.glOperations, value, vocabularies.operation));
+  const [forColor, forAlpha] = values.map((value) => ourName(call, value, meanings.operation));
   for (const buffer of buffers) {
     const { color, alpha } = buffer.factors;
     buffer.factors = { color: { ...color, operation: forColor }, alpha: { ...alpha, operation: forAlpha } };
@@ -343,21 +342,14 @@ function setOperations(call: string, buffers: readonly DrawBuffer[], values: rea
 }
 
 function setEquation(call: string, buffers: readonly DrawBuffer[], equation: number): void {
-  if (!Object.values<number>(enums.glModes).includes(equation))
-    return setOperations(call, buffers, [equation, equation]);
-  const mode = ourName(call, enums.glModes, equation, vocabularies.mode);
+  const mode = meanings.mode.names.get(equation);
+  if (!mode) return setOperations(call, buffers, [equation, equation]);
   for (const buffer of buffers) buffer.mode = mode;
 }
 
 function setMask(buffers: readonly DrawBuffer[], flags: readonly Flag[]): void {
   const writeMask = flags.reduce<number>((mask, flag, i) => (flag ? mask | (1 << i) : mask), 0);
   for (const buffer of buffers) buffer.writeMask = writeMask;
-}
-
-/** OpenGL tests alpha in fixed point, unless the target is floating-point. */
-function alphaBits(target: Target | null | undefined): number | undefined {
-  const format = formatInfo(target?.format ?? "rgba8unorm");
-  return isNormalized(format) ? Math.max(format.bits[3], LEAST_ALPHA_BITS) : undefined;
 }
 
 /** OpenGL's calls and enums, without their `gl` and `GL_`, for the state that `lower` takes. */

@@ -8,14 +8,16 @@ export class GlBuffer implements Buffer {
   readonly kind = "buffer";
   readonly handle: WebGLBuffer;
   readonly size: number;
+  readonly usage: Buffer["usage"];
   usedIn = 0;
   contents: Uint8Array | undefined = undefined;
   /** The vertex arrays whose first attribute comes from this buffer, by the hash of their layout. */
   vertexArrays: Map<number, VertexArray> | undefined = undefined;
 
-  constructor(handle: WebGLBuffer, size: number) {
+  constructor(handle: WebGLBuffer, size: number, usage?: Buffer["usage"]) {
     this.handle = handle;
     this.size = size;
+    this.usage = usage;
   }
 }
 

@@ -62,7 +62,7 @@ export class WebGl2Device implements api.Device {
 
   createBuffer({ size, usage, streamed }: api.BufferDescriptor): GlBuffer {
     const gl = this.#gl;
-    const buffer = new GlBuffer(gl.createBuffer(), size);
+    const buffer = new GlBuffer(gl.createBuffer(), size, usage);
     // A buffer's first binding settles whether it holds indices.
     if (usage === "index") this.#vertexArrays.bindShared().setIndices(buffer);
     gl.bufferData(this.#edit(buffer), size, streamed ? gl.DYNAMIC_DRAW : gl.STATIC_DRAW);

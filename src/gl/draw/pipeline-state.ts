@@ -1,10 +1,7 @@
 // Turns OpenGL's state into what picks a pipeline. `findPipelineState` walks exactly the state that `describe` reads,
 // leaving out numbers, so the description is made once for each combination.
 import type { DrawPipelineDescriptor } from "../../draw/api.ts";
-import { formatInfo, isNormalized } from "../../state/formats.ts";
-import { glFactors, glModes, glOperations, glOverlaps } from "../../state/gl-enums.ts";
-import { compares, logicOps, polygonModes } from "../../state/names.ts";
-import { fold, spellingsOf, vocabularies, type Vocabulary } from "../../state/spelling.ts";
+import { alphaTestBits, meanings, type Meanings } from "../../state/gl-meanings.ts";
 import type { Blend, Fog, State } from "../../state/state.ts";
 import * as GL from "../api/enums.ts";
 import { clamp } from "../api/scalars.ts";
@@ -32,19 +29,8 @@ export interface PipelineState extends Pick<DrawPipelineDescriptor, "primitive" 
 
 type Mutable<T> = { -readonly [Field in keyof T]: T[Field] };
 
-const namesOf = <Name extends string>(enums: Record<string, number>, words: Vocabulary<Name>): Map<number, Name> =>
-  new Map(Object.entries(enums).map(([name, value]) => [value, spellingsOf(words).get(fold(name))!]));
-
-const factors = namesOf(glFactors, vocabularies.factor);
-const overlaps = namesOf(glOverlaps, vocabularies.overlap);
-export const blendOperations = namesOf(glOperations, vocabularies.operation);
-export const blendModes = namesOf(glModes, vocabularies.mode);
-const faceModes: Record<number, (typeof polygonModes)[number]> = {
-  [GL.FILL]: "fill",
-  [GL.LINE]: "line",
-  [GL.POINT]: "point",
-};
-export const fogModes: Record<number, Fog["mode"]> = { [GL.LINEAR]: "linear", [GL.EXP]: "exp", [GL.EXP2]: "exp2" };
+/** The state's name for an enum that a setter has accepted. */
+const nameOf = <Name>({ names }: Meanings<Name>, value: number): Name => names.get(value)!;
 
 /** Whether a face of a polygon that is not culled is drawn in this mode. */
 function someFaceIs({ polygon: { mode, cull, cullFace } }: StateRecords, wanted: number): boolean {
@@ -157,12 +143,12 @@ function sampleMask({ multisample }: StateRecords, { target }: DrawTarget): numb
 
 function blendOf({ colorBuffer: color }: StateRecords): Blend | undefined {
   if (!color.blend) return undefined;
-  const mode = blendModes.get(color.equationRgb);
-  if (mode) return { mode, overlap: overlaps.get(color.blendOverlap), srcPremultiplied: color.blendPremultiplied };
+  const mode = meanings.mode.names.get(color.equationRgb);
+  if (mode) return { mode, overlap: nameOf(meanings.overlap, color.blendOverlap), srcPremultiplied: color.blendPremultiplied };
   const part = (equation: number, src: number, dst: number): object => ({
-    operation: blendOperations.get(equation),
-    srcFactor: factors.get(src),
-    dstFactor: factors.get(dst),
+    operation: nameOf(meanings.operation, equation),
+    srcFactor: nameOf(meanings.factor, src),
+    dstFactor: nameOf(meanings.factor, dst),
   });
   return {
     color: part(color.equationRgb, color.srcRgb, color.dstRgb),
@@ -184,13 +170,12 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
     ),
   };
   if (color.blend) fields.blendConstant = [0, 0, 0, 0];
-  if (color.logicOpEnabled) fields.logicOp = logicOps[color.logicOp - GL.CLEAR];
+  if (color.logicOpEnabled) fields.logicOp = nameOf(meanings.logicOp, color.logicOp);
   if (color.alphaTest && color.alphaFunc !== GL.ALWAYS) {
-    const isFixedPoint = isNormalized(formatInfo(target.colors[0]?.format ?? "rgba8unorm"));
     fields.alphaTest = {
-      compare: compares[color.alphaFunc - GL.NEVER],
+      compare: nameOf(meanings.compare, color.alphaFunc),
       reference: 0,
-      bits: isFixedPoint ? 8 : undefined,
+      bits: alphaTestBits(target.colors[0]?.format),
     };
   }
   if (!isSmoothed)
@@ -209,7 +194,7 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
     if (polygon.stipple) fields.polygonStipple = [...state.polygonStipple.rows];
   }
   if (isUnfilled(state, corners)) {
-    fields.polygonMode = { front: faceModes[polygon.mode[0]], back: faceModes[polygon.mode[1]] };
+    fields.polygonMode = { front: nameOf(meanings.polygonMode, polygon.mode[0]), back: nameOf(meanings.polygonMode, polygon.mode[1]) };
     fields.edgeFlags = true;
     if (polygon.offsetLine || polygon.offsetPoint)
       fields.polygonOffset = { factor: 0, units: 0, line: polygon.offsetLine, point: polygon.offsetPoint };
@@ -224,7 +209,7 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
     if (!hasPlainPoints(state, subject)) fields.pointSize = { min: 1, max: 1 };
     fields.point = {
       shape: point.sprite || point.smooth || !isSmoothed ? "sprite" : "square",
-      origin: state.pointParameters.spriteOrigin === GL.UPPER_LEFT ? "upper-left" : "lower-left",
+      origin: nameOf(meanings.pointOrigin, state.pointParameters.spriteOrigin),
     };
   }
   return fields;

@@ -2,6 +2,7 @@
 // then find their pipeline by small keys, and set on the recorder only what has changed.
 import type { DrawPipeline, DrawPipelineDescriptor, Recorder } from "../../draw/api.ts";
 import type { IndexArray } from "../../draw/primitives.ts";
+import { meanings } from "../../state/gl-meanings.ts";
 import type { Fog, State } from "../../state/state.ts";
 import * as GL from "../api/enums.ts";
 import { invalidOperation } from "../api/errors.ts";
@@ -31,10 +32,8 @@ import { referenceOf } from "./depth-stencil.ts";
 import type { KeptIndices } from "./kept-indices.ts";
 import type { SampleCounter } from "./occlusion.ts";
 import {
-  blendModes,
   describe,
   findPipelineState,
-  fogModes,
   hasPoints,
   isUnfilled,
   stateOf,
@@ -187,9 +186,9 @@ export class Renderer implements Sink {
     const gl = this.#gl;
     const target = this.#target;
     const subject = this.#subject;
-    subject.fog = typeof fog === "string" ? fog : fog && gl.state.fog.enabled ? fogModes[gl.state.fog.mode] : undefined;
+    subject.fog = typeof fog === "string" ? fog : fog && gl.state.fog.enabled ? meanings.fogMode.names.get(gl.state.fog.mode) : undefined;
     const { blend, equationRgb } = gl.state.colorBuffer;
-    if (blend && target.colors.length > 1 && blendModes.has(equationRgb))
+    if (blend && target.colors.length > 1 && meanings.mode.names.has(equationRgb))
       invalidOperation("An advanced blend equation needs one draw buffer.");
     const node = findPipelineState(this.#targetStates, gl.state, target, subject);
     const known = (node.value ??= {

@@ -1,10 +1,11 @@
 // The commands that only set plain state. Most are a row here: the record, and the fields that the arguments go to.
+import { meanings } from "../../state/gl-meanings.ts";
 import { listed, unlisted, type Answer, type Command, type Feature } from "../api/commands.ts";
 import * as GL from "../api/enums.ts";
 import { invalidEnum, invalidOperation, notNegative, numbered, oneOf } from "../api/errors.ts";
 import type { Pointer } from "../api/pointer.ts";
 import type { Context } from "../context.ts";
-import { blendModes, blendOperations } from "../draw/pipeline-state.ts";
+
 import { MAX_CLIP_PLANES, MAX_IMAGE_UNITS, MAX_TEXTURE_UNITS } from "../limits.ts";
 import { coordinateUnit } from "../vertices/attributes.ts";
 import type { StateRecords } from "./state.ts";
@@ -75,7 +76,7 @@ const setOffset = fields("polygon", "offsetFactor", "offsetUnits");
 const setActiveTexture = fields("texturing", "activeTexture");
 
 const operation = (equation: number): number =>
-  blendOperations.has(equation) ? equation : invalidEnum(equation, "a blend equation");
+  meanings.operation.names.has(equation) ? equation : invalidEnum(equation, "a blend equation");
 const faceModes = [GL.POINT, GL.LINE, GL.FILL];
 const DEPTH_STEPS = 2 ** 24 - 1;
 
@@ -133,7 +134,7 @@ const setters: Record<string, (gl: Context, ...args: number[]) => void> = {
   blendFunc: (gl, src, dst) => setFactors(gl, src, dst, src, dst),
   blendFuncSeparate: setFactors,
   blendEquation: (gl, equation) =>
-    setEquations(gl, blendModes.has(equation) ? equation : operation(equation), equation),
+    setEquations(gl, meanings.mode.names.has(equation) ? equation : operation(equation), equation),
   blendEquationSeparate: (gl, rgb, alpha) => setEquations(gl, operation(rgb), operation(alpha)),
   blendColor: vector("colorBuffer", "blendColor"),
   blendParameteriNV(gl, pname, value) {

@@ -359,7 +359,7 @@ test.each([
   expect(new Set(Object.values(outputs)[0].imports.map(({ path }) => path))).toEqual(new Set(imports));
   expect(
     Object.keys(inputs).filter(
-      (path) => !/^src\/(base|state|blend|plugins\/three|draw\/overlap\/levels)[/.]/.test(path),
+      (path) => !/^src\/(base|state|blend|plugins\/(three|hardware-factors)|draw\/overlap\/levels)[/.]/.test(path),
     ),
   ).toEqual([]);
 });
