@@ -320,9 +320,7 @@ class GlCalls {
 }
 
 function setFactors(call: string, buffers: readonly DrawBuffer[], values: readonly number[]): void {
-  const [srcRgb, dstRgb, srcAlpha, dstAlpha] = values.map((value): Factor =>
-    ourName(call, value, meanings.factor),
-  );
+  const [srcRgb, dstRgb, srcAlpha, dstAlpha] = values.map((value): Factor => ourName(call, value, meanings.factor));
   for (const buffer of buffers) {
     const { color, alpha } = buffer.factors;
     buffer.factors = {

@@ -144,7 +144,8 @@ function sampleMask({ multisample }: StateRecords, { target }: DrawTarget): numb
 function blendOf({ colorBuffer: color }: StateRecords): Blend | undefined {
   if (!color.blend) return undefined;
   const mode = meanings.mode.names.get(color.equationRgb);
-  if (mode) return { mode, overlap: nameOf(meanings.overlap, color.blendOverlap), srcPremultiplied: color.blendPremultiplied };
+  if (mode)
+    return { mode, overlap: nameOf(meanings.overlap, color.blendOverlap), srcPremultiplied: color.blendPremultiplied };
   const part = (equation: number, src: number, dst: number): object => ({
     operation: nameOf(meanings.operation, equation),
     srcFactor: nameOf(meanings.factor, src),
@@ -194,7 +195,10 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
     if (polygon.stipple) fields.polygonStipple = [...state.polygonStipple.rows];
   }
   if (isUnfilled(state, corners)) {
-    fields.polygonMode = { front: nameOf(meanings.polygonMode, polygon.mode[0]), back: nameOf(meanings.polygonMode, polygon.mode[1]) };
+    fields.polygonMode = {
+      front: nameOf(meanings.polygonMode, polygon.mode[0]),
+      back: nameOf(meanings.polygonMode, polygon.mode[1]),
+    };
     fields.edgeFlags = true;
     if (polygon.offsetLine || polygon.offsetPoint)
       fields.polygonOffset = { factor: 0, units: 0, line: polygon.offsetLine, point: polygon.offsetPoint };

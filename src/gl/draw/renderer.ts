@@ -186,7 +186,12 @@ export class Renderer implements Sink {
     const gl = this.#gl;
     const target = this.#target;
     const subject = this.#subject;
-    subject.fog = typeof fog === "string" ? fog : fog && gl.state.fog.enabled ? meanings.fogMode.names.get(gl.state.fog.mode) : undefined;
+    subject.fog =
+      typeof fog === "string"
+        ? fog
+        : fog && gl.state.fog.enabled
+          ? meanings.fogMode.names.get(gl.state.fog.mode)
+          : undefined;
     const { blend, equationRgb } = gl.state.colorBuffer;
     if (blend && target.colors.length > 1 && meanings.mode.names.has(equationRgb))
       invalidOperation("An advanced blend equation needs one draw buffer.");
