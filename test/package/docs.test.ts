@@ -1,66 +1,92 @@
-import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { promisify } from "node:util";
+// Runs the manual's samples on the built package, and checks its links and the README's figures.
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import ts from "typescript";
-import { expect, it } from "vitest";
+import { build } from "vite";
+import { beforeAll, describe, expect, it } from "vitest";
+import { emscriptenEnvironment } from "../../scripts/toolchain.ts";
 import { limits } from "../../src/base/limits.ts";
 import { createProgram } from "../../src/index.ts";
-import { folderWith } from "../cli/run.ts";
+import { unfixed } from "../../src/plugins/vite/index.ts";
+import { folderWith, main } from "../cli/run.ts";
+import { expectScene, open, run } from "../plugins/emscripten/programs.ts";
 import { validateWgsl } from "../support/validators.ts";
+import { linksIn, pages, read, samples, samplesIn, sectionAt } from "./manual.ts";
 
-const pages = [
-  "README.md",
-  ...readdirSync("docs")
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
-];
-const samples = pages.flatMap((page) =>
-  [...readFileSync(page, "utf8").matchAll(/^```(\w*)\n([^]*?)^```/gm)].map(([, language, code], i) => ({
-    name: `${page.replace(/\W/g, "-")}-${i}`,
-    language,
-    code,
-  })),
-);
-const samplesIn = (...languages: string[]) => samples.filter(({ language }) => languages.includes(language));
-
-/** What a sample may take for granted of the page around it. */
-const surroundings = `declare const canvas: HTMLCanvasElement, gl: WebGL2RenderingContext, adapter: GPUAdapter;`;
-const needsPage = /\b(canvas|adapter|navigator|document|wrapContext)\b|pixi|three|&unfixed"/;
+/** The shaders that samples may name. The vertex shader needs no buffer to draw a triangle. */
+const shaderFiles = {
+  "a.vert": `#version 130
+    void main() { gl_Position = vec4(gl_VertexID & 1, gl_VertexID / 2, 0, 1); gl_FrontColor = vec4(1, 0.5, 0, 1); }`,
+  "a.frag": "void main() { gl_FragColor = gl_Color; }",
+};
 
 it("has samples only in languages that a test checks", () => {
-  expect(samples.length).toBe(samplesIn("ts", "js", "sh", "json", "glsl", "wgsl", "text").length);
+  expect(samples).toEqual(samplesIn("ts", "js", "sh", "json", "glsl", "wgsl", "text"));
 });
 
-it("has scripts that compile, and that run unless they need a page", async () => {
-  const folder = ".cache/samples";
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true });
-  const write = (name: string, code: string) => (writeFileSync(join(folder, name), code), name);
-  const scripts = samplesIn("ts", "js").map(({ name, language, code }) => ({
-    code,
-    file: write(`${name}.${language}`, `${code}\nexport {};`),
+describe("the scripts", () => {
+  // Within the package, "unfixed" leads to its own exports.
+  const folder = resolve(".cache/samples");
+  const scripts = samplesIn("ts", "js").map((sample) => ({
+    ...sample,
+    file: join(folder, `${sample.name}.${sample.language}`),
   }));
+  const draws = ({ code }) => /\bcanvas\b/.test(code);
+  const needsPage = (script) => draws(script) || /"(pixi\.js|three|unfixed\/pixi)"|&unfixed"/.test(script.code);
 
-  const files = [write("page.d.ts", surroundings), ...scripts.map(({ file }) => file)].map((file) =>
-    join(folder, file),
-  );
-  const options = {
-    strict: true,
-    allowJs: true,
-    skipLibCheck: true,
-    module: ts.ModuleKind.Preserve,
-    target: ts.ScriptTarget.ES2022,
-    types: [],
-    noEmit: true,
-  };
-  const program = ts.createProgram([...files, "vite-client.d.ts"], options);
-  expect(ts.formatDiagnostics(ts.getPreEmitDiagnostics(program), ts.createCompilerHost(options))).toBe("");
+  beforeAll(() => {
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder, { recursive: true });
+    for (const { file, code } of scripts) writeFileSync(file, `${code}\nexport {};`);
+    for (const [name, code] of Object.entries(shaderFiles)) writeFileSync(join(folder, name), code);
+  });
 
-  const runnable = scripts.filter(({ code }) => !needsPage.test(code));
-  expect(runnable.length).toBeGreaterThan(8);
-  write("all.ts", runnable.map(({ file }) => `import "./${file}";`).join("\n"));
-  await promisify(execFile)(process.execPath, ["--import", "tsx", join(folder, "all.ts")]);
+  it("have the right types", () => {
+    const page = join(folder, "page.d.ts");
+    writeFileSync(page, "declare const canvas: HTMLCanvasElement;");
+    const options = {
+      strict: true,
+      allowJs: true,
+      skipLibCheck: true,
+      module: ts.ModuleKind.Preserve,
+      target: ts.ScriptTarget.ES2022,
+      types: [],
+      noEmit: true,
+    };
+    const program = ts.createProgram([page, "vite-client.d.ts", ...scripts.map(({ file }) => file)], options);
+    expect(ts.formatDiagnostics(ts.getPreEmitDiagnostics(program), ts.createCompilerHost(options))).toBe("");
+  });
+
+  it("run in Node if they need no page", async () => {
+    const imports = scripts.filter((script) => !needsPage(script)).map(({ file }) => `import ${JSON.stringify(file)};`);
+    expect(imports.length).toBeGreaterThan(8);
+    writeFileSync(join(folder, "all.ts"), imports.join("\n"));
+    await run(process.execPath, ["--import", "tsx", join(folder, "all.ts")]);
+  });
+
+  describe("in a page", () => {
+    const inPage = scripts.filter(needsPage);
+
+    beforeAll(async () => {
+      writeFileSync(join(folder, "index.html"), `<link rel="icon" href="data:,"><canvas id="canvas"></canvas>`);
+      const input = Object.fromEntries(inPage.map(({ name, file }) => [name, file]));
+      await build({
+        root: folder,
+        base: "./",
+        configFile: false,
+        logLevel: "error",
+        plugins: [unfixed()],
+        build: { minify: false, rolldownOptions: { input, output: { entryFileNames: "[name].js" } } },
+      });
+    });
+
+    it.each(inPage)("$name runs, and colours the canvas if it has one", async (script) => {
+      const program = await open(folder, "index.html");
+      await program.page.evaluate(`import("/dist/${script.name}.js").then(() => {})`);
+      if (draws(script)) await program.shown((colors) => [...colors.keys()].some((hex) => !/^(..)\1\1$/.test(hex)));
+      expect([...program.errors, ...program.lines.filter((line) => /error|invalid|unfixed:/i.test(line))]).toEqual([]);
+    });
+  });
 });
 
 it("has commands that run, on the JSON that it shows", async () => {
@@ -68,25 +94,30 @@ it("has commands that run, on the JSON that it shows", async () => {
     samplesIn("json").filter(({ code }) => key in JSON.parse(code)),
   );
   expect(states.length + manifests.length).toBe(samplesIn("json").length);
-  const shaders = {
-    vertex: "void main() { gl_Position = gl_Vertex; }",
-    fragment: "void main() { gl_FragColor = gl_Color; }",
-  };
-  for (const { code } of states) createProgram(shaders).lower(JSON.parse(code), { target: "wgsl" });
+  const program = createProgram({ vertex: shaderFiles["a.vert"], fragment: shaderFiles["a.frag"] });
+  for (const { code } of states) program.lower(JSON.parse(code), { target: "wgsl" });
 
   const folder = folderWith({
-    "a.vert": shaders.vertex,
-    "a.frag": shaders.fragment,
+    ...shaderFiles,
     "state.json": states[0].code,
     "shaders.json": manifests[0].code,
     "examples/sprite.frag": readFileSync("examples/sprite.frag"),
   });
-  const { scripts } = JSON.parse(readFileSync("package.json", "utf8"));
   for (const { code } of samplesIn("sh")) {
     for (const [, args] of code.matchAll(/npx unfixed ([^#\n)]*[^#\s)])/g))
       expect(await folder.run(args), args).toMatchObject({ status: 0 });
-    for (const [, script] of code.matchAll(/npm run (?:-s )?(\w+)/g)) expect(scripts).toHaveProperty(script);
   }
+});
+
+it("has a line in the README that builds a C program, which then draws", async () => {
+  const line = read("README.md").match(/^emcc .*/m)![0];
+  const { path } = folderWith({
+    "game.c": read("test/plugins/emscripten/glut.c"),
+    "scene.h": read("test/plugins/emscripten/scene.h"),
+  });
+  const env = { ...emscriptenEnvironment(), CLI: main };
+  await run("bash", ["-c", line.replace("npx unfixed", `node "$CLI"`)], { cwd: path, env });
+  await expectScene(await open(path, "game.html"));
 });
 
 it("has shaders that compile", async () => {
@@ -94,14 +125,30 @@ it("has shaders that compile", async () => {
   for (const { code } of samplesIn("glsl")) expect(() => createProgram({ fragment: code })).not.toThrow();
 });
 
-it("links only to files that are there", () => {
-  const links = pages.flatMap((page) =>
-    [...readFileSync(page, "utf8").matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, path]) => join(dirname(page), path)),
-  );
-  expect(links.filter((path) => !existsSync(path))).toEqual([]);
+it("links only to files and headings that are there", () => {
+  const links = pages.flatMap((page) => linksIn(page));
+  expect(links.filter((link) => !existsSync(link.path) || (link.anchor && !sectionAt(link)))).toEqual([]);
+});
+
+it("names only scripts and source files that are there", () => {
+  const named = (pattern: RegExp) => pages.flatMap((page) => [...read(page).matchAll(pattern)].map(([, name]) => name));
+  const { scripts } = JSON.parse(read("package.json"));
+  expect(named(/npm run (?:-s )?([\w:]+)/g).filter((script) => !scripts[script])).toEqual([]);
+  expect(named(/[` ]((?:src|test|scripts)\/[\w./-]*[\w/])/g).filter((path) => !existsSync(path))).toEqual([]);
+});
+
+it("takes each of the README's figures from the section that it links to", () => {
+  const figuresIn = (text: string) => text.match(/(?<![\w.,]|OpenGL |GLSL )\d+([.,]\d+)*[%×]?/g) ?? [];
+  const claims = sectionAt({ path: "README.md", anchor: "figures-and-limits" })!.split(/^- /m).slice(1);
+  const checked = claims.flatMap((claim) => {
+    const sources = linksIn("README.md", claim).flatMap((link) => figuresIn(sectionAt(link) ?? ""));
+    const figures = figuresIn(claim.replace(/\]\([^)]*\)/g, ""));
+    for (const figure of figures) expect(sources, claim).toContain(figure);
+    return figures;
+  });
+  expect(checked.length).toBeGreaterThan(5);
 });
 
 it("states each limit", () => {
-  const page = readFileSync("docs/limits.md", "utf8");
-  for (const limit of Object.values(limits)) expect(page).toContain(limit.toLocaleString("en"));
+  for (const limit of Object.values(limits)) expect(read("docs/limits.md")).toContain(limit.toLocaleString("en"));
 });

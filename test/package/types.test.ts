@@ -5,17 +5,20 @@ import { resolve } from "node:path";
 import { expect, it } from "vitest";
 import { cached } from "../../conformance/corpus/cache.ts";
 import { folderWith } from "../cli/run.ts";
+import { samplesIn } from "./manual.ts";
 
 const { files, exports } = JSON.parse(readFileSync("package.json", "utf8"));
 /** The engines and Vite bring declarations of their own, which are theirs to get right. */
 const subpaths = Object.keys(exports).filter(
   (name) => exports[name].default && !/pixi|three|vite|emscripten/.test(name),
 );
-const snippets = [...readFileSync("README.md", "utf8").matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code]) => code);
+const snippets = samplesIn("ts")
+  .filter(({ page }) => ["README.md", "docs/webgpu.md"].includes(page))
+  .map(({ code }) => code);
 
 const sources = {
-  ...Object.fromEntries(snippets.map((code, i) => [`readme-${i}.ts`, `${code}\nexport {};`])),
-  "page.d.ts": `declare const adapter: GPUAdapter, device: GPUDevice, canvas: HTMLCanvasElement;
+  ...Object.fromEntries(snippets.map((code, i) => [`sample-${i}.ts`, `${code}\nexport {};`])),
+  "page.d.ts": `declare const device: GPUDevice, canvas: HTMLCanvasElement;
     declare module "vite" { interface Plugin {} }`,
   "all.ts": `${subpaths.map((name, i) => `export * as entry${i} from "unfixed${name.slice(1)}";`).join("\n")}
     import text from "./a.frag?blend=overlay&unfixed";
