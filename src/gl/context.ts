@@ -1,7 +1,7 @@
 // One OpenGL context: its state, its parts, and the few rules that every command follows.
 import { UnfixedError } from "../base/error.ts";
 import type { Device } from "../device/device.ts";
-import type { Drawer, Recorder } from "../draw/api.ts";
+import type { Drawer, DrawPipeline, Recorder } from "../draw/api.ts";
 import type { Writer } from "../ir/module.ts";
 import { cName } from "./api/entry-points.ts";
 import * as GL from "./api/enums.ts";
@@ -43,6 +43,7 @@ export interface ContextSetup {
   readonly window: WindowOptions;
   /** Takes each of OpenGL's errors, in words. */
   readonly debug: ((message: string) => void) | undefined;
+  readonly onVariant?: (variant: DrawPipeline["variant"]) => void;
 }
 
 /** Drawing that has been gathered and not yet recorded, in the hope of joining more to it. */

@@ -1,6 +1,7 @@
 // Makes contexts: loads one back end, opens its device, and gives the functions to JavaScript or to wasm.
 import { failField } from "../base/error.ts";
 import { createDrawer } from "../draw/drawer.ts";
+import type { Variant } from "../program/api.ts";
 import { javaScriptCaller } from "./api/caller.ts";
 import { cName, entryPoints } from "./api/entry-points.ts";
 import * as GL from "./api/enums.ts";
@@ -23,6 +24,8 @@ export interface BackendOptions {
   readonly debug?: boolean | ((message: string) => void);
   /** Called once if the device is lost. The default is a message on the console. */
   readonly onLost?: (reason: string) => void;
+  /** Is given the generated shaders whenever a draw needs a new pipeline. The same variant may come again. */
+  readonly onVariant?: (variant: Variant<"wgsl" | "glsl">) => void;
 }
 
 export interface ContextOptions extends BackendOptions, WindowOptions {}
@@ -76,7 +79,7 @@ export async function prepareContexts(
       else gl.warn(`The device is lost, so OpenGL's calls now do nothing. ${reason}`);
     };
     const drawer = createDrawer(backend.open({ canvas: window.canvas, onLost }));
-    const gl = new Context({ drawer, writer: backend.writer, readers, window, debug });
+    const gl = new Context({ drawer, writer: backend.writer, readers, window, debug, onVariant: options.onVariant });
     const { swapBuffers, readPixelsAsync } = gl.part(Window);
     const own: GlWindow = {
       backend: backend.name,

@@ -303,7 +303,9 @@ export class Renderer implements Sink {
         primitive: { ...primitive, cullMode, topology: topologies[mode] },
         lower: { flipY: true, multisample: this.#gl.device.capabilities.readsSamples ? "exact" : "resolved" },
       };
-      return this.#gl.setup.drawer.createPipeline(request.adjust?.(descriptor) ?? descriptor);
+      const pipeline = this.#gl.setup.drawer.createPipeline(request.adjust?.(descriptor) ?? descriptor);
+      this.#gl.setup.onVariant?.(pipeline.variant);
+      return pipeline;
     });
   }
 
