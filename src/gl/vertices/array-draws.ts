@@ -60,11 +60,13 @@ function draw(gl: Context, mode: number, first: number, count: number, elements?
     for (let i = 0; i < count; i++) arrayElement(gl, elements ? elements.indices[i] : first + i);
     return immediate.end();
   }
-  if (!gl.arrays.bound.feeding(Slot.position) && !stageInUse(gl, "vertex")) return;
-  if (count > SMALL_DRAW && gl.sink === gl.renderer && gl.part(ArrayFeed).draw(mode, first, count, elements)) return;
+  // With no positions nothing is drawn, but a state that forbids drawing is still an error.
+  const hasVertices = gl.arrays.bound.feeding(Slot.position) || stageInUse(gl, "vertex");
+  const isLarge = hasVertices && count > SMALL_DRAW && gl.sink === gl.renderer;
+  if (isLarge && gl.part(ArrayFeed).draw(mode, first, count, elements)) return;
   immediate.begin(mode);
   try {
-    gather(gl, first, count, elements);
+    if (hasVertices) gather(gl, first, count, elements);
   } finally {
     immediate.end();
   }

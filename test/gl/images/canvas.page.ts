@@ -11,7 +11,7 @@ export async function watchCanvas(backend: "webgpu" | "webgl2", antialias: boole
   };
   /** The red of the top left and bottom right corners, and the alpha of the last. */
   async function shown() {
-    await Promise.resolve();
+    await new Promise((resolve) => setTimeout(resolve));
     const context = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d")!;
     context.drawImage(canvas, 0, 0);
     const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
@@ -20,14 +20,15 @@ export async function watchCanvas(backend: "webgpu" | "webgl2", antialias: boole
   gl.enable(gl.SCISSOR_TEST);
   const steps = {
     drawn: () => (fill(10), fill(20, [0, 1, 1, 1])),
-    kept: () => fill(30, [3, 0, 1, 1]),
+    // What is drawn after an await in the same task is shown too.
+    kept: async () => (fill(25, [3, 0, 1, 1]), await Promise.resolve(), fill(30, [3, 0, 1, 1])),
     resized: () => (Object.assign(canvas, { width: 6, height: 3 }), fill(40), fill(50, [5, 0, 1, 1])),
     swapped: () => (fill(60), gl.swapBuffers(), fill(70)),
     drawnInFront: () => (gl.drawBuffer(gl.FRONT), fill(80, [0, 2, 1, 1])),
   };
   const seen = {};
   for (const [name, step] of Object.entries(steps)) {
-    step();
+    await step();
     seen[name] = await shown();
   }
   const error = gl.getError();

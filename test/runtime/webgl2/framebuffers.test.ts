@@ -1,9 +1,10 @@
 // The caller's framebuffers and blend state, in the cases where WebGL would drop a draw or copy the wrong thing.
 import { describe, expect, test } from "vitest";
+import { swiftShaderManifest, vulkanDriver } from "../../support/chromium.ts";
 import { expectNear } from "../../support/near.ts";
 import { openKit } from "./page.ts";
 
-const renderers = process.env.VK_ICD_FILENAMES ? (["vulkan"] as const) : (["swiftshader", "llvmpipe"] as const);
+const renderers = vulkanDriver() === swiftShaderManifest() ? (["swiftshader", "llvmpipe"] as const) : (["vulkan"] as const);
 
 describe.each(renderers)("on %s", async (renderer) => {
   const inPage = await openKit(renderer);
