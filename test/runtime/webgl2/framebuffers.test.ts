@@ -4,7 +4,8 @@ import { swiftShaderManifest, vulkanDriver } from "../../support/chromium.ts";
 import { expectNear } from "../../support/near.ts";
 import { openKit } from "./page.ts";
 
-const renderers = vulkanDriver() === swiftShaderManifest() ? (["swiftshader", "llvmpipe"] as const) : (["vulkan"] as const);
+const renderers =
+  vulkanDriver() === swiftShaderManifest() ? (["swiftshader", "llvmpipe"] as const) : (["vulkan"] as const);
 
 describe.each(renderers)("on %s", async (renderer) => {
   const inPage = await openKit(renderer);
