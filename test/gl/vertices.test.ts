@@ -33,11 +33,22 @@ function shape(gl, mode, points) {
   gl.end();
 }
 
-function everyMode(gl) {
+function list(gl, body, mode = gl.COMPILE) {
+  const name = gl.genLists(1);
+  gl.newList(name, mode);
+  body();
+  gl.endList();
+  return name;
+}
+
+/** llvmpipe cuts a smooth quad as other drivers do only if it has indices, as it has in a list. */
+function everyMode(gl, listsQuads = false) {
   for (let mode = gl.POINTS; mode <= gl.POLYGON; mode++) {
     gl.loadIdentity();
     gl.translatef(16 * (mode % 4), 16 * (mode >> 2), 0);
-    shape(gl, mode, mode === gl.TRIANGLE_STRIP || mode === gl.QUAD_STRIP ? ladder : ring);
+    const draw = () => shape(gl, mode, mode === gl.TRIANGLE_STRIP || mode === gl.QUAD_STRIP ? ladder : ring);
+    if (listsQuads && mode === gl.QUADS) gl.callList(list(gl, draw));
+    else draw();
   }
 }
 
@@ -63,7 +74,7 @@ function upload(gl, target, data, usage = gl.STATIC_DRAW) {
 
 describe("immediate mode", () => {
   it.each(["SMOOTH", "FLAT"])("draws every primitive %s", (model) =>
-    matchesMesa((gl) => (pixelSpace(gl, 64), gl.shadeModel(gl[model]), everyMode(gl)), {
+    matchesMesa((gl) => (pixelSpace(gl, 64), gl.shadeModel(gl[model]), everyMode(gl, model === "SMOOTH")), {
       width: 64,
       height: 64,
       tolerance: 14,
@@ -307,14 +318,6 @@ describe("arrays", () => {
 });
 
 describe("display lists", () => {
-  function list(gl, body, mode = gl.COMPILE) {
-    const name = gl.genLists(1);
-    gl.newList(name, mode);
-    body();
-    gl.endList();
-    return name;
-  }
-
   it("hold every primitive, and take the shade model from outside", () =>
     matchesMesa(
       (gl) => {

@@ -20,8 +20,7 @@ import {
   indexCount,
   isSeparate,
   listModeOf,
-  flatPatterns,
-  smoothPatterns,
+  patternsOf,
   topologies,
   writeIndices,
   type Corners,
@@ -229,7 +228,7 @@ export class Renderer implements Sink {
     const { indexOrder } = this.#choose(format, mode);
     if (runs.length === 1 && runs.modes[0] === mode && !elements && !indexOrder)
       return this.#send(runs.counts[0], runs.starts[0] + base, false);
-    const patterns = indexOrder || this.#known.state.flatShading ? flatPatterns(indexOrder) : smoothPatterns;
+    const patterns = patternsOf(indexOrder);
     if (kept) {
       const { buffer, count } = kept.listFor(this.#gl, runs, patterns, elements);
       recorder.setIndexBuffer(buffer, "uint32");

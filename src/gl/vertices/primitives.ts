@@ -59,14 +59,16 @@ export class Runs {
 /** For each mode, the corners of two primitives in a row, since a strip's winding alternates. */
 export type Patterns = readonly (readonly (readonly number[])[])[];
 
-/** Where no colour is flat, llvmpipe cuts a quad along its other diagonal. Each list is a key, so none is shared. */
-export const smoothPatterns: Patterns = shapeOf.map(({ first, last }, mode) => (mode === GL.QUADS ? first : [...last]));
+/**
+ * A quad is cut from its second corner to its fourth, as Mesa's drivers cut it. llvmpipe alone takes the other diagonal,
+ * and only for smooth quads that are in no list, have no indices and need no clipping.
+ */
 export const provokingLast: Patterns = shapeOf.map(({ last }) => last);
 
 const reordered: Patterns[] = [];
 
-/** For flat shading, on a pipeline that may have an `indexOrder`. */
-export function flatPatterns(indexOrder: readonly number[] | undefined): Patterns {
+/** For a pipeline that may have an `indexOrder`. */
+export function patternsOf(indexOrder: readonly number[] | undefined): Patterns {
   if (!indexOrder) return provokingLast;
   return (reordered[indexOrder.length] ??= shapeOf.map((shape) => patternsFor(shape, "wgsl", indexOrder)));
 }
@@ -94,6 +96,10 @@ export function writeIndices(
     const { step } = shapeOf[mode];
     const primitives = primitivesInRun(topologies[mode], count);
     const forms = patterns[mode];
+    if (elements && patterns === provokingLast && listModeOf[step] === mode) {
+      for (let i = start; i < start + count; i++) out[at++] = elements[i] + base;
+      continue;
+    }
     for (let primitive = 0; primitive < primitives; primitive++) {
       const pattern = forms[primitive & (forms.length - 1)];
       for (let i = 0; i < pattern.length; i++) {
