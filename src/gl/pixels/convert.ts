@@ -120,26 +120,39 @@ const isBytes = ({ encoding, swapBytes }: Pixels): boolean =>
   encoding.components.every(({ largest }) => largest === 0xff) &&
   !(swapBytes && encoding.isPacked);
 
-/** Where both sides have a byte for each component: for each byte of a new pixel, the old byte, `ZERO` or `ONE`. */
+/** Where both sides have, or are given, a byte for each component: for each new byte, the old one, `ZERO` or `ONE`. */
 function bytePicks(from: Pixels, to: Pixels, swizzle: Swizzle): Swizzle {
+  const { components, pixelBytes } = from.encoding;
+  const componentBits = (8 * pixelBytes) / components.length;
   const sources = sourcesOf(from.encoding);
   const picks: number[] = [];
   for (const { lane, shift } of to.encoding.components) {
     const source = sources[swizzle[lane]] ?? swizzle[lane];
-    picks[shift / 8] = source >= ZERO ? source : from.encoding.components[source].shift / 8;
+    picks[shift / 8] = source >= ZERO ? source : components[source].shift / componentBits;
   }
   return picks;
 }
 
-/** Makes four-byte pixels a word at a time. A lane that is constant reads the first byte, and masks it away. */
-function pickWords(from: Uint8Array, start: number, step: number, picks: Swizzle, to: DataView): void {
+/** Makes a row of four-byte pixels a word at a time. A lane that is constant reads the first byte, and masks it away. */
+function wordPicker(
+  step: number,
+  picks: Swizzle,
+  { bytes, width }: Pixels,
+): (from: Uint8Array, source: number, target: number) => void {
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const [r, g, b, a] = picks.map((pick) => (pick < ZERO ? pick : 0));
   const mask = picks.reduce((all, pick, i) => (pick < ZERO ? all | (0xff << (8 * i)) : all), 0);
   const ones = picks.reduce((all, pick, i) => (pick === ONE ? all | (0xff << (8 * i)) : all), 0);
-  for (let i = 0, at = start, end = to.byteLength; i < end; i += 4, at += step) {
-    const word = from[at + r] | (from[at + g] << 8) | (from[at + b] << 16) | (from[at + a] << 24);
-    to.setInt32(i, (word & mask) | ones, true);
-  }
+  return (from, source, target) => {
+    for (let at = source, end = target + 4 * width; target < end; target += 4, at += step) {
+      const word = from[at + r] | (from[at + g] << 8) | (from[at + b] << 16) | (from[at + a] << 24);
+      words.setInt32(target, (word & mask) | ones, true);
+    }
+  };
+}
+
+function roundToBytes(elements: Float64Array, largest: number, bytes: Uint8ClampedArray): void {
+  for (let i = 0; i < elements.length; i++) bytes[i] = (elements[i] / largest) * 0xff;
 }
 
 /** Whether the conversion leaves each pixel's bytes as they are. */
@@ -154,12 +167,18 @@ function rowConverter(from: Pixels, to: Pixels, conversion: Conversion): (source
   if (changesNothing(from, to, conversion)) {
     return (source, target) => to.bytes.set(from.bytes.subarray(source, source + rowBytes), target);
   }
-  if (!step && isBytes(from) && isBytes(to) && to.encoding.pixelBytes === 4) {
-    const picks = bytePicks(from, to, swizzle);
-    const { pixelBytes } = from.encoding;
-    const { buffer, byteOffset } = to.bytes;
-    return (source, target) =>
-      pickWords(from.bytes, source, pixelBytes, picks, new DataView(buffer, byteOffset + target, rowBytes));
+  const { kind, isPacked, components } = from.encoding;
+  if (!step && (isPacked ? isBytes(from) : kind === "color") && isBytes(to) && to.encoding.pixelBytes === 4) {
+    const pick = wordPicker(components.length, bytePicks(from, to, swizzle), to);
+    if (isBytes(from)) return (source, target) => pick(from.bytes, source, target);
+    const reader = new RowAccess(from);
+    const rounded = new Uint8ClampedArray(reader.elements.length);
+    const bytes = new Uint8Array(rounded.buffer);
+    return (source, target) => {
+      reader.read(source);
+      roundToBytes(reader.elements, components[0].largest, rounded);
+      pick(bytes, 0, target);
+    };
   }
   const [reader, writer] = [new RowAccess(from), new RowAccess(to)];
   const sources = sourcesOf(from.encoding);

@@ -78,7 +78,7 @@ export interface Encoding {
   readonly pixelBytes: number;
 }
 
-export function encodingOf(format: number, type: number): Encoding {
+function describe(format: number, type: number): Encoding {
   const packing = packings.find((row) => row.includes(type));
   const mismatch = (): never => invalidOperation(`The type ${hex(type)} does not go with the format ${hex(format)}.`);
   const [kind, ...lanes] = formats[format] ?? (packing ? mismatch() : invalidEnum(format, "a pixel format"));
@@ -102,6 +102,13 @@ export function encodingOf(format: number, type: number): Encoding {
   }));
   const Elements = plainElements ?? (bits === 8 ? Uint8Array : bits === 16 ? Uint16Array : Uint32Array);
   return { kind, type, components, isLuminance, isPacked: !!packing, Elements, pixelBytes: bits / 8 };
+}
+
+const known = new Map<string, Encoding>();
+
+export function encodingOf(format: number, type: number): Encoding {
+  const key = `${format} ${type}`;
+  return known.get(key) ?? known.set(key, describe(format, type)).get(key)!;
 }
 
 // The forms in which this library holds pixels itself.

@@ -35,6 +35,24 @@ test("texture 0 is real, a name needs no glGen, and a deleted texture gives way 
     ];
   }));
 
+test("components that are wider than a byte are clamped and rounded, in every order", () =>
+  matchesMesa((gl) => {
+    pixelSpace(gl);
+    newTexture(gl);
+    const values = Array.from(noise(64, 5), (byte) => byte / 200 - 0.1);
+    const data = {
+      FLOAT: Float32Array.from(values),
+      SHORT: Int16Array.from(values, (value) => value * 20000),
+      UNSIGNED_INT: Uint32Array.from(values, (value) => Math.abs(value) * 2 ** 31),
+    };
+    Object.entries(data).forEach(([type, texels], row) =>
+      ["RGB", "BGRA", "LUMINANCE_ALPHA", "ALPHA"].forEach((format, column) => {
+        gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, 4, 4, 0, gl[format], gl[type], texels);
+        cell(gl, 4 * row + column);
+      }),
+    );
+  }));
+
 test("an incomplete texture disables its unit, until its levels arrive in any order", () =>
   matchesMesa((gl) => {
     pixelSpace(gl);
