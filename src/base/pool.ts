@@ -26,11 +26,12 @@ export class Pool<Key, Value> {
 
   /** Nothing is removed until this is called, so a submission can count on all that it has asked for. */
   trim(cap = this.#cap): void {
+    if (this.#cost <= cap) return;
     for (const [key, { value, cost }] of this.#entries) {
-      if (this.#cost <= cap) return;
       this.#remove?.(value);
       this.#entries.delete(key);
       this.#cost -= cost;
+      if (this.#cost <= cap) return;
     }
   }
 }

@@ -1,8 +1,9 @@
-// The work between two flushes, with the memory that it holds until it has been played.
+// The work between two flushes, with the memory that it holds until it has been played. This runs once a frame, so
+// it stays unoptimised for seconds, and there a counted loop costs a fraction of an iterator.
 
 import type { Device } from "../device/device.ts";
 import type { SharedParts } from "./drawer.ts";
-import { playPass } from "./play.ts";
+import { playPass, playPlainPass } from "./play.ts";
 import {
   BindingList,
   DrawRecord,
@@ -34,6 +35,7 @@ export class Batch {
   readonly bindingLists = new Recycler(() => new BindingList());
   readonly vertexLists = new Recycler(() => new VertexList());
   readonly dynamicValues = new Recycler(() => new DynamicValues());
+  readonly #recyclers = [this.draws, this.bindingLists, this.vertexLists, this.dynamicValues];
   readonly vertices: ChunkStream;
   readonly indices: ChunkStream;
   readonly uniforms: ChunkStream;
@@ -58,6 +60,10 @@ export class Batch {
     return !this.shared.timeline.isHurried && this.#canWait;
   }
 
+  get isEmpty(): boolean {
+    return this.steps.length === 0 && this.afterwards.length === 0;
+  }
+
   /** Plays it when its turn comes. `canWait` says whether it can be held back unnoticed. */
   submit(canWait: boolean): void {
     this.#canWait = canWait;
@@ -66,13 +72,15 @@ export class Batch {
   }
 
   upload(): void {
-    for (const stream of this.#streams) stream.upload(this.device);
+    for (let i = 0; i < this.#streams.length; i++) this.#streams[i].upload(this.device);
   }
 
   *#play(): Waiting<void> {
     try {
-      for (const step of this.steps) {
+      for (let i = 0; i < this.steps.length; i++) {
+        const step = this.steps[i];
         if (typeof step === "function") step();
+        else if (step.isPlain) playPlainPass(this, step);
         else yield* playPass(this, step);
       }
     } finally {
@@ -84,11 +92,15 @@ export class Batch {
 
   /** Lets go of everything, and offers the object for reuse. */
   release(): void {
-    for (const action of this.afterwards) action();
-    for (const stream of this.#streams) stream.release();
-    for (const recycler of [this.draws, this.bindingLists, this.vertexLists, this.dynamicValues]) recycler.reset();
-    this.commands.length = this.commandCount;
-    this.steps.length = this.afterwards.length = this.commandCount = 0;
+    const { afterwards, steps, commands } = this;
+    for (let i = 0; i < afterwards.length; i++) afterwards[i]();
+    for (let i = 0; i < this.#streams.length; i++) this.#streams[i].release();
+    for (let i = 0; i < this.#recyclers.length; i++) this.#recyclers[i].reset();
+    // Popping keeps an array's memory for the next frame, where setting its length frees it.
+    while (afterwards.length > 0) afterwards.pop();
+    while (steps.length > 0) steps.pop();
+    if (commands.length > this.commandCount) commands.length = this.commandCount;
+    this.commandCount = 0;
     this.id = ++lastBatchId;
     this.shared.recycle(this);
   }

@@ -67,17 +67,16 @@ class TargetCopies {
   }
 }
 
-export function* playPass(batch: Batch, pass: RecordedPass): Waiting<void> {
-  const { device, shared } = batch;
-  const { target, clear, start, end } = pass;
-  if (pass.isPlain) {
-    batch.upload();
-    device.beginPass(target, clear, true, true);
-    playCommands(batch, batch.commands, start, end);
-    shared.counters.methods.hardware += pass.drawCount;
-    return;
-  }
+export function playPlainPass(batch: Batch, { target, clear, start, end, drawCount }: RecordedPass): void {
+  batch.upload();
+  batch.device.beginPass(target, clear, true, true);
+  playCommands(batch, batch.commands, start, end);
+  batch.shared.counters.methods.hardware += drawCount;
+}
 
+export function* playPass(batch: Batch, pass: RecordedPass): Waiting<void> {
+  const { device } = batch;
+  const { target, clear, start, end } = pass;
   const commands = batch.commands.slice(start, end);
   const copies = new TargetCopies(batch, pass);
   for (let i = 0; i < commands.length; i++) {

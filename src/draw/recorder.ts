@@ -73,7 +73,7 @@ export class BatchRecorder extends DrawState implements Recorder {
   openPass(clear?: Clear): RecordedPass {
     const { batch } = this;
     const target = this.target!;
-    for (const texture of target.textures) texture.usedIn = batch.id;
+    for (let i = 0; i < target.textures.length; i++) target.textures[i].usedIn = batch.id;
     this.#pass = { target, clear, start: batch.commandCount, end: batch.commandCount, drawCount: 0, isPlain: true };
     batch.steps.push(this.#pass);
     this.forgetParts();
@@ -266,6 +266,7 @@ export class BatchRecorder extends DrawState implements Recorder {
   }
 
   flush(): void {
+    if (this.batch.isEmpty && !this.isFull && this.#shared.timeline.isIdle) return;
     this.finish().submit(this.#shared.batchesWaiting < MOST_BATCHES_WAITING);
   }
 

@@ -101,7 +101,8 @@ export class Recycler<Item> {
 
   /** Keeps about as many as were last needed. */
   reset(): void {
-    this.#items.length = Math.min(this.#items.length, 4 * this.#taken + 4096);
+    const most = 4 * this.#taken + 4096;
+    if (this.#items.length > most) this.#items.length = most;
     this.#taken = 0;
   }
 }

@@ -62,15 +62,19 @@ export class ChunkStream implements Stream {
 
   /** Makes another stream the holder of all that this one has. */
   moveTo(other: ChunkStream): void {
-    [other.#chunks, this.#chunks] = [this.#chunks, other.#chunks];
-    if (this.#last) other.#continueIn(this.#last);
+    if (!this.#last) return;
+    const chunks = this.#chunks;
+    this.#chunks = other.#chunks;
+    other.#chunks = chunks;
+    other.#continueIn(this.#last);
     this.#last = undefined;
     this.size = 0;
   }
 
   /** Sends what has been written since the last call. */
   upload(device: Device): void {
-    for (const chunk of this.#chunks) {
+    for (let i = 0; i < this.#chunks.length; i++) {
+      const chunk = this.#chunks[i];
       if (chunk.used <= chunk.uploaded) continue;
       chunk.used = alignUp(chunk.used, 4);
       device.writeBuffer(chunk.buffer, chunk.uploaded, chunk.u8.subarray(chunk.uploaded, chunk.used));

@@ -192,7 +192,7 @@ export class WebGl2Device implements api.Device {
 
   flush(): void {
     this.programs.trim(this.#maxPrograms);
-    this.state.wordTextures.forgetImported();
+    if (this.state.loan) this.state.wordTextures.forgetImported();
     // Each flush is a message to another process. The browser sends the rest by itself before it is needed.
     if (this.#hasDrawn && !this.state.loan) this.#gl.flush();
     this.#hasDrawn = false;

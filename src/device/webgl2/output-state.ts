@@ -18,6 +18,7 @@ export class OutputState {
   readonly #testsDepth: Setting<boolean>;
   readonly #testsStencil: Setting<boolean>;
   readonly #cuts: Setting<boolean>;
+  readonly #unwanted: readonly Setting<boolean>[];
   readonly #clampsDepth: Setting<boolean> | undefined;
   readonly #clipDistances: readonly Setting<boolean>[];
 
@@ -31,6 +32,7 @@ export class OutputState {
     this.#testsDepth = enabled(gl.DEPTH_TEST);
     this.#testsStencil = enabled(gl.STENCIL_TEST);
     this.#cuts = enabled(gl.SCISSOR_TEST);
+    this.#unwanted = [gl.DITHER, gl.SAMPLE_COVERAGE, gl.RASTERIZER_DISCARD].map(enabled);
     this.#clampsDepth = features.includes("EXT_depth_clamp") ? enabled(EXT.DEPTH_CLAMP) : undefined;
     const length = features.includes("WEBGL_clip_cull_distance") ? MAX_CLIP_DISTANCES : 0;
     this.#clipDistances = Array.from({ length }, (_, i) => enabled(EXT.CLIP_DISTANCE0 + i));
@@ -38,12 +40,10 @@ export class OutputState {
 
   /** Switches off what WebGL or the context's owner may have left on, and no pipeline asks for. */
   bindDefaults(): void {
-    const { gl, enabled, loan, isCapturing, clipControl } = this.#state;
+    const { loan, isCapturing, clipControl } = this.#state;
     // This comes before any program, so that it is put back after the owner's program is.
     if (loan) isCapturing.set(false);
-    enabled(gl.DITHER).set(false);
-    enabled(gl.SAMPLE_COVERAGE).set(false);
-    enabled(gl.RASTERIZER_DISCARD).set(false);
+    for (let i = 0; i < this.#unwanted.length; i++) this.#unwanted[i].set(false);
     clipControl?.set(EXT.LOWER_LEFT, EXT.NEGATIVE_ONE_TO_ONE);
   }
 

@@ -70,16 +70,18 @@ export class GlTarget implements Target {
     const state = this.#state;
     const { gl } = state;
     state.enabled(gl.SCISSOR_TEST).set(false);
-    const cleared = colors.reduce((bits, color, i) => (color && this.#formats[i] ? bits | (1 << i) : bits), 0);
+    let cleared = 0;
+    for (let i = 0; i < colors.length; i++) if (colors[i] && this.#formats[i]) cleared |= 1 << i;
     if (cleared) this.drawBuffers.set(cleared);
-    colors.forEach((color, i) => {
+    for (let i = 0; i < colors.length; i++) {
+      const color = colors[i];
       const format = this.#formats[i];
-      if (!color || !format) return;
+      if (!color || !format) continue;
       state.blending(state.indexed ? i : 0).mask.set(true, true, true, true);
       if (format.endsWith("uint")) gl.clearBufferuiv(gl.COLOR, i, color);
       else if (format.endsWith("sint")) gl.clearBufferiv(gl.COLOR, i, color);
       else gl.clearBufferfv(gl.COLOR, i, color);
-    });
+    }
     if (depth !== undefined) state.depthWrites.set(true);
     if (stencil !== undefined) for (const { writeMask } of state.stencil) writeMask.set(0xff);
     if (depth !== undefined && stencil !== undefined) gl.clearBufferfi(gl.DEPTH_STENCIL, 0, depth, stencil);

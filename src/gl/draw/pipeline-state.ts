@@ -53,6 +53,9 @@ const isMultisampled = (state: StateRecords, { target }: DrawTarget): boolean =>
 export const isTwoSided = (state: StateRecords, hasFixedVertexStage: boolean): boolean =>
   hasFixedVertexStage ? state.lighting.enabled && state.lightModel.twoSide : state.programs.twoSide;
 
+export const colorMaskOf = ({ colorBuffer: { writeMask } }: StateRecords): number =>
+  writeMask[0] | (writeMask[1] << 1) | (writeMask[2] << 2) | (writeMask[3] << 3);
+
 const isReversed = ({ view }: StateRecords): boolean => view.depthRange[0] > view.depthRange[1];
 
 const bit = (isSet: boolean, place: number): number => (isSet ? 1 << place : 0);
@@ -65,16 +68,12 @@ export function findPipelineState<T>(
 ): Trie<T> {
   const { colorBuffer: color, polygon, line, point, multisample } = state;
   const { corners } = subject;
-  const { writeMask } = color;
   let planes = 0;
   for (let i = 0; i < state.clipPlanes.length; i++) if (state.clipPlanes[i].enabled) planes++;
 
   let node = from.at(
     corners |
-      (writeMask[0] << 2) |
-      (writeMask[1] << 3) |
-      (writeMask[2] << 4) |
-      (writeMask[3] << 5) |
+      (colorMaskOf(state) << 2) |
       (planes << 6) |
       bit(color.blend, 10) |
       bit(state.lighting.shadeModel === GL.FLAT, 11) |
@@ -162,7 +161,7 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
   const { state } = gl;
   const { colorBuffer: color, polygon, line, point, multisample } = state;
   const { corners } = subject;
-  const mask = color.writeMask.reduce((bits, isOn, channel) => bits | (isOn << channel), 0);
+  const mask = colorMaskOf(state);
   const isSmoothed = !isMultisampled(state, target);
   const fields: Mutable<State> & { reversedDepth?: true; discPoints?: true } = {
     targets: target.colors.map(

@@ -4,6 +4,7 @@ import { listed, type Feature } from "../api/commands.ts";
 import * as GL from "../api/enums.ts";
 import { invalidOperation, invalidValue, oneOf } from "../api/errors.ts";
 import type { Context } from "../context.ts";
+import { colorMaskOf } from "../draw/pipeline-state.ts";
 import type { DrawTarget } from "../draw/stages.ts";
 import { RenderMode } from "../feedback/render-mode.ts";
 import { duplicate, paintColor } from "../pictures/copies.ts";
@@ -22,19 +23,16 @@ export function scissored(gl: Context, { target }: DrawTarget): Box {
   return enabled ? clipped(boxOf(box[0], box[1], box[2], box[3]), whole) : whole;
 }
 
-const colorMaskOf = (gl: Context): number =>
-  gl.state.colorBuffer.writeMask.reduce((mask, on, i) => mask | (on << i), 0);
-
 export const stencilMaskOf = (gl: Context): number => gl.state.stencilFaces[0].writeMask & 0xff;
 
 /** What the device's clear, which heeds no mask, must write to a buffer that lacks some components. */
-const clearColorFor = ([r, g, b, a]: Float32Array, channels: number): Color =>
-  channels === 8 ? [0, 0, 0, a] : [r, g, b, channels & 8 ? a : 1];
+const clearColorFor = (color: Float32Array, channels: number): Color =>
+  channels === 8 ? [0, 0, 0, color[3]] : [color[0], color[1], color[2], channels & 8 ? color[3] : 1];
 
 function clearTarget(gl: Context, to: DrawTarget, box: Box, bits: number): void {
   const { colorBuffer, depth, stencil } = gl.state;
   const painter = gl.part(Painter);
-  const colorMask = bits & GL.COLOR_BUFFER_BIT ? colorMaskOf(gl) : 0;
+  const colorMask = bits & GL.COLOR_BUFFER_BIT ? colorMaskOf(gl.state) : 0;
   const writesDepth = !!(bits & GL.DEPTH_BUFFER_BIT) && to.hasDepth && depth.writeMask;
   const stencilMask = bits & GL.STENCIL_BUFFER_BIT && to.hasStencil ? stencilMaskOf(gl) : 0;
   const stencilReference = stencil.clear & 0xff;
@@ -111,7 +109,7 @@ function accum(gl: Context, operation: number, value: number): void {
     const steps: Step[] = operation === GL.ACCUM ? ["scaleAndBias", "addOther"] : ["scaleAndBias"];
     const from = operation === GL.ACCUM || operation === GL.LOAD ? readImage(gl, "r") : sums;
     const other = operation === GL.ACCUM ? duplicate(gl, sums).picture.view(gl) : undefined;
-    const [to, colorMask] = operation === GL.RETURN ? [window, colorMaskOf(gl)] : [sums.picture.target(gl), 15];
+    const [to, colorMask] = operation === GL.RETURN ? [window, colorMaskOf(gl.state)] : [sums.picture.target(gl), 15];
     paintColor(gl, from, to, sums, { steps, scale, bias, other, within, colorMask });
   });
 }

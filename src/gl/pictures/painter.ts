@@ -65,7 +65,7 @@ export class Painter {
     try {
       return run(recorder);
     } finally {
-      if (--this.#depth === 0) for (const scratch of this.scratches.splice(0)) scratch.free(gl);
+      if (--this.#depth === 0) while (this.scratches.length > 0) this.scratches.pop()!.free(gl);
     }
   }
 
