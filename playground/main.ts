@@ -1,116 +1,79 @@
-import { createProgram, UnfixedError, type Program } from "unfixed";
-import { createControls } from "./controls.ts";
-import { byId } from "./dom.ts";
-import { createEditor } from "./editor.ts";
-import { createGallery } from "./gallery.ts";
-import { importImage, type ImageName } from "./images.ts";
+// Holds the sketch, and joins it to the header, the address and the two tabs.
+import { dropUnsaved, save, saveNow } from "./history.ts";
 import { hashOf, sketchOf } from "./link.ts";
-import { presets } from "./presets.ts";
-import { createRenderer } from "./renderer.ts";
-import { showResults } from "./results.ts";
-import type { Settings, Sketch } from "./sketch.ts";
+import { createOpenGlTab } from "./opengl/tab.ts";
+import { presets } from "./shaders/presets.ts";
+import { createShadersTab } from "./shaders/tab.ts";
+import { blankSketch, type Change, type Sketch } from "./sketch.ts";
+import { copyText } from "./ui/clipboard.ts";
+import { byId } from "./ui/dom.ts";
+import { clearNotice, notify } from "./ui/notice.ts";
+import { createPresetList } from "./ui/preset-list.ts";
+import { showProblem } from "./ui/report.ts";
 
-const TYPING_PAUSE_MS = 200;
-const stages = ["vertex", "fragment"] as const;
+const TYPING_PAUSE_MS = 250;
+const LONG_LINK = 8000;
+const firstSketch: Sketch = { ...blankSketch, ...presets["Blend mode"] };
 
-let sketch: Sketch = { ...presets["Blend mode"], output: "wgsl", image: "", backdrop: "" };
-let shown: Sketch | undefined;
-let program: Program | undefined;
-let timer = 0;
+let sketch = firstSketch;
+let timer: ReturnType<typeof setTimeout>;
 let queue = Promise.resolve();
 
-const notify = (text: string) => void (byId("notice").textContent = text);
+const change: Change = (fields, kind) => {
+  clearNotice();
+  show({ ...sketch, ...fields }, kind === "typing" ? TYPING_PAUSE_MS : 0);
+  save(sketch, kind === "step");
+};
 
-function showProblem(error: unknown) {
-  const diagnostics = error instanceof UnfixedError ? error.diagnostics : [];
-  for (const stage of stages) editors[stage].mark(diagnostics.filter(({ file }) => file === stage));
-  const text = diagnostics[0]?.field === undefined ? (error as Error | undefined)?.message : diagnostics[0].message;
-  Object.assign(byId("problem"), { textContent: text ?? "", hidden: !error });
-}
+const tabs = { shaders: createShadersTab(change), opengl: createOpenGlTab(change) };
+const tabName = () => (sketch.tab === "opengl" ? "opengl" : "shaders");
+const showPresets = createPresetList(byId("preset"), (preset) => change(preset, "step"));
+const tabButtons = byId("tabs").querySelectorAll("button");
 
-/** The last good picture stays while there is a problem. */
-async function render(next: Sketch) {
-  const changed = (...keys: (keyof Sketch)[]) => keys.some((key) => next[key] !== shown?.[key]);
-  try {
-    if (changed("vertex", "fragment")) program = undefined;
-    await renderer.setImages(next);
-    if (changed("image", "backdrop")) void redrawGallery();
-    program ??= createProgram({
-      vertex: next.vertex.trim() ? next.vertex : undefined,
-      fragment: next.fragment,
-    }).complete();
-    showResults(program, next);
-    const complaint = await renderer.draw(byId("picture"), program, next.settings);
-    showProblem(complaint && new Error(complaint));
-  } catch (error) {
-    showProblem(error);
+function show(next: Sketch, delay = 0) {
+  sketch = next;
+  const tab = tabs[tabName()];
+  document.body.dataset.tab = tabName();
+  for (const button of tabButtons) button.ariaPressed = String(button.value === tabName());
+  showPresets(tab.presets, sketch);
+  tab.fill(sketch);
+
+  async function render() {
+    if (next !== sketch) return;
+    for (const each of Object.values(tabs)) each.leave();
+    await tab.render(next).catch(showProblem);
+    document.body.ariaBusy = String(next !== sketch);
   }
-  shown = next;
-  history.replaceState(null, "", await hashOf(next));
-  document.body.ariaBusy = String(next !== sketch);
-}
-
-function update(change: Partial<Sketch>, delay = 0) {
-  sketch = { ...sketch, ...change };
-  for (const stage of stages) editors[stage].setText(sketch[stage]);
-  showSettings(sketch.settings);
-  for (const radio of byId("outputs").querySelectorAll("input")) radio.checked = radio.value === sketch.output;
-
   document.body.ariaBusy = "true";
   clearTimeout(timer);
-  timer = setTimeout(() => (queue = queue.then(() => (shown === sketch ? undefined : render(sketch)))), delay);
-}
-
-const changeSettings = (change: Partial<Settings>) => update({ settings: { ...sketch.settings, ...change } });
-
-async function takeImage(name: ImageName, file: File | undefined) {
-  if (!file) return;
-  await importImage(file).then(
-    (url) => update({ [name]: url }),
-    () => notify(`${file.name} is not a picture that this browser can read.`),
-  );
+  timer = setTimeout(() => (queue = queue.then(render)), delay);
 }
 
 async function openLink() {
-  update(location.hash ? await sketchOf(location.hash).catch((error) => (notify(error.message), {})) : {});
+  dropUnsaved();
+  clearNotice();
+  document.body.ariaBusy = "true";
+  const linked = location.hash ? await sketchOf(location.hash).catch((error) => notify(error.message)) : firstSketch;
+  tabs.opengl.distrust();
+  show({ ...(linked ?? sketch) });
 }
 
-const editors = {
-  vertex: createEditor(byId("vertex"), "Vertex shader", (vertex) => update({ vertex }, TYPING_PAUSE_MS)),
-  fragment: createEditor(byId("fragment"), "Fragment shader", (fragment) => update({ fragment }, TYPING_PAUSE_MS)),
-};
-const showSettings = createControls(byId("controls"), changeSettings);
-const renderer = await createRenderer().catch((error) => {
-  showProblem(error);
-  throw error;
-});
-const redrawGallery = createGallery(byId("gallery"), renderer, (change) => {
-  changeSettings(change);
-  byId("picture").scrollIntoView({ block: "nearest" });
-});
-byId("renderer").textContent = `Drawn with ${renderer.name}.`;
-
-const presetList = byId<HTMLSelectElement>("preset");
-presetList.append(...Object.keys(presets).map((name) => new Option(name)));
-if (location.hash) presetList.selectedIndex = -1;
-presetList.addEventListener("input", () => update(presets[presetList.value]));
-byId("outputs").addEventListener("input", ({ target }) => update({ output: (target as HTMLInputElement).value }));
-byId("copy-link").addEventListener("click", async () => {
+async function copyLink() {
   const link = new URL(await hashOf(sketch), location.href).href;
-  await navigator.clipboard?.writeText(link).then(
-    () => notify("The link is copied."),
-    () => notify("Copy the link from the address bar."),
-  );
-});
-
-for (const input of document.querySelectorAll<HTMLInputElement>(".drop input")) {
-  input.addEventListener("change", () => takeImage(input.name as ImageName, input.files[0]));
+  void saveNow();
+  const warning =
+    link.length > LONG_LINK ? ` It is ${Math.round(link.length / 1000)} kB long, so some apps may cut it.` : "";
+  notify((await copyText(link)) ? `The link is copied.${warning}` : "Copy the link from the address bar.");
 }
-addEventListener("dragover", (event) => event.preventDefault());
-byId("preview").addEventListener("drop", (event) => {
-  event.preventDefault();
-  const name = (event.target as Element).closest(".drop")?.querySelector("input").name ?? "image";
-  void takeImage(name as ImageName, event.dataTransfer.files[0]);
-});
+
+for (const button of tabButtons) {
+  button.addEventListener("click", () => {
+    if (button.value === tabName()) return;
+    const [firstScript] = Object.values(tabs.opengl.presets);
+    change({ tab: button.value, ...(button.value === "opengl" && !sketch.script && firstScript) }, "step");
+  });
+}
+byId("api").addEventListener("input", () => change({ api: byId<HTMLSelectElement>("api").value }));
+byId("copy-link").addEventListener("click", copyLink);
 addEventListener("hashchange", openLink);
 await openLink();

@@ -1,4 +1,8 @@
+// A sketch is everything that the visitor has typed and chosen. This file has its fields, and the state that they mean.
 import type { State } from "unfixed";
+
+/** The side of the picture, in pixels. */
+export const SIZE = 384;
 
 /** The controls' values. Links hold these, so a key or a value keeps its meaning for good, and new ones need defaults. */
 export const defaultSettings = {
@@ -21,19 +25,39 @@ export const defaultSettings = {
   clipPlane: false,
   clipOffset: 0.3,
   stipple: false,
+  filter: "smooth",
 };
 
 export type Settings = typeof defaultSettings;
 
-/** Everything that the page shows. */
-export interface Sketch {
-  vertex: string;
-  fragment: string;
-  settings: Settings;
-  output: string;
-  /** Each is a data URL, or empty for the built-in picture. */
-  image: string;
-  backdrop: string;
+/** What each field is when a link lacks it. docs/playground.md says what they mean. */
+export const blankSketch = {
+  tab: "shaders",
+  api: "WebGPU",
+  vertex: "",
+  fragment: "",
+  settings: defaultSettings,
+  inputs: {} as Record<string, string>,
+  output: "wgsl",
+  image: "",
+  backdrop: "",
+  script: "",
+};
+
+export type Sketch = typeof blankSketch;
+
+/** Changes the sketch. Typing waits for a pause before it is drawn, and a step gets its own entry in the history. */
+export type Change = (fields: Partial<Sketch>, kind?: "typing" | "step") => void;
+
+/** One of the page's two tabs. */
+export interface Tab {
+  readonly presets: Record<string, Partial<Sketch>>;
+  /** Puts the sketch in the editors and controls, at once. */
+  fill(sketch: Sketch): void;
+  /** Draws it and shows its code. No call overlaps another. */
+  render(sketch: Sketch): Promise<void>;
+  /** Stops whatever is moving. */
+  leave(): void;
 }
 
 const CANVAS_FORMAT = "rgba8unorm";
@@ -60,7 +84,7 @@ export function stateOf(settings: Settings): State {
     alphaToOne: settings.alphaToOne || undefined,
     twoSidedColor: settings.twoSidedColor || undefined,
     flatShading: settings.flatShading || undefined,
-    pointSize: settings.geometry === "points" && (pointMin || pointMax) ? { min: pointMin, max: pointMax } : undefined,
+    pointSize: settings.geometry === "points" ? { min: pointMin, max: pointMax } : undefined,
     bitmap: settings.geometry === "bitmap" ? { channel: "r" } : undefined,
     clipPlanes: settings.clipPlane ? [[-0.8, -0.6, 0, settings.clipOffset]] : undefined,
     polygonStipple: settings.stipple ? checkers : undefined,

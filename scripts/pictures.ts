@@ -2,8 +2,9 @@
 import { writeFileSync } from "node:fs";
 import { PNG } from "pngjs";
 import { glyph } from "../examples/text/font.ts";
-import { geometries, vertexLayout } from "../playground/geometry.ts";
-import { presets } from "../playground/presets.ts";
+import { vertexLayoutOf } from "../playground/shaders/attributes.ts";
+import { geometries } from "../playground/shaders/geometry.ts";
+import { presets } from "../playground/shaders/presets.ts";
 import { defaultSettings, stateOf, type Settings } from "../playground/sketch.ts";
 import { logicOps, modes } from "../src/blend/index.ts";
 import { createProgram } from "../src/index.ts";
@@ -12,7 +13,6 @@ import { closeHosts } from "../test/support/lifetime.ts";
 import { getDevice, readTexture } from "../test/support/webgpu.ts";
 
 const shaded = (color: string) => ({
-  vertex: presets["Blend mode"].vertex,
   fragment: `#version 120\nvoid main() { vec2 at = gl_TexCoord[0].st - 0.5; ${color} }`,
 });
 
@@ -32,8 +32,9 @@ const plain = createProgram({ fragment: presets.Bitmap.fragment });
 type Tile = [label: string, program: typeof wheel, settings: Partial<Settings>];
 
 const fromPreset = (label: string, name: string, more = {}): Tile => {
-  const { settings, ...shaders } = presets[name];
-  return [label, shaders.fragment.includes("image") ? wheel : createProgram(shaders), { ...settings, ...more }];
+  const { settings, vertex, fragment } = presets[name];
+  const program = fragment.includes("image") ? wheel : createProgram({ vertex: vertex || undefined, fragment });
+  return [label, program, { ...settings, ...more }];
 };
 
 const sheets: Record<string, { size: number; columns: number; scale: number; tiles: Tile[] }> = {
@@ -81,7 +82,7 @@ function use(pass, program: typeof wheel, changes: Partial<Settings>) {
     gpu.createRenderPipeline({
       program,
       state: stateOf(settings),
-      vertex: { buffers: [vertexLayout] },
+      vertex: { buffers: [vertexLayoutOf(program.complete())] },
       primitive: { topology },
     }),
   );

@@ -1,9 +1,9 @@
-/** Pictures are scaled to this, so that a link can hold them. */
-const SIZE = 384;
+// The image and the backdrop that the page starts with.
+import { SIZE } from "../sketch.ts";
 
 function painted(paint: (context: CanvasRenderingContext2D) => void): HTMLCanvasElement {
   const canvas = Object.assign(document.createElement("canvas"), { width: SIZE, height: SIZE });
-  paint(canvas.getContext("2d"));
+  paint(canvas.getContext("2d")!);
   return canvas;
 }
 
@@ -12,7 +12,7 @@ function withStops(gradient: CanvasGradient, colors: string[]) {
   return gradient;
 }
 
-const builtIn = {
+export const builtInPictures = {
   /** A colour wheel that fades out. */
   image: painted((context) => {
     const half = SIZE / 2;
@@ -48,23 +48,3 @@ const builtIn = {
     });
   }),
 };
-
-export type ImageName = keyof typeof builtIn;
-
-/** The middle square of a picture file, as a data URL. */
-export async function importImage(file: Blob): Promise<string> {
-  const image = await createImageBitmap(file);
-  const side = Math.min(image.width, image.height);
-  const [left, top] = [(image.width - side) / 2, (image.height - side) / 2];
-  return painted((context) => context.drawImage(image, left, top, side, side, 0, 0, SIZE, SIZE)).toDataURL(
-    "image/webp",
-    0.9,
-  );
-}
-
-export async function loadImage(name: ImageName, url: string): Promise<HTMLCanvasElement> {
-  if (!url) return builtIn[name];
-  const image = Object.assign(new Image(), { src: url });
-  await image.decode();
-  return painted((context) => context.drawImage(image, 0, 0, SIZE, SIZE));
-}

@@ -1,12 +1,8 @@
-import { defaultSettings, type Settings, type Sketch } from "./sketch.ts";
+// The sketches in the Shaders tab's list. An empty vertex shader is written by the page.
+import { defaultSettings, type Settings, type Sketch } from "../sketch.ts";
 
 const textured = {
-  vertex: `#version 120
-void main() {
-  gl_Position = ftransform();
-  gl_TexCoord[0] = gl_MultiTexCoord0;
-}
-`,
+  vertex: "",
   fragment: `#version 120
 uniform sampler2D image;
 
@@ -70,10 +66,34 @@ fn paint(@location(0) uv: vec2f) -> @location(0) vec4f {
 }
 `;
 
-type Preset = Pick<Sketch, "vertex" | "fragment" | "settings">;
+const tinted = `#version 300 es
+precision highp float;
 
-const preset = (shaders: Omit<Preset, "settings">, settings: Partial<Settings>): Preset => ({
+uniform sampler2D image;
+uniform vec3 tintColor;
+uniform float amount;
+
+in vec2 uv;
+out vec4 result;
+
+void main() {
+  vec2 ripple = 0.08 * amount * sin(20.0 * uv.yx);
+  result = texture(image, uv + ripple) * vec4(tintColor, 1.0);
+}
+`;
+
+const waves = `void mainImage(out vec4 color, in vec2 at) {
+  vec2 p = (2.0 * at - iResolution.xy) / iResolution.y;
+  float wave = sin(6.0 * p.x + 2.0 * sin(3.0 * p.y + iTime));
+  color = vec4(0.5 + 0.5 * cos(wave + vec3(0, 2, 4) + iTime), 1);
+}
+`;
+
+type Preset = Pick<Sketch, "vertex" | "fragment" | "settings" | "inputs">;
+
+const preset = (shaders: Pick<Preset, "vertex" | "fragment">, settings: Partial<Settings>): Preset => ({
   ...shaders,
+  inputs: {},
   settings: { ...defaultSettings, ...settings },
 });
 
@@ -88,4 +108,6 @@ export const presets: Record<string, Preset> = {
   "Clip plane": preset(textured, { clipPlane: true, blend: "src-over" }),
   "Polygon stipple": preset(textured, { stipple: true, blend: "src-over" }),
   "WGSL source": preset({ vertex: module, fragment: rings }, { blend: "hue" }),
+  "Your own uniforms": preset({ vertex: "", fragment: tinted }, { blend: "hard-light" }),
+  "Shadertoy style": preset({ vertex: "", fragment: waves }, { blend: "soft-light" }),
 };

@@ -1,10 +1,13 @@
+// The form of fixed-function state.
 import { logicOps, modes } from "unfixed/blend";
-import { element } from "./dom.ts";
-import { defaultSettings, type Settings } from "./sketch.ts";
+import { defaultSettings, type Settings } from "../sketch.ts";
+import { element } from "../ui/dom.ts";
+import { geometries } from "./geometry.ts";
 
 interface Control {
   label: string;
   choices?: readonly string[];
+  /** Every slider is a number of the state, which the generated code reads from a uniform. */
   range?: [min: number, max: number, step: number];
   /** Whether the other settings give it an effect. */
   shown?: (settings: Settings) => boolean;
@@ -20,8 +23,8 @@ const hasFactors = ({ blend }: Settings) => blend === "factors";
 const hasPoints = ({ geometry }: Settings) => geometry === "points";
 
 const controls: Record<keyof Settings, Control> = {
-  geometry: { label: "Geometry", choices: ["quad", "ribbon", "points", "bitmap"] },
-  format: { label: "Format", choices: ["rgba8unorm", "rgbx8unorm", "rgb565unorm", "rgb5a1unorm", "rgba4unorm"] },
+  geometry: { label: "Shape", choices: [...Object.keys(geometries), "bitmap"] },
+  format: { label: "Target format", choices: ["rgba8unorm", "rgbx8unorm", "rgb565unorm", "rgb5a1unorm", "rgba4unorm"] },
   blend: { label: "Blend", choices: ["none", "factors", ...modes] },
   overlap: {
     label: "Overlap",
@@ -46,6 +49,7 @@ const controls: Record<keyof Settings, Control> = {
   clipPlane: { label: "Clip plane" },
   clipOffset: { label: "Plane's distance", range: [-1, 1, 0.01], shown: ({ clipPlane }) => clipPlane },
   stipple: { label: "Polygon stipple" },
+  filter: { label: "Picture filter", choices: ["smooth", "sharp"] },
 };
 
 function inputFor(name: string, { choices, range }: Control) {
@@ -56,20 +60,22 @@ function inputFor(name: string, { choices, range }: Control) {
 
 /** Fills the form, and gives the function that shows settings in it. */
 export function createControls(form: HTMLFormElement, onChange: (change: Partial<Settings>) => void) {
-  const rows = Object.entries(controls).map(([name, control]) => {
-    const input = inputFor(name, control);
-    const type = typeof defaultSettings[name];
-    const property = type === "boolean" ? "checked" : "value";
-    input.addEventListener("input", () =>
-      onChange({ [name]: type === "number" ? Number(input.value) : input[property] }),
-    );
-    return { name, control, input, property, row: form.appendChild(element("label", {}, control.label, input)) };
-  });
+  const rows = (Object.keys(controls) as (keyof Settings)[]).map((name) => {
+    const control = controls[name];
+    const input = inputFor(name, control) as HTMLInputElement;
+    const property =
+      ({ boolean: "checked", number: "valueAsNumber" } as Record<string, "value">)[typeof defaultSettings[name]] ??
+      "value";
+    input.addEventListener("input", () => onChange({ [name]: input[property] }));
 
-  return (settings: Settings) => {
-    for (const { name, control, input, property, row } of rows) {
-      input[property] = settings[name];
+    const row = form.appendChild(element("label", {}, element("span", {}, control.label), input));
+    const value = element("output");
+    if (control.range) row.append(element("small", {}, value, " is a uniform, so the code does not change."));
+    return (settings: Settings) => {
+      Object.assign(input, { [property]: settings[name] });
+      value.value = String(settings[name]);
       row.hidden = control.shown?.(settings) === false;
-    }
-  };
+    };
+  });
+  return (settings: Settings) => rows.forEach((show) => show(settings));
 }

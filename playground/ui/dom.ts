@@ -1,3 +1,5 @@
+// Finding and making elements.
+
 export const byId = <Found extends HTMLElement>(id: string) => document.getElementById(id) as Found;
 
 /** Strings become text, never markup. */
