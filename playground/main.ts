@@ -28,6 +28,7 @@ const change: Change = (fields, kind) => {
 const tabs = { shaders: createShadersTab(change), opengl: createOpenGlTab(change) };
 const tabName = () => (sketch.tab === "opengl" ? "opengl" : "shaders");
 const showPresets = createPresetList(byId("preset"), (preset) => change(preset, "step"));
+const apiList = byId<HTMLSelectElement>("api");
 const tabButtons = byId("tabs").querySelectorAll("button");
 
 function show(next: Sketch, delay = 0) {
@@ -35,7 +36,9 @@ function show(next: Sketch, delay = 0) {
   const tab = tabs[tabName()];
   document.body.dataset.tab = tabName();
   for (const button of tabButtons) button.ariaPressed = String(button.value === tabName());
+  apiList.value = sketch.api === "WebGL2" ? "WebGL2" : "WebGPU";
   showPresets(tab.presets, sketch);
+  for (const other of Object.values(tabs)) if (other !== tab) other.leave();
   tab.fill(sketch);
 
   async function render() {
@@ -54,7 +57,7 @@ async function openLink() {
   clearNotice();
   document.body.ariaBusy = "true";
   const linked = location.hash ? await sketchOf(location.hash).catch((error) => notify(error.message)) : firstSketch;
-  tabs.opengl.distrust();
+  if (linked) tabs.opengl.distrust(linked.script);
   show({ ...(linked ?? sketch) });
 }
 
@@ -73,7 +76,7 @@ for (const button of tabButtons) {
     change({ tab: button.value, ...(button.value === "opengl" && !sketch.script && firstScript) }, "step");
   });
 }
-byId("api").addEventListener("input", () => change({ api: byId<HTMLSelectElement>("api").value }));
+apiList.addEventListener("input", () => change({ api: apiList.value }));
 byId("copy-link").addEventListener("click", copyLink);
 addEventListener("hashchange", openLink);
 await openLink();

@@ -12,6 +12,9 @@ export type Request =
 /** A fault with no place in the script has line 0. Its column counts UTF-16 units, as JavaScript does. */
 export type Fault = Mark;
 
+/** Comes before a reply, when the script has returned and only the GPU is still at work. */
+export const RETURNED = "returned";
+
 export interface Shaders {
   vertex: { code: string };
   fragment: { code: string };

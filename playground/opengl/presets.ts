@@ -18,6 +18,7 @@ gl.enable(gl.LIGHTING);
 gl.enable(gl.LIGHT0);
 gl.enable(gl.COLOR_MATERIAL);
 gl.lightfv(gl.LIGHT0, gl.POSITION, [0.4, 0.6, 1, 0]);
+gl.lightfv(gl.LIGHT0, gl.AMBIENT, [0.2, 0.2, 0.2, 1]);
 gl.clearColor(0.1, 0.11, 0.2, 1);
 
 gl.matrixMode(gl.PROJECTION);

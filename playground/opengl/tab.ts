@@ -21,17 +21,20 @@ const NOT_RUN = "This script came from a link, so it has not been run. Read it, 
 const ONE_COLOR =
   "The whole picture is one colour. Until you set a projection, only what lies between -1 and 1 is in view.";
 
-/** `distrust` must be called before a sketch from a link is shown. */
-export function createOpenGlTab(change: Change): Tab & { distrust(): void } {
+/** `distrust` must be given a link's script before its sketch is shown. */
+export function createOpenGlTab(change: Change): Tab & { distrust(script: string): void } {
+  let shownScript = "";
   /** Whether the visitor has asked for the script in the editor, or for the one that it was edited from. */
   let isAskedFor = false;
   /** These need no asking: the page's own, and those that have run since the page was loaded. */
   const knownScripts = new Set(Object.values(presets).map(({ script }) => script));
+  /** Undo can bring one of these back after a preset, which is not asking for it. */
+  const linkedScripts = new Set<string>();
   let sandbox: Sandbox | undefined;
 
   const editor = createEditor(byId("script"), "OpenGL script", javascript, (script) => change({ script }, "typing"));
   byId("run").addEventListener("click", () => {
-    isAskedFor = true;
+    knownScripts.add(shownScript);
     change({});
   });
 
@@ -90,19 +93,19 @@ export function createOpenGlTab(change: Change): Tab & { distrust(): void } {
   return {
     presets,
     leave,
-    distrust: () => (isAskedFor = false),
+    distrust: (script) => linkedScripts.add(script),
 
     fill({ script }) {
       // A script that is stuck must not hold up the one that replaces it.
       leave();
-      isAskedFor ||= knownScripts.has(script) || !script.trim();
+      isAskedFor = knownScripts.has(script) || !script.trim() || (isAskedFor && !linkedScripts.has(script));
+      shownScript = script;
       editor.setText(script);
     },
 
     async render(sketch) {
       if (!isAskedFor) {
         showPicture();
-        showApi(sketch.api, sketch.api);
         return showNothing("Not run yet", [], [NOT_RUN]);
       }
       knownScripts.add(sketch.script);

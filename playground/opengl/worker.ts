@@ -2,7 +2,7 @@
 import type { Variant } from "unfixed";
 import { createContext, type GlContext } from "unfixed/gl";
 import { SIZE } from "../sketch.ts";
-import type { Fault, Reply, Request, Shaders } from "./messages.ts";
+import { RETURNED, type Fault, type Reply, type Request, type Shaders } from "./messages.ts";
 
 const MOST_FAULTS = 8;
 const MOST_SHADERS = 64;
@@ -68,7 +68,7 @@ async function readWindow(context: GlContext) {
   return pixels;
 }
 
-async function carryOut(request: Request) {
+async function carryOut(request: Request, port: MessagePort) {
   if (request.kind === "open") {
     gl = await createContext({
       ...{ width: SIZE, height: SIZE, doubleBuffer: false, onVariant },
@@ -83,6 +83,7 @@ async function carryOut(request: Request) {
     await run(strictContext(gl!), (draw: typeof drawFrame) => (drawFrame = draw));
   }
   await drawFrame?.(request.seconds);
+  port.postMessage(RETURNED);
   if (!lastBegin) return readWindow(gl!);
   addFault("This gl.begin has no gl.end.", lastBegin);
 }
@@ -91,7 +92,7 @@ addEventListener("unhandledrejection", ({ reason }) => addException(reason));
 addEventListener("error", ({ error }) => addException(error));
 addEventListener("message", ({ ports: [port] }) => {
   port.onmessage = async ({ data }) => {
-    const pixels = await carryOut(data).catch((error) => void addException(error));
+    const pixels = await carryOut(data, port).catch((error) => void addException(error));
     const news = { faults: faults.splice(0), shaders: shaders.splice(0) };
     port.postMessage({ backend: gl?.backend, pixels, isAnimated: !!drawFrame, ...news } satisfies Reply);
   };

@@ -1,6 +1,6 @@
 // The form of fixed-function state.
 import { logicOps, modes } from "unfixed/blend";
-import { defaultSettings, type Settings } from "../sketch.ts";
+import type { Settings } from "../sketch.ts";
 import { element } from "../ui/dom.ts";
 import { geometries } from "./geometry.ts";
 
@@ -55,17 +55,18 @@ const controls: Record<keyof Settings, Control> = {
 function inputFor(name: string, { choices, range }: Control) {
   if (choices) return element("select", { name }, ...choices.map((choice) => new Option(choice)));
   const [min, max, step] = range?.map(String) ?? [];
-  return element("input", range ? { name, type: "range", min, max, step } : { name, type: "checkbox" });
+  if (range) return element("input", { name, type: "range", min, max, step });
+  return element("input", { name, type: "checkbox" });
 }
+
+const propertyFor = ({ choices, range }: Control) => (choices ? "value" : range ? "valueAsNumber" : "checked");
 
 /** Fills the form, and gives the function that shows settings in it. */
 export function createControls(form: HTMLFormElement, onChange: (change: Partial<Settings>) => void) {
   const rows = (Object.keys(controls) as (keyof Settings)[]).map((name) => {
     const control = controls[name];
     const input = inputFor(name, control) as HTMLInputElement;
-    const property =
-      ({ boolean: "checked", number: "valueAsNumber" } as Record<string, "value">)[typeof defaultSettings[name]] ??
-      "value";
+    const property = propertyFor(control);
     input.addEventListener("input", () => onChange({ [name]: input[property] }));
 
     const row = form.appendChild(element("label", {}, element("span", {}, control.label), input));

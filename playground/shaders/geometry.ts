@@ -44,7 +44,7 @@ export const geometries: Record<string, Geometry> = {
   // The same square, for shaders that place six vertices by their numbers.
   triangles: geometryOf("triangle-list", 6, (i) => corner(twoTriangles[i])),
 
-  // Only the half that faces the viewer, since there is no depth buffer.
+  // Only the half that faces the viewer, since there is no depth test.
   sphere: geometryOf("triangle-list", 6 * SPHERE_STEPS ** 2, (i) => {
     const [cell, bits] = [Math.floor(i / 6), twoTriangles[i % 6]];
     const u = ((cell % SPHERE_STEPS) + (bits & 1)) / SPHERE_STEPS;

@@ -63,6 +63,7 @@ export async function importPicture(file: File) {
   if (file.size <= MOST_BYTES && side <= LONGEST_SIDE) return { url, remarks, isSmall: side <= SIZE / 2 };
 
   const small = fitted(decoded, Math.min(side, SIZE));
-  remarks.unshift(`It was scaled from ${width} × ${height} to ${small.width} × ${small.height} to fit in the link.`);
+  if (small.width !== width || small.height !== height)
+    remarks.unshift(`It was scaled from ${width} × ${height} to ${small.width} × ${small.height} to fit in the link.`);
   return { url: small.toDataURL(), remarks, isSmall: false };
 }

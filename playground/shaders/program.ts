@@ -11,23 +11,26 @@ export interface SketchProgram {
 }
 
 const shadertoyUniforms = Object.entries({
-  vec3: ["iResolution"],
+  vec3: ["iResolution", "iChannelResolution[4]"],
   vec4: ["iMouse", "iDate"],
-  float: ["iTime", "iTimeDelta", "iFrameRate"],
+  float: ["iTime", "iTimeDelta", "iFrameRate", "iChannelTime[4]"],
   int: ["iFrame"],
   sampler2D: ["iChannel0", "iChannel1", "iChannel2", "iChannel3"],
-}).flatMap(([type, names]) => names.map((name) => ({ type, name })));
+}).flatMap(([type, names]) => names.map((declared) => ({ name: declared.split("[")[0], type, declared })));
+
+const mentions = (code: string, pattern: string) =>
+  new RegExp(`(?<!\\w)${pattern}\\b`).test(code.replace(/\/\/.*|\/\*[^]*?(\*\/|$)/g, " "));
 
 /** Shadertoy's style has `mainImage` and no `main`. Its text is included, so that faults keep their lines. */
 function fragmentStage(code: string): ProgramOptions {
-  const has = (pattern: string) => new RegExp(`\\b${pattern}\\b`).test(code.replace(/\/\/.*|\/\*[^]*?(\*\/|$)/g, " "));
+  const has = (pattern: string) => mentions(code, pattern);
   if (!has("void\\s+mainImage") || has("void\\s+main")) return { fragment: code };
   const undeclared = shadertoyUniforms.filter(
     ({ type, name }) => has(name) && !has(`uniform\\s[\\w\\s]*${type}\\s+${name}`),
   );
   const wrapper = `#version 300 es
 precision highp float;
-${undeclared.map(({ type, name }) => `uniform ${type} ${name};`).join("\n")}
+${undeclared.map(({ type, declared }) => `uniform ${type} ${declared};`).join("\n")}
 #include "fragment"
 out vec4 shadertoyColor;
 void main() { mainImage(shadertoyColor, gl_FragCoord.xy); shadertoyColor.a = 1.0; }`;
@@ -75,6 +78,10 @@ function vertexFitting(varyings: readonly Varying[]) {
 
 export function readProgram(vertex: string, fragment: string): SketchProgram {
   const stage = fragmentStage(fragment);
+  if (!vertex.trim() && mentions(fragment, "@vertex")) {
+    // One module of WGSL may hold both stages.
+    return { program: createProgram({ fragment, vertex: { code: fragment, fileName: "fragment" } }), unwritten: [] };
+  }
   if (!vertex.trim()) {
     const fittedVertex = vertexFitting(createProgram(stage).varyings);
     const code = { code: fittedVertex, fileName: "the page's vertex shader" };

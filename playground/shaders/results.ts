@@ -2,6 +2,7 @@
 import type { Program } from "unfixed";
 import { stateOf, type Settings } from "../sketch.ts";
 import { filesOf, showCode } from "../ui/code.ts";
+import { wordsOf } from "../ui/report.ts";
 import { topologyOf } from "./geometry.ts";
 
 const languages = ["wgsl", "glsl", "spirv"] as const;
@@ -14,6 +15,6 @@ export function showResults(program: Program, settings: Settings, output: string
     const stateFile = { title: "State", name: "state.json", code: `${JSON.stringify(state, null, 2)}\n` };
     showCode(output === "state" ? [stateFile] : filesOf(variant, target), variant.decisions, warning);
   } catch (error) {
-    showCode([], [], `There is no code in this language. ${(error as Error).message}`);
+    showCode([], [], warning || `There is no code to show. ${wordsOf(error)}`);
   }
 }

@@ -69,7 +69,7 @@ export function parseNumbers(uniform: Uniform, text: string): number[] | undefin
 
 /** One number fills a vector, and one value fills an array. */
 export function valueOf(uniform: Uniform, text: string, live: Live): number[] {
-  const numbers = words.get(text)?.(live) ?? parseNumbers(uniform, text);
+  const numbers = words.get(text)?.(live).slice(0, uniform.rows) ?? parseNumbers(uniform, text);
   if (numbers) return Array.from({ length: countOf(uniform) }, (_, i) => numbers[i % numbers.length]);
   const count = countOf(uniform) > 1 ? `${countOf(uniform)} numbers` : "a number";
   throw new Error(`The uniform ${uniform.name} takes ${count}, or one of the words ${[...words.keys()].join(", ")}.`);

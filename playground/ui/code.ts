@@ -66,6 +66,7 @@ export function showCode(files: readonly CodeFile[], decisions: readonly Decisio
   const rows = decisions.map(({ field, where, reason }) =>
     element("li", {}, element("b", { className: where }, where), " ", element("code", {}, field), ` ${reason}`),
   );
-  if (rows.length === 0 && files.length > 0) rows.push(element("li", {}, "No such state is switched on."));
+  if (rows.length === 0 && files.length > 0)
+    rows.push(element("li", {}, "Nothing that belongs in this list is switched on."));
   byId("decisions").replaceChildren(...rows);
 }

@@ -15,7 +15,7 @@ export function showCaption(text: string) {
   byId("caption").textContent = text;
 }
 
-function wordsOf(problem: unknown) {
+export function wordsOf(problem: unknown) {
   // A fault in the state names its field, and needs no "state:" before that.
   if (problem instanceof UnfixedError && problem.diagnostics[0].field !== undefined)
     return problem.diagnostics[0].message;
@@ -31,9 +31,9 @@ export function showNotes(notes: readonly string[]) {
   byId("notes").replaceChildren(...notes.map((note) => element("li", {}, note)));
 }
 
-/** Shows which API draws, and gives a note if it is not the one that was asked for. */
+/** Records which API draws, and gives a note if it is not the one that was asked for. */
 export function showApi(wanted: string, used: string): string[] {
-  byId<HTMLSelectElement>("api").value = used;
+  canvas.title = `Drawn with ${used}`;
   const why = isSecureContext ? "This browser gives no WebGPU device" : "WebGPU needs https or localhost";
   return wanted === "WebGPU" && used !== wanted ? [`${why}, so ${used} draws the picture.`] : [];
 }
