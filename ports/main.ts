@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { closeHosts } from "../test/support/lifetime.ts";
 import { buildGallery, site } from "./build.ts";
 import { programs } from "./programs.ts";
-import { serve, startRace, visit } from "./visit.ts";
+import { portrait, serve, visit } from "./visit.ts";
 
 const { values } = parseArgs({ options: { serve: { type: "boolean" }, picture: { type: "string" } } });
 
@@ -21,10 +21,7 @@ try {
     const [page, picture] = ["html", "png"].map((extension) => join(site, `${name}.${extension}`));
     if (existsSync(picture) && statSync(picture).mtimeMs > statSync(page).mtimeMs) continue;
     console.error(`Taking picture ${index + 1} of ${names.length}: ${name}`);
-    const program = await visit(`${url}${name}.html`);
-    if (name === "gltron") await startRace(program);
-    writeFileSync(picture, (await program.shown((colors) => colors.size > 3)).png);
-    await program.page.close();
+    writeFileSync(picture, await portrait(url, name));
   }
   if (values.picture) {
     const { page } = await visit(url);

@@ -8,7 +8,7 @@ export const demos = {
   dinoshade: "stencil shadows",
   reflect: "a stencilled mirror",
   shadowtex: "shadow maps",
-  gloss: "a glossy teapot",
+  gloss: "specular highlights",
   teapot: "textures and a spotlight",
   tunnel: "textured strips in fog",
   terrain: "a height field and water",
@@ -29,3 +29,6 @@ export const demos = {
 };
 
 export const programs = { gltron: "the game: A and S turn, E boosts", ...demos };
+
+/** These start behind a page of help, which H puts away. */
+export const startingWithHelp = ["fire", "teapot", "tunnel", "terrain", "ipers", "ray"];

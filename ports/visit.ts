@@ -2,6 +2,7 @@
 import { preview } from "vite";
 import { getBrowser } from "../test/support/browser.ts";
 import { watch, type Watched } from "../test/plugins/emscripten/watch.ts";
+import { startingWithHelp } from "./programs.ts";
 
 export const serve = (outDir: string, port: number) =>
   preview({ configFile: false, appType: "mpa", build: { outDir }, preview: { host: "127.0.0.1", port } });
@@ -21,4 +22,20 @@ export async function startRace({ page, printed }: Watched) {
   await printed("Screen: pause");
   await page.keyboard.press("Space");
   await printed("Screen: game");
+}
+
+/** Many demos start dark, small or edge on, so each first runs for 40 frames, or for 3 seconds if it is slower. */
+const RUN_A_WHILE = `(async () => {
+  for (let frame = 0, end = Date.now() + 3000; frame < 40 && Date.now() < end; frame++)
+    await new Promise(requestAnimationFrame);
+})()`;
+
+/** A picture of a program in full swing, as a PNG file. */
+export async function portrait(gallery: string, name: string): Promise<Buffer> {
+  const program = await visit(`${gallery}${name}.html`);
+  const picture = async () => (await program.shown((colors) => colors.size > 3)).png;
+  await (name === "gltron" ? startRace(program) : picture());
+  if (startingWithHelp.includes(name)) await program.page.keyboard.press("h");
+  await program.page.evaluate(RUN_A_WHILE);
+  return picture().finally(() => program.page.close());
 }

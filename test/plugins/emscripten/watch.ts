@@ -1,5 +1,6 @@
 // Watches a page that runs a C program: what it prints, and what its canvas shows.
 import { setTimeout } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Page } from "playwright-core";
 import { PNG } from "pngjs";
 
@@ -15,6 +16,12 @@ function countColors({ data }: PNG): Colors {
     colors.set(color, (colors.get(color) ?? 0) + 1);
   }
   return colors;
+}
+
+/** A canvas may lie between pixels, so its edges are left out. */
+function innerBox(canvas: Element) {
+  const { x, y, width, height } = canvas.getBoundingClientRect();
+  return { x: Math.ceil(x) + 1, y: Math.ceil(y) + 1, width: width - 3, height: height - 3 };
 }
 
 export function watch(page: Page) {
@@ -51,13 +58,11 @@ export function watch(page: Page) {
       () => `a picture other than one of ${JSON.stringify([...colors].slice(0, 5))}`,
       async () => {
         const canvas = page.locator("canvas").nth(index);
-        const clip = await canvas.evaluate((element) => {
-          const { x, y, width, height } = element.getBoundingClientRect();
-          // A canvas may lie between pixels, so its edges are left out.
-          return { x: Math.ceil(x) + 1, y: Math.ceil(y) + 1, width: width - 3, height: height - 3 };
-        });
+        const clip = await canvas.evaluate(innerBox);
         if (clip.width <= 0 || clip.height <= 0) return;
         const png = await page.screenshot({ clip });
+        // The program may have opened or resized its window meanwhile.
+        if (!isDeepStrictEqual(clip, await canvas.evaluate(innerBox))) return;
         colors = countColors(PNG.sync.read(png));
         return accepts(colors, png) ? { png, colors } : undefined;
       },
