@@ -23,6 +23,8 @@ demo_utilities := $(patsubst %,mesa-demos/util/%.o,matrix readtex shaderutil sho
 data_of = $(foreach file,$(notdir $(wildcard $(demos)/data/*)),\
   $(if $(findstring "$(file)",$(file <$(demos)/demos/$(1).c)),--preload-file $(demos)/data/$(file)@/data/$(file)))
 
+# Optimising this loader's thousands of lines would take a minute, and it runs once.
+mesa-demos/glad/src/glad.o: demo_flags += -O0
 mesa-demos/%.o: $(demos)/%.c
 	mkdir -p $(@D) && emcc $(demo_flags) -c $< -o $@
 mesa-demos/glad-loader.o: $(ports)demos/glad-loader.c

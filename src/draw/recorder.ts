@@ -44,6 +44,8 @@ export class BatchRecorder extends DrawState implements Recorder {
   #hint: OverlapHint | undefined = undefined;
   #isHintFresh = false;
   #numbersCopy: State | undefined = undefined;
+  /** Bytes written since the last flush. A resource that was filled and then destroyed lives until the next. */
+  #written = 0;
 
   constructor(shared: SharedParts) {
     super(shared.takeBatch());
@@ -55,7 +57,8 @@ export class BatchRecorder extends DrawState implements Recorder {
 
   get isFull(): boolean {
     const { commandCount, uniforms } = this.batch;
-    return commandCount >= FULL_COMMANDS || this.vertices.size + this.indices.size + uniforms.size >= FULL_BYTES;
+    const bytes = this.vertices.size + this.indices.size + uniforms.size + this.#written;
+    return commandCount >= FULL_COMMANDS || bytes >= FULL_BYTES;
   }
 
   override reset(): void {
@@ -234,6 +237,7 @@ export class BatchRecorder extends DrawState implements Recorder {
   #write(resource: Buffer | Texture, given: Uint8Array, write: (bytes: Uint8Array) => void): void {
     const { timeline } = this.#shared;
     if (resource.usedIn === this.batch.id) this.flush();
+    this.#written += given.length;
     if (timeline.isIdle) return write(given);
     const bytes = new Uint8Array(given);
     timeline.call(() => write(bytes));
@@ -277,6 +281,7 @@ export class BatchRecorder extends DrawState implements Recorder {
     this.indices.moveTo(batch.indices);
     this.batch = this.#shared.takeBatch();
     this.#pass = undefined;
+    this.#written = 0;
     return batch;
   }
 }

@@ -348,6 +348,15 @@ describe("display lists", () => {
       quad(gl, 1, 20, 8, 8);
     }));
 
+  it("pass over a glBegin inside a block, which the one glEnd then ends", () =>
+    matchesMesa((gl) => {
+      const name = list(gl, () => {
+        (gl.begin(gl.TRIANGLES), gl.begin(gl.TRIANGLES));
+        (gl.vertex2f(-1, -1), gl.vertex2f(1, -1), gl.vertex2f(-1, 0.5), gl.end());
+      });
+      return errorsOf(gl, [() => gl.callList(name), () => gl.flush()]);
+    }));
+
   it("change the shade model and materials, between blocks and inside them", () =>
     matchesMesa(
       (gl) => {

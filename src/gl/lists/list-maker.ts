@@ -65,6 +65,8 @@ export class ListMaker implements DisplayList {
   /** The mesh that blocks are joining, or else the calls that are in no mesh. */
   #batch: Batch | undefined;
   #loose: number[] = [];
+  /** Whether one of those has begun a block that has not ended. Another `glBegin` is then only an error. */
+  #isInBlock = false;
 
   constructor(gl: Context) {
     this.#gl = gl;
@@ -97,7 +99,7 @@ export class ListMaker implements DisplayList {
     const calls = this.#calls.subarray(0, this.#length);
     this.#length = 0;
     for (let at = 0; at < calls.length; at += CALL_SIZE) {
-      const end = calls[at] === Call.begin ? endOfBlock(calls, at) : -1;
+      const end = calls[at] === Call.begin && !this.#isInBlock ? endOfBlock(calls, at) : -1;
       if (end >= 0 && this.#addBlock(calls, at, end)) at = end;
       else this.#addLoose(calls, at);
     }
@@ -118,6 +120,7 @@ export class ListMaker implements DisplayList {
       this.#closeMesh();
       this.#loose.push(call, calls[at + 1], calls[at + 2], calls[at + 3], calls[at + 4]);
     }
+    if (call < 0) this.#isInBlock = call === Call.begin;
     if (call <= Slot.position) return;
     this.#attributes |= attributeBit(call);
     this.#materials |= materialBit(call);

@@ -25,7 +25,7 @@ export interface Executable {
   readonly vertex: UserStage | undefined;
   readonly fragment: UserStage | undefined;
   readonly attributes: readonly ActiveAttribute[];
-  /** An array is listed up to the last element that can be read, though all of it can be set. */
+  /** An array ends at the last element that can be read. Later ones have no location. */
   readonly uniforms: readonly Pick<ActiveUniform, "name" | "type" | "length" | "isArray">[];
   /** What each location names: a uniform, and an element of it. */
   readonly locations: readonly { readonly uniform: ActiveUniform; readonly element: number }[];
@@ -142,7 +142,8 @@ export function linkExecutable(given: Modules, bound: ReadonlyMap<string, number
       slots: slotsOf(inputs, attributes),
       uniform: (name) => byName.get(name),
     });
-  const locations = uniforms.flatMap((uniform) =>
+  const listed = uniforms.map((uniform) => ({ ...uniform, length: reach.get(uniform.name) ?? uniform.length }));
+  const locations = listed.flatMap((uniform) =>
     uniform.name.startsWith("gl_")
       ? []
       : Array.from({ length: uniform.length }, (_, element) => ({ uniform, element })),
@@ -152,7 +153,6 @@ export function linkExecutable(given: Modules, bound: ReadonlyMap<string, number
     if (element === 0) named.set(uniform.name, location);
     if (uniform.isArray) named.set(`${uniform.name}[${element}]`, location);
   });
-  const listed = uniforms.map((uniform) => ({ ...uniform, length: reach.get(uniform.name) ?? uniform.length }));
   const locationOf = (name: string): number => named.get(name) ?? -1;
   return { vertex: stageOf(vertex), fragment: stageOf(fragment), attributes, uniforms: listed, locations, locationOf };
 }

@@ -43,6 +43,19 @@ test("deleting textures, renderbuffers and framebuffers frees them, and so does 
   expect(live.size).toBe(0);
 });
 
+test("textures that are made, drawn and deleted do not pile up while the program never flushes", async () => {
+  const { gl, live } = await watchedContext();
+  const texels = new Uint8Array(4 << 20);
+  for (let i = 0; i < 100; i++) {
+    const texture = newTexture(gl);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 1024, 1024, 0, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+    quad(gl, 0, 0, 1, 1);
+    gl.deleteTextures(1, [texture]);
+  }
+  expect(live.size).toBeLessThan(80);
+  gl.destroy();
+});
+
 test("a device that has S3TC holds the blocks, and no decoded copy", async () => {
   const { gl, live } = await watchedContext();
   newTexture(gl);

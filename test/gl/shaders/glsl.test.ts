@@ -56,6 +56,8 @@ describe("drawing", () => {
         // A material follows the colour at once.
         gl.enable(gl.COLOR_MATERIAL);
         gl.color4f(0.1, 0.9, 0.3, 0.5);
+        // Fog whose range is empty has a scale without bound.
+        gl.fogf(gl.FOG_START, 3);
         gl.viewport(0, 2, 64, 1);
         fill(gl);
       },
@@ -233,7 +235,7 @@ describe("objects", () => {
         listActive(gl, program, "getActiveUniform", gl.ACTIVE_UNIFORMS),
         listActive(gl, program, "getActiveAttrib", gl.ACTIVE_ATTRIBUTES),
         ask(gl, "getProgramiv", [program, gl.ACTIVE_UNIFORM_MAX_LENGTH]),
-        found.map((name) => gl.getUniformLocation(program, name) >= 0),
+        [...found, "part[4]", "part[5]"].map((name) => gl.getUniformLocation(program, name) >= 0),
       ];
     }));
 
