@@ -9,7 +9,7 @@ let shown: { all: readonly Shaders[]; language: string };
 function showChosen() {
   const chosen = shown.all[list.selectedIndex];
   if (chosen) showCode(filesOf(chosen, shown.language), chosen.decisions);
-  else showCode([], [], "The script has drawn nothing, so there are no shaders.");
+  else showCode([], [], "No draw has reached the GPU, so there are no shaders.");
 }
 
 export function showShaders(all: readonly Shaders[], language: "wgsl" | "glsl") {

@@ -28,7 +28,7 @@ export function createOpenGlTab(change: Change): Tab & { distrust(script: string
   let isAskedFor = false;
   /** These need no asking: the page's own, and those that have run since the page was loaded. */
   const knownScripts = new Set(Object.values(presets).map(({ script }) => script));
-  /** Undo can bring one of these back after a preset, which is not asking for it. */
+  /** Links' scripts, and edits of them before Run. Undo can bring one back after a preset, which is not asking for it. */
   const linkedScripts = new Set<string>();
   let sandbox: Sandbox | undefined;
 
@@ -99,6 +99,7 @@ export function createOpenGlTab(change: Change): Tab & { distrust(script: string
       // A script that is stuck must not hold up the one that replaces it.
       leave();
       isAskedFor = knownScripts.has(script) || !script.trim() || (isAskedFor && !linkedScripts.has(script));
+      if (!isAskedFor) linkedScripts.add(script);
       shownScript = script;
       editor.setText(script);
     },

@@ -56,6 +56,11 @@ function strictContext(context: GlContext) {
   return Object.setPrototypeOf({ ...context, begin, end }, noSuchName);
 }
 
+function animate(draw: typeof drawFrame) {
+  if (typeof draw !== "function") throw new TypeError("animate takes a function, as in animate((seconds) => { … }).");
+  drawFrame = draw;
+}
+
 /** Reads the window, whichever framebuffer the script left bound. The window is shown opaque. */
 async function readWindow(context: GlContext) {
   const [pixels, bound] = [new Uint8Array(4 * SIZE * SIZE), [0]];
@@ -80,7 +85,7 @@ async function carryOut(request: Request, port: MessagePort) {
   }
   if (request.kind === "run") {
     const run = (0, eval)(`(async (gl, animate) => {\n${request.script}\n})\n//# sourceURL=${SCRIPT_NAME}`);
-    await run(strictContext(gl!), (draw: typeof drawFrame) => (drawFrame = draw));
+    await run(strictContext(gl!), animate);
   }
   await drawFrame?.(request.seconds);
   port.postMessage(RETURNED);

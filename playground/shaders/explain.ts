@@ -44,6 +44,15 @@ async function whyEmpty({ draw }: Renderer, scene: Scene, backdrop: ImageData) {
     : "The shaders draw the same colours as the backdrop.";
 }
 
+let lastBackdrop: { key: unknown[]; picture: ImageData } | undefined;
+
+async function backdropOf(renderer: Renderer, scene: Scene) {
+  const key = [renderer, scene.pictures, scene.settings.filter];
+  if (!lastBackdrop?.key.every((part, i) => part === key[i]))
+    lastBackdrop = { key, picture: await renderer.draw({ ...scene, program: undefined }) };
+  return lastBackdrop.picture;
+}
+
 export async function explain(
   renderer: Renderer,
   read: SketchProgram,
@@ -52,7 +61,7 @@ export async function explain(
 ): Promise<string[]> {
   const notes = inputNotes(read, scene);
   const { logicOp, writeMask } = scene.settings;
-  const backdrop = await renderer.draw({ ...scene, program: undefined });
+  const backdrop = await backdropOf(renderer, scene);
   const [words, behind] = [wordsOf(picture), wordsOf(backdrop)];
   const drawn = words.filter((word, i) => word !== behind[i]);
 

@@ -32,13 +32,13 @@ export function createEditor(
   });
 
   return {
-    /** Undo takes back any text but the first, before which there was nothing. */
+    /** Undo takes back each text in a step of its own, but not the first, before which there was nothing. */
     setText(text: string) {
       const [insert, annotations] = [view.state.toText(text), Transaction.addToHistory.of(!isFirstText)];
       isFirstText = false;
       if (insert.eq(view.state.doc)) return;
       isTyped = false;
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, annotations });
+      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, annotations, userEvent: "set" });
       isTyped = true;
     },
 

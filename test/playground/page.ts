@@ -12,7 +12,8 @@ import { getBrowser } from "../support/browser.ts";
 import { shared } from "../support/lifetime.ts";
 
 export const apis = ["WebGPU", "WebGL2"];
-export const DESKTOP = { width: 1440, height: 900 };
+/** No larger than it must be, since a software driver paints the page too. */
+export const DESKTOP = { width: 820, height: 480 };
 
 /** The playground, built to static files and served on loopback from a folder. */
 export const getSite = shared(

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { presets } from "../../playground/shaders/presets.ts";
 import { expectNear } from "../support/near.ts";
-import { act, choose, codeOf, expectDrawn, field, fill, markedLines, open, page } from "./page.ts";
+import { act, choose, codeOf, editorText, expectDrawn, field, fill, markedLines, open, page } from "./page.ts";
 import { pictureOf, pixelAt, press, textOf } from "./page.ts";
 import { RUST, rustPicture, SKY, skyShader } from "./samples.ts";
 
@@ -89,6 +89,15 @@ export function shadersTab(api: string) {
     expect([await pixelAt(100, 100), await pixelAt(90, 90)]).toEqual([SKY, RUST]);
     await choose('[aria-label="attribute a_position"]', "constant");
     expect(await textOf("#notes")).toMatch(/a_position is \(0, 0, 0\) at every vertex.*Only the backdrop shows/);
+  });
+
+  it("hands over the vertex shader that it wrote", async () => {
+    await open({ api, ...presets["Your own uniforms"], settings: {} });
+    const picture = await pictureOf();
+    await press("Edit that one");
+    await expectDrawn(api);
+    expect(await editorText("Vertex shader")).toContain("out vec2 uv;");
+    expect((await pictureOf()) === picture).toBe(true);
   });
 
   it("takes both stages from one module of WGSL", async () => {
