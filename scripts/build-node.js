@@ -20,7 +20,7 @@ export const { ${names.join(", ")} } = new Script(${JSON.stringify(source)}, { f
 /** V8 compiles a function when it is first called, unless it is told not to wait. */
 function bytecodeOf(source) {
   setFlagsFromString("--no-lazy");
-  const script = new Script(source);
+  const script = new Script(source, { filename: "unfixed" });
   setFlagsFromString("--lazy");
   return script.createCachedData();
 }

@@ -20,6 +20,11 @@ function describe({ file, line, column, message, field, sourceLine }: Diagnostic
 
 /** The one error that bad source, state or use of the library throws. */
 export class UnfixedError extends Error {
+  static {
+    // Node shows a class's own name, which minifying would change.
+    Object.defineProperty(this, "name", { value: "UnfixedError" });
+  }
+
   override readonly name = "UnfixedError";
   readonly diagnostics: readonly Diagnostic[];
 
