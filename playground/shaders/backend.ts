@@ -10,9 +10,6 @@ export interface Texels {
   data: Uint8Array<ArrayBuffer> | Int8Array<ArrayBuffer> | Uint16Array<ArrayBuffer>;
 }
 
-/** WebGPU lets a shader write its depth only where there is a depth buffer. The page has one, and never tests it. */
-export const unusedDepth = { format: "depth16unorm", depthCompare: "always", depthWriteEnabled: false } as const;
-
 export type SamplerKind = "linear" | "nearest" | "comparison";
 
 /** The types are WebGL2's, whose resources are opaque. WebGPU's calls of the same names take its own. */

@@ -3,7 +3,7 @@ import type { Binding, Program } from "unfixed";
 import type { RenderPass } from "unfixed/webgl2";
 import { defaultSettings, SIZE, stateOf, type Sketch } from "../sketch.ts";
 import { constantOf, feedOf, vertexLayoutOf } from "./attributes.ts";
-import { unusedDepth, type Backend } from "./backend.ts";
+import type { Backend } from "./backend.ts";
 import { drawLetters } from "./bitmap-text.ts";
 import { geometries, geometryNamed, topologyOf } from "./geometry.ts";
 import type { Pictures } from "./pictures.ts";
@@ -81,7 +81,6 @@ function createRenderer(backend: Backend) {
         state: stateOf(settings),
         vertex: { buffers: [vertexLayoutOf(program, inputs)] },
         primitive: { topology: topologyOf(settings.geometry) },
-        depthStencil: unusedDepth,
       }),
     );
     setInputs(pass, program, scene);

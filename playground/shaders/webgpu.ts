@@ -2,7 +2,7 @@
 import type { RenderPass } from "unfixed/webgl2";
 import { requestDevice, wrapDevice } from "unfixed/webgpu";
 import { SIZE } from "../sketch.ts";
-import { unusedDepth, type Backend } from "./backend.ts";
+import type { Backend } from "./backend.ts";
 
 const samplers = {
   linear: { minFilter: "linear", magFilter: "linear" },
@@ -16,7 +16,6 @@ export async function openWebGpu(): Promise<Backend> {
   const gpu = wrapDevice(await requestDevice(adapter));
   const { COPY_DST, COPY_SRC, RENDER_ATTACHMENT, TEXTURE_BINDING } = GPUTextureUsage;
   const target = gpu.createTexture({ size: [SIZE, SIZE], format: "rgba8unorm", usage: RENDER_ATTACHMENT | COPY_SRC });
-  const depth = gpu.createTexture({ size: [SIZE, SIZE], format: unusedDepth.format, usage: RENDER_ATTACHMENT });
   let isLost = false;
   void gpu.device.lost.then(() => (isLost = true));
 
@@ -24,12 +23,6 @@ export async function openWebGpu(): Promise<Backend> {
     const encoder = gpu.createCommandEncoder();
     const pass = encoder.beginRenderPass({
       colorAttachments: [{ view: target.createView(), loadOp: "clear", storeOp: "store" }],
-      depthStencilAttachment: {
-        view: depth.createView(),
-        depthClearValue: 1,
-        depthLoadOp: "clear",
-        depthStoreOp: "store",
-      },
     });
     record(pass as unknown as RenderPass);
     pass.end();

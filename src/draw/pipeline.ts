@@ -174,13 +174,13 @@ export class StatePipeline implements DrawPipeline, FormSource {
 
   constructor(shared: SharedParts, descriptor: DrawPipelineDescriptor, relative?: StatePipeline) {
     const { language, features, maxPointSize } = shared.device.capabilities;
-    const { program, state, primitive, multisample } = descriptor;
+    const { program, state, primitive, depthStencil, multisample } = descriptor;
     this.#shared = shared;
     this.descriptor = descriptor;
     this.program = program as DrawableProgram;
     this.state = state;
     this.topology = checkTopology(primitive?.topology ?? "triangle-list");
-    this.options = {
+    const options: LowerOptions<"wgsl" | "glsl"> = {
       ...descriptor.lower,
       target: language,
       features,
@@ -190,7 +190,10 @@ export class StatePipeline implements DrawPipeline, FormSource {
       frontFace: primitive?.frontFace,
       pointsAsQuads: language === "glsl" && largestPoint(state) > maxPointSize,
     };
-    this.#unpulled = this.program.lowerToDraw(state, this.options);
+    const asWritten = this.program.lowerToDraw(state, options);
+    const dropsDepth = asWritten.facts.writesDepth && language === "wgsl" && !depthStencil?.format.startsWith("depth");
+    this.options = dropsDepth ? { ...options, hasDepth: false } : options;
+    this.#unpulled = dropsDepth ? this.program.lowerToDraw(state, this.options) : asWritten;
     checkSampleRate(this.#unpulled);
     this.#family = relative ? relative.#family : new WeakMap();
     this.#forms = this.#family.get(this.#unpulled) ?? {

@@ -29,6 +29,8 @@ export interface LowerOptions<Target extends TargetLanguage = TargetLanguage> {
   readonly frontFace?: GPUFrontFace;
   /** Draws points as quads on every target, so that they can be larger than the device's own. */
   readonly pointsAsQuads?: boolean;
+  /** False leaves out the depth that the shader writes, which WebGPU refuses where there is no depth buffer. */
+  readonly hasDepth?: boolean;
   /** Matters where vertices are pulled. By default each attribute has a packed 32-bit buffer of its own. */
   readonly buffers?: readonly (GPUVertexBufferLayout | null | undefined)[];
   /** Says that the draw is indexed. Matters where vertices are pulled. */

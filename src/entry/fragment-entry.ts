@@ -36,7 +36,7 @@ export class FragmentEntry extends FragmentInputs implements FragmentBuilder {
     this.#emitColors();
     const depth = this.values.get("depth");
     const mask = this.values.get("sampleMask");
-    if (depth) this.emit("frag_depth", { builtin: "frag-depth" }, depth);
+    if (depth && this.draft.settings.hasDepth !== false) this.emit("frag_depth", { builtin: "frag-depth" }, depth);
     if (mask) this.emit("coverage", { builtin: "sample-mask" }, mask);
     for (const { input } of varyings.wires) this.inputs.push(input);
   }

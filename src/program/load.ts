@@ -69,6 +69,7 @@ function mismatch(
     const [lowered, needed] = [settings[name as "target"], options[name as "target"] ?? usual];
     if (lowered !== needed) return `It was lowered with ${name} ${lowered}, but this draw has ${String(needed)}.`;
   }
+  if (options.hasDepth === false) return "Its shader writes depth, so the pipeline needs a depth buffer.";
   if (!sampleCounts.includes(sampleCount)) return `It was not lowered for ${sampleCount} samples.`;
   const missing = settings.features.find((feature) => ![...features].includes(feature));
   if (missing) return `It was lowered for the feature "${missing}", which this device lacks.`;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ask, errorsOf, pixelSpace } from "../support/kit.ts";
+import { ask, errorsOf, generate, pixelSpace } from "../support/kit.ts";
 import { matchesMesa, playOnBackends, type Gl } from "../support/oracle.ts";
 import { compile, dice, fill, inCells, link, noisyTexture, readText, use, variedState } from "./kit.ts";
 
@@ -354,3 +354,17 @@ describe("objects", () => {
     for (const { result } of outcomes) expect(result).toMatch(/^fragment shader 1:2:18: error: .*"colour"/);
   });
 });
+
+test("a shader that writes depth draws to a framebuffer that has no depth", () =>
+  matchesMesa((gl) => {
+    const [texture, framebuffer] = [generate(gl, "genTextures"), generate(gl, "genFramebuffers")];
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, 32, 32, 0, gl.RGBA, gl.UNSIGNED_BYTE, null);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+    use(gl, plainVertex, "void main() { gl_FragColor = vec4(0.2, 0.4, 0.6, 1.0); gl_FragDepth = 0.5; }");
+    gl.rectf(-1, -1, 1, 1);
+    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, 0);
+    gl.blitFramebuffer(0, 0, 32, 32, 0, 0, 32, 32, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, 0);
+  }));

@@ -12,6 +12,14 @@ const square = [[1.5, 1.5], [6.5, 1.5], [6.5, 6.5], [1.5, 6.5]];
 export function raster({ draw }: Backend) {
   const textOf = async (...strokes: Stroke[]) => (await draw({ strokes, bare: true })).text.join(" ");
 
+  test("a shader that writes depth draws where there is no depth buffer", async () => {
+    const fragment = `void main() { gl_FragColor = vec4(${red(1).join()}); gl_FragDepth = 0.25; }`;
+    const position = [0, 4].map((x) => [x, 1.5]);
+    expect(await textOf(lines(position, { state: plain, fragment }))).toBe(
+      "........ ........ ........ ........ ........ ........ 1111.... ........",
+    );
+  });
+
   test("setState takes a line from the device's width to others, and back", async () => {
     const position = [1.5, 3.5, 6.5].flatMap((y) => [0, 4].map((x) => [x, y]));
     const calls = [
