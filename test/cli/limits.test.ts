@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { validateWgsl } from "../support/validators.ts";
+import { validateWithDawn } from "../support/validators.ts";
 import { badInputs, longFunctions } from "./extremes.ts";
 import { folderWith } from "./run.ts";
 
@@ -16,7 +16,8 @@ it.each(Object.keys(badInputs))("refuses %s with a diagnostic", async (name) => 
   expect(result.stderr).toMatch(message);
 });
 
+// naga takes many seconds over a function so long, so Dawn alone judges it.
 it.each(Object.keys(longFunctions))("lowers a function of 20,000 statements in %s", async (file) => {
   const { status, stdout } = await folderWith({ [file]: longFunctions[file] }).run(`lower ${file} --blend hue`);
-  expect([status, stdout.split("\n").length > 20_000, await validateWgsl(stdout)]).toEqual([0, true, ""]);
+  expect([status, stdout.split("\n").length > 20_000, await validateWithDawn(stdout)]).toEqual([0, true, ""]);
 });
