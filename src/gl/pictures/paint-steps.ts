@@ -70,6 +70,7 @@ const steps = {
 
   scaleAndBias: (b, value) => b.add(b.multiply(value, b.uniform("scale", vec4f)), b.uniform("bias", vec4f)),
   saturate: (b, value) => b.saturate(value),
+  cutOut: (b, value) => b.multiply(b.vector(b.swizzle(value, "rgb"), 1), b.math("step", 0.5, b.swizzle(value, "a"))),
   addOther: (b, value) =>
     b.add(value, b.load(b.texture("other", { isUnfilterable: true }), b.swizzle(b.builtin("frag-coord"), "xy"))),
   /** Each component chooses among the 256 texels of the other texture. */

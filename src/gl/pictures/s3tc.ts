@@ -11,6 +11,16 @@ export type Compression = (typeof alphaKinds)[number];
 export const compressionOf = (id: number): Compression | undefined =>
   alphaKinds[id - GL.COMPRESSED_RGB_S3TC_DXT1_EXT] ?? alphaKinds[id - GL.COMPRESSED_SRGB_S3TC_DXT1_EXT];
 
+/** Whether a texel of the format is either opaque or transparent black, even where it is held uncompressed. */
+export const isCutOut = ({ id }: { readonly id: number }): boolean => compressionOf(id) === "cut-out";
+
+export function cutOut(row: Float64Array): void {
+  for (let i = 0; i < row.length; i += 4) {
+    if (row[i + 3] < 0.5) row.fill(0, i, i + 4);
+    else row[i + 3] = 1;
+  }
+}
+
 const hasAlphaBlock = (compression: Compression): boolean =>
   compression === "explicit" || compression === "interpolated";
 

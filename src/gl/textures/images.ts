@@ -15,7 +15,7 @@ import { boxOf, clipped, isEmpty, partOf, wholeOf, type Box, type Pixels, type S
 import { transferChange, transferStep } from "../pixels/transfer.ts";
 import { checkBlocks, writeBlocks } from "./compressed.ts";
 import { afterChange, install, makeMipmaps, pictureFor } from "./mipmaps.ts";
-import { compressionOf } from "../pictures/s3tc.ts";
+import { compressionOf, cutOut, isCutOut } from "../pictures/s3tc.ts";
 import { facesOf, imageName, kindOf, largestOf, type ImageName } from "./targets.ts";
 import { boundTexture, pictureOf, textureOf } from "./texture.ts";
 
@@ -97,16 +97,21 @@ function update(gl: Context, name: ImageName, box: Box, prepare: (picture: Pictu
   afterChange(gl, textureOf(gl, name), name.face, name.level);
 }
 
-const write = (gl: Context, picture: Picture, box: Box, pixels: Pixels | undefined): void =>
-  pixels && picture.write(gl, box, pixels, transferStep(gl, pixels.encoding.kind));
+function write(gl: Context, picture: Picture, box: Box, pixels: Pixels | undefined): void {
+  if (!pixels) return;
+  const transfer = transferStep(gl, pixels.encoding.kind);
+  picture.write(gl, box, pixels, isCutOut(picture.format) ? (row) => (transfer?.(row), cutOut(row)) : transfer);
+}
 
 /** The texels whose pixels lie outside the read framebuffer stay as they are. */
 function copy(gl: Context, image: Region, source: Box, picture: Picture, { x, y, z }: Box): void {
   const from = clipped(source, image);
   const to = regionOf(picture, { ...from, x: x + from.x - source.x, y: y + from.y - source.y, z });
-  gl.part(Painter).work(() =>
-    copyPicture(gl, { ...image, ...from, z: image.z }, to, transferChange(gl, picture.format.name ? "color" : "depth")),
-  );
+  gl.part(Painter).work(() => {
+    const transfer = transferChange(gl, picture.format.name ? "color" : "depth");
+    const steps = isCutOut(picture.format) ? [...transfer.steps, "cutOut" as const] : transfer.steps;
+    copyPicture(gl, { ...image, ...from, z: image.z }, to, { ...transfer, steps });
+  });
 }
 
 /** Takes a command's arguments in turn. A place or a size has one for each axis. */

@@ -5,7 +5,7 @@ import { flattened, mappingOf } from "../pictures/copies.ts";
 import type { InternalFormat } from "../pictures/internal-formats.ts";
 import { Painter, type Brush } from "../pictures/painter.ts";
 import { Picture, regionOf } from "../pictures/picture.ts";
-import { compressionOf } from "../pictures/s3tc.ts";
+import { compressionOf, isCutOut } from "../pictures/s3tc.ts";
 import { isEmpty, wholeOf, type Size } from "../pixels/pixels.ts";
 import { Dirty } from "../state/dirty.ts";
 import { gather, isSameSize, shrunk, type Texture } from "./texture.ts";
@@ -41,8 +41,9 @@ export function install(
 /** Each texel is a linear sample of the level above, which for even sides is the mean of the texels that it covers. */
 function shrink(gl: Context, from: Picture, to: Picture): void {
   const source = (from.isVolume ? from : flattened(gl, regionOf(from)).picture).view(gl);
+  const cut = isCutOut(from.format) ? (["cutOut"] as const) : [];
   const brush: Brush = from.format.name
-    ? { steps: [from.isVolume ? "volume" : "linear", "storeColor"], colorMask: 15 }
+    ? { steps: [from.isVolume ? "volume" : "linear", ...cut, "storeColor"], colorMask: 15 }
     : { steps: ["linearDepth", "storeDepth"], writesDepth: true };
   for (let z = 0; z < to.depth; z++) {
     const inputs = {

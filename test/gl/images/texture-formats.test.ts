@@ -187,6 +187,25 @@ test("S3TC blocks are decoded, replaced in part, and given back", () =>
     { tolerance: 4 },
   ));
 
+test("a texel of DXT1 with alpha is opaque or transparent black, be it given, copied or made for a mipmap", () =>
+  matchesMesa((gl) => {
+    const format = gl.COMPRESSED_RGBA_S3TC_DXT1_EXT;
+    const texels = (alphaAt) => Uint8Array.from(Array.from({ length: 64 }, (_, i) => [255, 0, 255, alphaAt(i)]).flat());
+    const halves = texels((i) => (i < 32 ? 100 : 160));
+    gl.drawPixels(8, 8, gl.RGBA, gl.UNSIGNED_BYTE, halves);
+    replacing(gl);
+    gl.texImage2D(gl.TEXTURE_2D, 0, format, 8, 8, 0, gl.RGBA, gl.UNSIGNED_BYTE, halves);
+    quad(gl, 0, 16, 8, 8);
+    gl.copyTexImage2D(gl.TEXTURE_2D, 0, format, 0, 0, 8, 8, 0);
+    quad(gl, 8, 16, 8, 8);
+    // One texel in four is opaque, so the next level has none that is.
+    const sparse = texels((i) => (i & 9 ? 0 : 255));
+    gl.texImage2D(gl.TEXTURE_2D, 0, format, 8, 8, 0, gl.RGBA, gl.UNSIGNED_BYTE, sparse);
+    gl.generateMipmap(gl.TEXTURE_2D);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST_MIPMAP_NEAREST);
+    quad(gl, 16, 16, 4, 4);
+  }));
+
 test("S3TC mipmaps are sampled as blocks where the device has them, and decoded once their texels are needed", () =>
   matchesMesa(
     (gl) => {
