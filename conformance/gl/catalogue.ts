@@ -10,10 +10,13 @@ export interface GlCase extends Case {
   args: string[];
 }
 
-/** Leaves out what needs GLX or EGL, and what takes its test from a data file. */
+/**
+ * Leaves out what needs GLX or EGL, and what takes its test from a data file. The quick profile has every test of the full
+ * one, and runs the two that try each blend and each combiner on a part of their cases.
+ */
 const listProfile = `
 import json
-from tests.opengl import profile, PiglitGLTest
+from tests.quick_gl import profile, PiglitGLTest
 tests = profile.test_list.items()
 print(json.dumps([[name, test._command] for name, test in tests if type(test) is PiglitGLTest and not test.require_platforms]))`;
 
