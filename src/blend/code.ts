@@ -37,7 +37,8 @@ export function mergeCode(merge: Merge, options: CodeOptions): BlendCode {
 
   let customText = "";
   const callCustom: MergeOptions["callCustom"] = (texts, ...colors) => {
-    const text = texts[language] ?? failField("state", "blend.custom", `Without the compiler, this needs "${language}" text.`);
+    const text =
+      texts[language] ?? failField("state", "blend.custom", `Without the compiler, this needs "${language}" text.`);
     if (!/\bblend\s*\(/.test(text)) failField("state", `blend.custom.${language}`, 'There is no function "blend".');
     // Every word "blend" changes alike, so the text means what it did, and several can share a shader.
     const customName = `${name}Custom`;
