@@ -136,6 +136,12 @@ describe("immediate mode", () => {
       );
     }));
 
+  it("changes the tracked face and the tracked material together", () =>
+    matchesMesa((gl) => {
+      (gl.colorMaterial(gl.BACK, gl.AMBIENT), gl.enable(gl.COLOR_MATERIAL), gl.colorMaterial(gl.FRONT, gl.DIFFUSE));
+      return ask(gl, "getMaterialfv", [gl.FRONT, gl.AMBIENT], 4);
+    }));
+
   it.each(["FOG", "CLIP_PLANE0", "TEXTURE_GEN_S", "LIGHTING"])("gives each block its own matrix, with %s", (name) =>
     matchesMesa((gl) => {
       const list = gl.genLists(1);

@@ -111,8 +111,6 @@ export class Renderer implements Sink {
     const kind = this.#kind;
     const subject = this.#subject;
     if (this.#recorder.isFull) this.#recorder.flush();
-    // Only the fixed stage takes the colour as a material by itself.
-    if (!subject.hasFixedVertexStage || gl.dirty & Dirty.program) followColor(gl);
 
     const points = hasPoints(gl.state, corners);
     if (points !== kind.hasPoints || materials !== kind.materials) gl.dirty |= Dirty.vertexCode | Dirty.fragmentCode;
@@ -120,6 +118,7 @@ export class Renderer implements Sink {
     kind.hasPoints = points;
     kind.materials = materials;
     const program = gl.dirty ? (this.#shaders ??= gl.part(Shaders)).select(gl.dirty, kind) : this.#program;
+    if (program.readsMaterials) followColor(gl);
     this.#findTarget();
 
     if (program !== this.#program || gl.dirty & (Dirty.pipeline | Dirty.framebuffer)) {
@@ -143,6 +142,10 @@ export class Renderer implements Sink {
   /** Of what was last prepared. */
   get hasFixedVertexStage(): boolean {
     return this.#program.hasFixedVertexStage;
+  }
+
+  get readsMaterials(): boolean {
+    return this.#program.readsMaterials;
   }
 
   /**

@@ -24,6 +24,8 @@ export interface ActiveProgram {
   readonly hasFixedFragmentStage: boolean;
   /** Whether it uses the model-view matrix only to transform the position, and the position for nothing else. */
   readonly readsOnlyEyeSpace: boolean;
+  /** Whether a stage of the caller's may read materials, which are uniforms to it and so must follow the colour. */
+  readonly readsMaterials: boolean;
   /** Set for an assembly program with a fog option, which is fogged whether or not fog is on. */
   readonly fogMode?: Fog["mode"];
 }

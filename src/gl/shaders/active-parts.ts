@@ -1,11 +1,11 @@
 // Cuts a GLSL stage down to the ports and uniforms that it uses.
 import { reference } from "../../ir/expressions.ts";
 import type { Module } from "../../ir/module.ts";
-import { Has, type Expression, type Variable } from "../../ir/nodes.ts";
+import { Has, type Block, type Expression, type Statement, type Variable } from "../../ir/nodes.ts";
 import { Rewriter } from "../../ir/rewrite.ts";
 import { variable } from "../../ir/statements.ts";
 import type { StructType } from "../../ir/types.ts";
-import { rootOf } from "../../ir/walk.ts";
+import { operandsOf, rootOf } from "../../ir/walk.ts";
 
 /** The name of a built-in uniform, or of a member or element of one that constants pick. */
 function pathOf(node: Expression): string | undefined {
@@ -51,4 +51,24 @@ export function activeParts(module: Module, reach: Map<string, number>): Module 
     outputs: module.outputs.filter(({ place }) => used.has(rootOf(place))),
     resources: [...module.resources.filter((one) => used.has(one)), ...builtIn.values()],
   };
+}
+
+const variablesIn = (node: Expression): Variable[] =>
+  node.kind === "variable" ? [node.variable] : operandsOf(node).flatMap(variablesIn);
+
+/** The variables whose values may reach an output, or steer the code. */
+export function liveVariables(module: Module): Set<Variable | undefined> {
+  const sources = new Map<Variable | undefined, Expression[]>();
+  const statement = (node: Statement): Block | undefined => {
+    if ((node.kind !== "assign" && node.kind !== "declare") || !node.value) return undefined;
+    const target = node.kind === "assign" ? rootOf(node.target) : node.variable;
+    if (target?.reference) return undefined;
+    if (!sources.get(target)?.push(node.value)) sources.set(target, [node.value]);
+    return [];
+  };
+  const live = new Set(module.outputs.map(({ place }) => rootOf(place)));
+  const expression = (node: Expression): undefined => void (node.kind === "variable" && live.add(node.variable));
+  new Rewriter([{ expression }]).module(new Rewriter([{ statement }]).module(module));
+  for (const one of live) for (const source of sources.get(one)?.flatMap(variablesIn) ?? []) live.add(source);
+  return live;
 }

@@ -51,6 +51,7 @@ export class ChosenProgram implements ActiveProgram {
   readonly hasFixedVertexStage: boolean;
   readonly hasFixedFragmentStage: boolean;
   readonly readsOnlyEyeSpace: boolean;
+  readonly readsMaterials: boolean;
   readonly fogMode: ActiveProgram["fogMode"];
   readonly #copies: UniformCopy[];
   /** What each of the program's bindings has now. */
@@ -86,6 +87,7 @@ export class ChosenProgram implements ActiveProgram {
         stateUniform(gl, name)!;
       return new UniformCopy(source, uniform, bufferAt(uniform.binding));
     });
+    this.readsMaterials = !!(choice.vertex ?? choice.fragment) && this.#copies.some((one) => one.dirty & Dirty.material);
     this.#bindings = program.bindings.map(({ kind, name, samplerOf, binding }) => {
       const block = kind === "uniform-buffer" && gl.setup.drawer.createBlock(bufferAt(binding));
       if (block) return () => block;

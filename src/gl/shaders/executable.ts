@@ -5,10 +5,11 @@ import type { Module, Modules, Port } from "../../ir/module.ts";
 import { layoutOf } from "../../ir/layout.ts";
 import type { Variable } from "../../ir/nodes.ts";
 import { structType, type MatrixType, type PlainType, type Type } from "../../ir/types.ts";
+import { rootOf } from "../../ir/walk.ts";
 import { link } from "../../link/link.ts";
 import { MAX_VERTEX_ATTRIBS } from "../limits.ts";
 import { genericSlot } from "../vertices/slots.ts";
-import { activeParts } from "./active-parts.ts";
+import { activeParts, liveVariables } from "./active-parts.ts";
 import { activeUniforms, glTypeOf, type ActiveUniform } from "./active-uniforms.ts";
 import { MAX_VARYING_FLOATS, texturesPerStage, uniformBytes } from "./limits.ts";
 import { stageTexture, userStage, type UserStage } from "./user-stage.ts";
@@ -108,12 +109,15 @@ function checkSizes(modules: readonly Module[], fragment: Module | undefined, mo
   }
 }
 
-/** A varying that is read must be written, as well as declared (GLSL 1.20, section 4.3.6). */
-function checkWritten({ outputs }: Module, { inputs }: Module): void {
-  for (const { name, location, at } of inputs) {
-    if (name.startsWith("gl_") || location !== undefined || outputs.some((output) => output.name === name)) continue;
-    fail(at, `The fragment shader reads "${name}", which the vertex shader does not write.`);
-  }
+const isFed = ({ name, location }: Port, { outputs }: Module): boolean =>
+  name.startsWith("gl_") || location !== undefined || outputs.some((output) => output.name === name);
+
+/** A varying that is read must be written (GLSL 1.20, section 4.3.6). As in Mesa, a read that has no effect is none. */
+function checkWritten(vertex: Module, fragment: Module): void {
+  const unfed = fragment.inputs.filter((input) => !isFed(input, vertex));
+  const live = unfed.length > 0 ? liveVariables(fragment) : undefined;
+  const missed = unfed.find(({ place }) => live!.has(rootOf(place)));
+  if (missed) fail(missed.at, `The fragment shader reads "${missed.name}", which the vertex shader does not write.`);
 }
 
 /** Throws an `UnfixedError` if the stages do not link. `bound` has the caller's attribute locations. */
@@ -121,7 +125,10 @@ export function linkExecutable(given: Modules, bound: ReadonlyMap<string, number
   if (given.vertex && !given.vertex.outputs.some(({ builtin }) => builtin === "position")) {
     fail(given.vertex.functions.at(-1)?.at, "The vertex shader does not write gl_Position.");
   }
-  if (given.vertex && given.fragment) link(given);
+  if (given.vertex && given.fragment) {
+    const inputs = given.fragment.inputs.filter((input) => isFed(input, given.vertex!));
+    link({ ...given, fragment: { ...given.fragment, inputs } });
+  }
   const reach = new Map<string, number>();
   const [vertex, fragment] = [given.vertex, given.fragment].map((module) => module && activeParts(module, reach));
   const modules = [vertex, fragment].filter((module) => module !== undefined);

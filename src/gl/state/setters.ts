@@ -15,6 +15,7 @@ import {
   setParameter,
   store,
   writeAnswer,
+  type AnyRecord,
   type Entry,
   type Place,
   type Table,
@@ -32,7 +33,7 @@ const entryOf = (name: Single, field: string): Entry => (tables[name] as Table).
 
 const given: Argument[] = [0, 0, 0, 0];
 
-/** Stores up to four arguments in as many fields, if all pass their checks. */
+/** Stores up to four arguments in as many fields, if all pass their checks. Nothing sees only some of them changed. */
 function storeAll(
   gl: Context,
   record: object,
@@ -42,8 +43,14 @@ function storeAll(
   c: Argument = 0,
   d: Argument = 0,
 ): void {
-  for (let i = 0; i < entries.length; i++) given[i] = checked(entries[i], i === 0 ? a : i === 1 ? b : i === 2 ? c : d);
-  for (let i = 0; i < entries.length; i++) store(gl, record, entries[i], given[i]);
+  const fields = record as AnyRecord;
+  let dirty = 0;
+  for (let i = 0; i < entries.length; i++) {
+    given[i] = checked(entries[i], i === 0 ? a : i === 1 ? b : i === 2 ? c : d);
+    if (given[i] !== fields[entries[i].field]) dirty |= entries[i].dirty;
+  }
+  if (dirty) gl.change(dirty);
+  for (let i = 0; i < entries.length; i++) fields[entries[i].field] = given[i];
 }
 
 type Setter = (gl: Context, a: Argument, b?: Argument, c?: Argument, d?: Argument) => void;

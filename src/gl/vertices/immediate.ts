@@ -62,7 +62,7 @@ export class Immediate implements Pending {
     this.batch.layout = gl.sink.prepare(cornersOf[mode], materials);
     this.materials = materials;
     // A shader's materials are uniforms, which follow the colour only from one draw to the next.
-    this.#isJoinable = gl.renderer.hasFixedVertexStage || !gl.state.lighting.colorMaterial;
+    this.#isJoinable = !gl.state.lighting.colorMaterial || !gl.renderer.readsMaterials;
     gl.pending = this;
   }
 

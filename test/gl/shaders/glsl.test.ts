@@ -64,6 +64,23 @@ describe("drawing", () => {
       { width: 64, height: 4, tolerance: 1 },
     ));
 
+  test.each([undefined, "void main() { gl_Position = gl_Vertex; }"])(
+    "a tracked material has the colour of each block, after the vertex shader %s",
+    (vertex) =>
+      matchesMesa((gl) => {
+        use(gl, vertex, "void main() { gl_FragColor = gl_FrontMaterial.diffuse; }");
+        gl.enable(gl.COLOR_MATERIAL);
+        inCells(gl, [() => (gl.color3f(1, 0, 0), fill(gl)), () => (gl.color3f(0, 1, 0), fill(gl))]);
+      }),
+  );
+
+  test("a varying that nothing writes may be read to no effect", () =>
+    matchesMesa((gl) => {
+      const fragment = "varying vec3 a, b; void main() { vec3 n = normalize(a); n *= b; gl_FragColor = vec4(0.6); }";
+      use(gl, "varying vec3 a; void main() { gl_Position = gl_Vertex; }", fragment);
+      fill(gl);
+    }));
+
   test("uniforms of every type, arrays and structs hold what they are given", () =>
     matchesMesa(
       (gl) => {
@@ -256,6 +273,8 @@ describe("objects", () => {
         [plainVertex, "varying float v; void main() { gl_FragColor = vec4(v); }"],
         ["uniform int u; " + plainVertex, "uniform float u; " + white],
         ["varying float v; " + plainVertex, "varying float v; void main() { gl_FragColor = vec4(v); }"],
+        [plainVertex, "varying float v; void main() { float a = v, b = 2.0 * a; gl_FragColor = vec4(b); }"],
+        [plainVertex, "varying float v; void main() { float a = v; if (a > 0.0) discard; gl_FragColor = vec4(1); }"],
         ["oops", white],
       ];
       return [
