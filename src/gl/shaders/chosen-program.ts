@@ -87,7 +87,8 @@ export class ChosenProgram implements ActiveProgram {
         stateUniform(gl, name)!;
       return new UniformCopy(source, uniform, bufferAt(uniform.binding));
     });
-    this.readsMaterials = !!(choice.vertex ?? choice.fragment) && this.#copies.some((one) => one.dirty & Dirty.material);
+    this.readsMaterials =
+      !!(choice.vertex ?? choice.fragment) && this.#copies.some((one) => one.dirty & Dirty.material);
     this.#bindings = program.bindings.map(({ kind, name, samplerOf, binding }) => {
       const block = kind === "uniform-buffer" && gl.setup.drawer.createBlock(bufferAt(binding));
       if (block) return () => block;
