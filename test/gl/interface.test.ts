@@ -52,19 +52,21 @@ it("without the readers, names no shader extension and says why a shader fails",
   const gl = await open({}, fixed.createContext);
   const shader = gl.createShader(gl.FRAGMENT_SHADER);
   const log = new Uint8Array(256);
-  (gl.shaderSource(shader, 1, ["void main() {}"], null),
-    gl.compileShader(shader),
-    gl.getShaderInfoLog(shader, 256, null, log));
+  gl.shaderSource(shader, 1, ["void main() {}"], null);
+  gl.compileShader(shader);
+  gl.getShaderInfoLog(shader, 256, null, log);
   expect(gl.getString(gl.EXTENSIONS)).not.toMatch(/shader|_program/);
   expect(new TextDecoder().decode(log)).toContain("unfixed/gl");
-  (gl.color3f(0, 1, 0), gl.rectf(-1, -1, 1, 1));
+  gl.color3f(0, 1, 0);
+  gl.rectf(-1, -1, 1, 1);
   expect(await firstPixel(gl)).toEqual([0, 255, 0, 255]);
 });
 
 it("puts errors into words if asked", async () => {
   const messages = [];
   const gl = await open({ debug: (message) => messages.push(message) });
-  (gl.lineWidth(-2), gl.enable(0x1234));
+  gl.lineWidth(-2);
+  gl.enable(0x1234);
   expect(messages).toEqual([
     "GL_INVALID_VALUE in glLineWidth(-2): -2 is not positive.",
     "GL_INVALID_ENUM in glEnable(4660): 0x1234 is not a capability.",
@@ -78,10 +80,13 @@ describe("wasmImports", () => {
     async (shared) => {
       const gl = await open();
       const { c, memory } = wasm(gl, new WebAssembly.Memory({ initial: 1, maximum: 4, shared }));
-      (c.glEnableClientState(gl.VERTEX_ARRAY), c.glColor3fv(16), c.glVertexPointer(2, gl.FLOAT, 0, 70_001));
+      c.glEnableClientState(gl.VERTEX_ARRAY);
+      c.glColor3fv(16);
+      c.glVertexPointer(2, gl.FLOAT, 0, 70_001);
       memory.grow(1);
       new Uint8Array(memory.buffer).set(new Uint8Array(Float32Array.of(-1, -1, 3, -1, -1, 3).buffer), 70_001);
-      (c.glColor4ui(-1, 0, 0, -1), c.glDrawArrays(gl.TRIANGLES, 0, 3));
+      c.glColor4ui(-1, 0, 0, -1);
+      c.glDrawArrays(gl.TRIANGLES, 0, 3);
       expect([await firstPixel(gl), c.glGetError()]).toEqual([[255, 0, 0, 255], 0]);
     },
   );
@@ -94,10 +99,12 @@ describe("wasmImports", () => {
     expect(new TextDecoder().decode(bytes.subarray(version, bytes.indexOf(0, version)))).toBe("2.1 unfixed");
     expect(c.glGetString(gl.VERSION)).toBe(version);
     bytes.set([1, 2, 3], 8);
-    (c.glBindBufferARB(gl.ARRAY_BUFFER, 7), c.glBufferDataARB(gl.ARRAY_BUFFER, 3, 8, gl.STREAM_DRAW));
+    c.glBindBufferARB(gl.ARRAY_BUFFER, 7);
+    c.glBufferDataARB(gl.ARRAY_BUFFER, 3, 8, gl.STREAM_DRAW);
     const mapped = c.glMapBuffer(gl.ARRAY_BUFFER, gl.WRITE_ONLY);
     bytes[mapped + 1] = 9;
-    (c.glUnmapBuffer(gl.ARRAY_BUFFER), c.glGetBufferSubData(gl.ARRAY_BUFFER, 0, 3, 20));
+    c.glUnmapBuffer(gl.ARRAY_BUFFER);
+    c.glGetBufferSubData(gl.ARRAY_BUFFER, 0, 3, 20);
     expect([[...bytes.subarray(20, 23)], freed]).toEqual([[1, 9, 3], [mapped]]);
   });
 
@@ -105,7 +112,8 @@ describe("wasmImports", () => {
     const gl = await open();
     const { c, memory } = wasm(gl);
     new Uint32Array(memory.buffer).set([0, 1, 2 ** 31], 4);
-    (c.glEnableClientState(gl.VERTEX_ARRAY), c.glVertexPointer(2, gl.FLOAT, 0, 65_536 - 16));
+    c.glEnableClientState(gl.VERTEX_ARRAY);
+    c.glVertexPointer(2, gl.FLOAT, 0, 65_536 - 16);
     const calls = [
       () => c.glLoadMatrixf(65_536 - 60),
       () => c.glColor3fv(-4),
@@ -132,7 +140,10 @@ it("reports a lost device once, and then does nothing", async () => {
   gl.rectf(-1, -1, 1, 1);
   device.destroy();
   await idly(device.lost);
-  (gl.rectf(-1, -1, 1, 1), gl.lineWidth(-1), gl.flush(), gl.swapBuffers());
+  gl.rectf(-1, -1, 1, 1);
+  gl.lineWidth(-1);
+  gl.flush();
+  gl.swapBuffers();
   expect([reasons.length, gl.isContextLost(), gl.getError(), gl.genLists(1)]).toEqual([1, true, 0, 0]);
 });
 
@@ -150,24 +161,28 @@ it("holds no more on the device after 10,000 frames that create and delete than 
   const [names, corners] = [new Uint32Array(1), new Float32Array(400)];
   const frames = async (count) => {
     for (let frame = 0; frame < count; frame++) {
-      (gl.genTextures(1, names), gl.bindTexture(gl.TEXTURE_2D, names[0]));
+      gl.genTextures(1, names);
+      gl.bindTexture(gl.TEXTURE_2D, names[0]);
       gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 1, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, names);
       const list = gl.genLists(1);
-      (gl.newList(list, gl.COMPILE),
-        gl.rectf(0, 0, 1, 1),
-        gl.endList(),
-        gl.callList(list),
-        gl.deleteLists(list, 1),
-        gl.deleteTextures(1, names));
-      (gl.genBuffers(1, names),
-        gl.bindBuffer(gl.ARRAY_BUFFER, names[0]),
-        gl.bufferData(gl.ARRAY_BUFFER, 1600, corners, gl.STATIC_DRAW));
-      (gl.vertexPointer(2, gl.FLOAT, 0, 0), gl.drawArrays(gl.TRIANGLES, 0, 198), gl.deleteBuffers(1, names));
+      gl.newList(list, gl.COMPILE);
+      gl.rectf(0, 0, 1, 1);
+      gl.endList();
+      gl.callList(list);
+      gl.deleteLists(list, 1);
+      gl.deleteTextures(1, names);
+      gl.genBuffers(1, names);
+      gl.bindBuffer(gl.ARRAY_BUFFER, names[0]);
+      gl.bufferData(gl.ARRAY_BUFFER, 1600, corners, gl.STATIC_DRAW);
+      gl.vertexPointer(2, gl.FLOAT, 0, 0);
+      gl.drawArrays(gl.TRIANGLES, 0, 198);
+      gl.deleteBuffers(1, names);
       if (frame % 100 === 99) await firstPixel(gl);
     }
     return alive.size;
   };
-  (gl.enable(gl.TEXTURE_2D), gl.enableClientState(gl.VERTEX_ARRAY));
+  gl.enable(gl.TEXTURE_2D);
+  gl.enableClientState(gl.VERTEX_ARRAY);
   try {
     const early = await frames(100);
     expect(early).toBeGreaterThan(0);
@@ -218,12 +233,17 @@ function fuzz(gl, seed, count) {
       if (gl.getError() === 0 && ++accepted) break;
     }
     if (next() < 0.02) {
-      (gl.endList(), gl.renderMode(gl.RENDER), gl.begin(Math.floor(next() * 10)));
+      gl.endList();
+      gl.renderMode(gl.RENDER);
+      gl.begin(Math.floor(next() * 10));
       for (let vertex = 0; vertex < 5; vertex++) gl.vertex2f(next(), next());
       gl.end();
     }
   }
-  (gl.endList(), gl.bindFramebuffer(gl.FRAMEBUFFER, 0), gl.readBuffer(gl.FRONT), gl.getError());
+  gl.endList();
+  gl.bindFramebuffer(gl.FRAMEBUFFER, 0);
+  gl.readBuffer(gl.FRONT);
+  gl.getError();
   return accepted;
 }
 

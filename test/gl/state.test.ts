@@ -21,35 +21,39 @@ function scramble(gl, seed) {
   const numbers = (count) => Array.from({ length: count }, next);
   const whole = (limit) => Math.floor(next() * limit);
   for (const capability of capabilities) gl[next() < 0.5 ? "enable" : "disable"](capability);
-  (gl.viewport(whole(9) - 4, whole(9), whole(30), whole(30)), gl.scissor(whole(9), whole(9), whole(30), whole(30)));
-  (gl.depthRange(...numbers(2)),
-    gl.clearColor(...numbers(4)),
-    gl.clearDepth(next()),
-    gl.clearStencil(whole(9)),
-    gl.clearAccum(...numbers(4)));
-  (gl.blendColor(...numbers(4)),
-    gl.blendFuncSeparate(pick("ONE", "DST_COLOR"), pick("ZERO", "SRC_ALPHA"), gl.ONE, pick("ONE", "CONSTANT_COLOR")));
-  (gl.blendEquationSeparate(pick("MIN", "FUNC_SUBTRACT"), pick("MAX", "FUNC_ADD")), gl.logicOp(gl.CLEAR + whole(16)));
-  (gl.alphaFunc(gl.NEVER + whole(8), next()),
-    gl.depthFunc(gl.NEVER + whole(8)),
-    gl.depthMask(whole(2)),
-    gl.colorMask(whole(2), whole(2), 1, 0));
-  (gl.lineWidth(1 + next()),
-    gl.lineStipple(whole(300), whole(65536)),
-    gl.pointSize(1 + next()),
-    gl.pointParameterfv(gl.POINT_DISTANCE_ATTENUATION, numbers(3)));
-  (gl.polygonMode(pick("FRONT", "BACK"), pick("LINE", "POINT")),
-    gl.polygonOffset(...numbers(2)),
-    gl.cullFace(pick("FRONT", "BACK")),
-    gl.frontFace(pick("CW", "CCW")));
-  (gl.fogi(gl.FOG_MODE, pick("LINEAR", "EXP2")), gl.fogfv(gl.FOG_COLOR, numbers(4)), gl.fogf(gl.FOG_END, next()));
-  (gl.shadeModel(pick("FLAT", "SMOOTH")),
-    gl.lightModelfv(gl.LIGHT_MODEL_AMBIENT, numbers(4)),
-    gl.colorMaterial(pick("FRONT", "BACK"), pick("EMISSION", "DIFFUSE")));
-  (gl.hint(gl.FOG_HINT, pick("NICEST", "FASTEST")),
-    gl.listBase(whole(99)),
-    gl.matrixMode(pick("PROJECTION", "TEXTURE")),
-    gl.sampleCoverage(next(), whole(2)));
+  gl.viewport(whole(9) - 4, whole(9), whole(30), whole(30));
+  gl.scissor(whole(9), whole(9), whole(30), whole(30));
+  gl.depthRange(...numbers(2));
+  gl.clearColor(...numbers(4));
+  gl.clearDepth(next());
+  gl.clearStencil(whole(9));
+  gl.clearAccum(...numbers(4));
+  gl.blendColor(...numbers(4));
+  gl.blendFuncSeparate(pick("ONE", "DST_COLOR"), pick("ZERO", "SRC_ALPHA"), gl.ONE, pick("ONE", "CONSTANT_COLOR"));
+  gl.blendEquationSeparate(pick("MIN", "FUNC_SUBTRACT"), pick("MAX", "FUNC_ADD"));
+  gl.logicOp(gl.CLEAR + whole(16));
+  gl.alphaFunc(gl.NEVER + whole(8), next());
+  gl.depthFunc(gl.NEVER + whole(8));
+  gl.depthMask(whole(2));
+  gl.colorMask(whole(2), whole(2), 1, 0);
+  gl.lineWidth(1 + next());
+  gl.lineStipple(whole(300), whole(65536));
+  gl.pointSize(1 + next());
+  gl.pointParameterfv(gl.POINT_DISTANCE_ATTENUATION, numbers(3));
+  gl.polygonMode(pick("FRONT", "BACK"), pick("LINE", "POINT"));
+  gl.polygonOffset(...numbers(2));
+  gl.cullFace(pick("FRONT", "BACK"));
+  gl.frontFace(pick("CW", "CCW"));
+  gl.fogi(gl.FOG_MODE, pick("LINEAR", "EXP2"));
+  gl.fogfv(gl.FOG_COLOR, numbers(4));
+  gl.fogf(gl.FOG_END, next());
+  gl.shadeModel(pick("FLAT", "SMOOTH"));
+  gl.lightModelfv(gl.LIGHT_MODEL_AMBIENT, numbers(4));
+  gl.colorMaterial(pick("FRONT", "BACK"), pick("EMISSION", "DIFFUSE"));
+  gl.hint(gl.FOG_HINT, pick("NICEST", "FASTEST"));
+  gl.listBase(whole(99));
+  gl.matrixMode(pick("PROJECTION", "TEXTURE"));
+  gl.sampleCoverage(next(), whole(2));
 }
 
 describe("the state tables", () => {
@@ -73,7 +77,8 @@ describe("the state tables", () => {
     const outcomes = await playOnBackends((gl) => {
       scramble(gl, 5);
       const before = everything(gl);
-      (gl.pushAttrib(gl.ALL_ATTRIB_BITS), scramble(gl, 6));
+      gl.pushAttrib(gl.ALL_ATTRIB_BITS);
+      scramble(gl, 6);
       const between = everything(gl);
       gl.popAttrib();
       return [before, between, everything(gl)];
@@ -94,9 +99,9 @@ describe("the state tables", () => {
 
   it("convert between types as OpenGL says", () =>
     matchesMesa((gl) => {
-      (gl.lineWidth(2.6),
-        gl.clearColor(1, 0.5, 0, 1),
-        gl.fogiv(gl.FOG_COLOR, Int32Array.of(2 ** 31 - 1, 2 ** 30, 0, 0)));
+      gl.lineWidth(2.6);
+      gl.clearColor(1, 0.5, 0, 1);
+      gl.fogiv(gl.FOG_COLOR, Int32Array.of(2 ** 31 - 1, 2 ** 30, 0, 0));
       const flags = new Uint8Array(4);
       gl.getBooleanv(gl.COLOR_CLEAR_VALUE, flags);
       return [
@@ -135,15 +140,17 @@ describe("the state tables", () => {
 
 it("multiplies matrices, and transforms lights and planes when they are set", () =>
   matchesMesa((gl) => {
-    (gl.frustum(-1, 2, -1, 3, 1, 9),
-      gl.ortho(0, 2, 1, 5, -1, 3),
-      gl.rotatef(33, 1, 2, -3),
-      gl.scaled(2, 3, 0.5),
-      gl.translatef(1, -2, 3));
+    gl.frustum(-1, 2, -1, 3, 1, 9);
+    gl.ortho(0, 2, 1, 5, -1, 3);
+    gl.rotatef(33, 1, 2, -3);
+    gl.scaled(2, 3, 0.5);
+    gl.translatef(1, -2, 3);
     const product = ask(gl, "getFloatv", [gl.TRANSPOSE_MODELVIEW_MATRIX], 16);
     gl.loadTransposeMatrixf(Float32Array.of(0, 2, 0, 1, -1, 0, 0, 2, 0, 1, 3, 3, 0, 0, 0, 1));
-    (gl.lightfv(gl.LIGHT1, gl.POSITION, [1, 2, 3, 1]), gl.lightfv(gl.LIGHT1, gl.SPOT_DIRECTION, [1, 0, 2]));
-    (gl.clipPlane(gl.CLIP_PLANE2, Float64Array.of(1, 2, 3, 4)), gl.texGenfv(gl.T, gl.EYE_PLANE, [4, 3, 2, 1]));
+    gl.lightfv(gl.LIGHT1, gl.POSITION, [1, 2, 3, 1]);
+    gl.lightfv(gl.LIGHT1, gl.SPOT_DIRECTION, [1, 0, 2]);
+    gl.clipPlane(gl.CLIP_PLANE2, Float64Array.of(1, 2, 3, 4));
+    gl.texGenfv(gl.T, gl.EYE_PLANE, [4, 3, 2, 1]);
     gl.loadIdentity();
     return [
       product,
@@ -178,12 +185,13 @@ describe("the tests of a fragment", () => {
             pick("SRC_ALPHA", "CONSTANT_COLOR", "ONE"),
             pick("ONE_MINUS_SRC_ALPHA", "CONSTANT_ALPHA", "SRC_COLOR"),
           );
-          (gl.blendColor(next(), next(), next(), next()), gl.logicOp(pick("COPY_INVERTED", "INVERT")));
-          (gl.depthFunc(pick("LESS", "GEQUAL")),
-            gl.depthRange(next(), next()),
-            gl.alphaFunc(pick("LESS", "GREATER"), next()));
-          (gl.scissor(Math.floor(next() * 9) - 4, 3, 25, 40),
-            gl.clipPlane(gl.CLIP_PLANE3, Float64Array.of(1, 0, 0, -8)));
+          gl.blendColor(next(), next(), next(), next());
+          gl.logicOp(pick("COPY_INVERTED", "INVERT"));
+          gl.depthFunc(pick("LESS", "GEQUAL"));
+          gl.depthRange(next(), next());
+          gl.alphaFunc(pick("LESS", "GREATER"), next());
+          gl.scissor(Math.floor(next() * 9) - 4, 3, 25, 40);
+          gl.clipPlane(gl.CLIP_PLANE3, Float64Array.of(1, 0, 0, -8));
           for (const face of [gl.FRONT, gl.BACK]) {
             gl.stencilFuncSeparate(
               face,
@@ -202,11 +210,12 @@ describe("the tests of a fragment", () => {
 
   it("take numbers that are not finite", async () => {
     const outcomes = await playOnBackends((gl) => {
-      (gl.clipPlane(gl.CLIP_PLANE0, [NaN, Infinity, 0, 0]),
-        gl.fogf(gl.FOG_END, Infinity),
-        gl.enable(gl.CLIP_PLANE0),
-        gl.enable(gl.FOG));
-      (gl.rectf(0, 0, 1, 1), gl.flush());
+      gl.clipPlane(gl.CLIP_PLANE0, [NaN, Infinity, 0, 0]);
+      gl.fogf(gl.FOG_END, Infinity);
+      gl.enable(gl.CLIP_PLANE0);
+      gl.enable(gl.FOG);
+      gl.rectf(0, 0, 1, 1);
+      gl.flush();
     });
     for (const { error } of outcomes) expect(error).toBe(0);
   });
@@ -222,7 +231,8 @@ describe("the tests of a fragment", () => {
       (gl) => {
         const next = random(4);
         pixelSpace(gl);
-        (gl.enable(gl.COLOR_LOGIC_OP), gl.logicOp(gl.XOR));
+        gl.enable(gl.COLOR_LOGIC_OP);
+        gl.logicOp(gl.XOR);
         gl.begin(gl.QUADS);
         for (let i = 0; i < 40; i++) {
           const [x, y] = [next(), next()].map((share) => Math.floor(24 * share));
@@ -242,9 +252,14 @@ describe("the tests of a fragment", () => {
 
   it("blend by KHR's equations", async () => {
     const outcomes = await playOnBackends((gl) => {
-      (gl.clearColor(0.8, 0.2, 0.5, 1), gl.clear(gl.COLOR_BUFFER_BIT));
-      (gl.enable(gl.BLEND), gl.blendEquation(gl.DIFFERENCE_KHR));
-      (gl.color3f(1, 1, 0), gl.rectf(-1, -1, 1, 1), gl.color3f(0, 0, 1), gl.rectf(-1, -1, 1, 1));
+      gl.clearColor(0.8, 0.2, 0.5, 1);
+      gl.clear(gl.COLOR_BUFFER_BIT);
+      gl.enable(gl.BLEND);
+      gl.blendEquation(gl.DIFFERENCE_KHR);
+      gl.color3f(1, 1, 0);
+      gl.rectf(-1, -1, 1, 1);
+      gl.color3f(0, 0, 1);
+      gl.rectf(-1, -1, 1, 1);
     });
     for (const { pixels } of outcomes)
       [51, 204, 127.5, 255].forEach((value, i) => expect(Math.abs(pixels[i] - value)).toBeLessThanOrEqual(1));
@@ -256,14 +271,16 @@ describe("occlusion queries", () => {
     matchesMesa((gl) => {
       const count = (draw) => {
         const name = generate(gl, "genQueries");
-        (gl.beginQuery(gl.SAMPLES_PASSED, name), draw(), gl.endQuery(gl.SAMPLES_PASSED));
+        gl.beginQuery(gl.SAMPLES_PASSED, name);
+        draw();
+        gl.endQuery(gl.SAMPLES_PASSED);
         while (!ask(gl, "getQueryObjectiv", [name, gl.QUERY_RESULT_AVAILABLE])[0]);
         return ask(gl, "getQueryObjectiv", [name, gl.QUERY_RESULT]);
       };
       pixelSpace(gl);
-      (gl.enable(gl.DEPTH_TEST),
-        gl.clear(gl.DEPTH_BUFFER_BIT),
-        gl.colorMask(writesColor, writesColor, writesColor, writesColor));
+      gl.enable(gl.DEPTH_TEST);
+      gl.clear(gl.DEPTH_BUFFER_BIT);
+      gl.colorMask(writesColor, writesColor, writesColor, writesColor);
       return [
         count(() => (quad(gl, 0, 0, 10, 10), quad(gl, 5, 5, 10, 10, { z: 0.5 }), quad(gl, 8, 8, 4, 4, { z: -0.5 }))),
         count(() => (quad(gl, 0, 0, 20, 20, { z: 0.2 }), gl.clear(gl.DEPTH_BUFFER_BIT), quad(gl, 0, 0, 3, 3))),
@@ -286,13 +303,24 @@ describe("selection, feedback and the raster position", () => {
   it("selects what the clipped and culled primitives hit", async () => {
     const { result } = await matchesMesa((gl) => {
       const hits = new Uint32Array(32);
-      (gl.selectBuffer(hits.length, hits), gl.renderMode(gl.SELECT), gl.pushName(1));
+      gl.selectBuffer(hits.length, hits);
+      gl.renderMode(gl.SELECT);
+      gl.pushName(1);
       quad(gl, 0, 0, 3, 3, { z: 0.5 });
-      (gl.loadName(2), quad(gl, 2, 2, 1, 1));
-      (gl.pushName(3), gl.begin(gl.LINES), gl.vertex3f(0, 0, -3), gl.vertex3f(0, 0, 0), gl.end());
-      (gl.loadName(4), gl.enable(gl.CULL_FACE), quad(gl, 1, 0, -1, 1));
+      gl.loadName(2);
+      quad(gl, 2, 2, 1, 1);
+      gl.pushName(3);
+      gl.begin(gl.LINES);
+      gl.vertex3f(0, 0, -3);
+      gl.vertex3f(0, 0, 0);
+      gl.end();
+      gl.loadName(4);
+      gl.enable(gl.CULL_FACE);
+      quad(gl, 1, 0, -1, 1);
       const count = gl.renderMode(gl.RENDER);
-      (gl.selectBuffer(2, hits.subarray(30)), gl.renderMode(gl.SELECT), quad(gl, 0, 0, 1, 1));
+      gl.selectBuffer(2, hits.subarray(30));
+      gl.renderMode(gl.SELECT);
+      quad(gl, 0, 0, 1, 1);
       return [
         count,
         gl.renderMode(gl.RENDER),
@@ -306,15 +334,27 @@ describe("selection, feedback and the raster position", () => {
     matchesMesa(
       (gl) => {
         const values = new Float32Array(200);
-        (gl.feedbackBuffer(values.length, gl["4D_COLOR_TEXTURE"], values), gl.renderMode(gl.FEEDBACK));
-        (gl.enable(gl.LIGHTING),
-          gl.enable(gl.LIGHT0),
-          gl.enable(gl.TEXTURE_2D),
-          gl.normal3f(0, 0.6, 0.8),
-          gl.passThrough(7));
-        (gl.begin(gl.TRIANGLES), gl.vertex2f(0, 0), gl.vertex3f(0.5, 0, 0.5), gl.vertex4f(0, 1, 0, 2), gl.end());
-        (gl.begin(gl.LINE_STRIP), gl.vertex2f(0, 0), gl.vertex2f(0.5, 0.5), gl.vertex2f(2, 0.5), gl.end());
-        (gl.begin(gl.POINTS), gl.vertex2f(0.25, 0), gl.vertex2f(3, 0), gl.end());
+        gl.feedbackBuffer(values.length, gl["4D_COLOR_TEXTURE"], values);
+        gl.renderMode(gl.FEEDBACK);
+        gl.enable(gl.LIGHTING);
+        gl.enable(gl.LIGHT0);
+        gl.enable(gl.TEXTURE_2D);
+        gl.normal3f(0, 0.6, 0.8);
+        gl.passThrough(7);
+        gl.begin(gl.TRIANGLES);
+        gl.vertex2f(0, 0);
+        gl.vertex3f(0.5, 0, 0.5);
+        gl.vertex4f(0, 1, 0, 2);
+        gl.end();
+        gl.begin(gl.LINE_STRIP);
+        gl.vertex2f(0, 0);
+        gl.vertex2f(0.5, 0.5);
+        gl.vertex2f(2, 0.5);
+        gl.end();
+        gl.begin(gl.POINTS);
+        gl.vertex2f(0.25, 0);
+        gl.vertex2f(3, 0);
+        gl.end();
         // llvmpipe marks the start of a strip only while it stipples.
         return [...values.subarray(0, gl.renderMode(gl.RENDER))].map((value) =>
           value === gl.LINE_RESET_TOKEN ? gl.LINE_TOKEN : value,
@@ -330,11 +370,11 @@ describe("selection, feedback and the raster position", () => {
           ["POSITION", "POSITION_VALID", "COLOR", "TEXTURE_COORDS"].map((name) =>
             ask(gl, "getFloatv", [gl[`CURRENT_RASTER_${name}`]], 4),
           );
-        (gl.enable(gl.LIGHTING),
-          gl.enable(gl.LIGHT0),
-          gl.normal3f(0, 0.6, 0.8),
-          gl.texCoord2f(3, 4),
-          gl.translatef(0.5, 0, 0));
+        gl.enable(gl.LIGHTING);
+        gl.enable(gl.LIGHT0);
+        gl.normal3f(0, 0.6, 0.8);
+        gl.texCoord2f(3, 4);
+        gl.translatef(0.5, 0, 0);
         return [() => gl.rasterPos3f(0.25, -0.5, 0.5), () => gl.rasterPos2i(1, 0), () => gl.windowPos3f(-5, 70, 2)].map(
           (call) => (call(), raster()),
         );

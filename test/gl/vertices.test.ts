@@ -112,12 +112,19 @@ describe("immediate mode", () => {
       pixelSpace(gl);
       gl.color3f(0, 1, 0);
       gl.begin(gl.TRIANGLES);
-      (gl.vertex2f(1, 1), gl.vertex2f(15, 1), gl.color3f(1, 0, 0), gl.vertex2f(1, 30));
+      gl.vertex2f(1, 1);
+      gl.vertex2f(15, 1);
+      gl.color3f(1, 0, 0);
+      gl.vertex2f(1, 30);
       gl.end();
-      (gl.enable(gl.LIGHTING), gl.enable(gl.LIGHT0));
+      gl.enable(gl.LIGHTING);
+      gl.enable(gl.LIGHT0);
       quad(gl, 26, 26, 5, 5);
       gl.begin(gl.TRIANGLES);
-      (gl.vertex2f(17, 1), gl.vertex2f(31, 1), gl.materialfv(gl.FRONT, gl.DIFFUSE, [0, 0, 1, 1]), gl.vertex2f(17, 30));
+      gl.vertex2f(17, 1);
+      gl.vertex2f(31, 1);
+      gl.materialfv(gl.FRONT, gl.DIFFUSE, [0, 0, 1, 1]);
+      gl.vertex2f(17, 30);
       gl.end();
       quad(gl, 26, 18, 5, 5);
     }));
@@ -138,25 +145,30 @@ describe("immediate mode", () => {
 
   it("changes the tracked face and the tracked material together", () =>
     matchesMesa((gl) => {
-      (gl.colorMaterial(gl.BACK, gl.AMBIENT), gl.enable(gl.COLOR_MATERIAL), gl.colorMaterial(gl.FRONT, gl.DIFFUSE));
+      gl.colorMaterial(gl.BACK, gl.AMBIENT);
+      gl.enable(gl.COLOR_MATERIAL);
+      gl.colorMaterial(gl.FRONT, gl.DIFFUSE);
       return ask(gl, "getMaterialfv", [gl.FRONT, gl.AMBIENT], 4);
     }));
 
   it.each(["FOG", "CLIP_PLANE0", "TEXTURE_GEN_S", "LIGHTING"])("gives each block its own matrix, with %s", (name) =>
     matchesMesa((gl) => {
       const list = gl.genLists(1);
-      (gl.newList(list, gl.COMPILE), quad(gl, 0, 0, 3, 2), gl.endList());
+      gl.newList(list, gl.COMPILE);
+      quad(gl, 0, 0, 3, 2);
+      gl.endList();
       gl.texImage1D(gl.TEXTURE_1D, 0, gl.RGB, 2, 0, gl.RGB, gl.UNSIGNED_BYTE, Uint8Array.of(255, 0, 99, 0, 255, 99));
-      (gl.texParameteri(gl.TEXTURE_1D, gl.TEXTURE_MIN_FILTER, gl.LINEAR),
-        gl.texGeni(gl.S, gl.TEXTURE_GEN_MODE, gl.OBJECT_LINEAR));
-      (gl.texGenfv(gl.S, gl.OBJECT_PLANE, [0.1, 0, 0, 0]), gl.clipPlane(gl.CLIP_PLANE0, Float64Array.of(-1, 0, 0, 20)));
+      gl.texParameteri(gl.TEXTURE_1D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+      gl.texGeni(gl.S, gl.TEXTURE_GEN_MODE, gl.OBJECT_LINEAR);
+      gl.texGenfv(gl.S, gl.OBJECT_PLANE, [0.1, 0, 0, 0]);
+      gl.clipPlane(gl.CLIP_PLANE0, Float64Array.of(-1, 0, 0, 20));
       for (const capability of [name, "TEXTURE_1D", "LIGHT0"]) gl.enable(gl[capability]);
       pixelSpace(gl);
       for (let i = 0; i < 12; i++) {
-        (gl.pushMatrix(),
-          gl.translatef(8 * (i % 4) + 4, 8 * (i >> 2) + 4, i / 16),
-          gl.rotatef(90 * i, 0, 0, 1),
-          gl.scalef(1, 2, 1 + i));
+        gl.pushMatrix();
+        gl.translatef(8 * (i % 4) + 4, 8 * (i >> 2) + 4, i / 16);
+        gl.rotatef(90 * i, 0, 0, 1);
+        gl.scalef(1, 2, 1 + i);
         if (i % 3) quad(gl, 0, 0, 2, 1);
         else gl.callList(list);
         gl.popMatrix();
@@ -186,30 +198,40 @@ describe("with a vertex shader", () => {
   function use(gl, body) {
     const [program, shader] = [gl.createProgram(), gl.createShader(gl.VERTEX_SHADER)];
     gl.shaderSource(shader, 1, [`attribute vec4 zero, one; void main() { ${body} }`], null);
-    (gl.compileShader(shader), gl.attachShader(program, shader));
-    (gl.bindAttribLocation(program, 0, "zero"), gl.bindAttribLocation(program, 1, "one"));
-    (gl.linkProgram(program), gl.useProgram(program));
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+    gl.bindAttribLocation(program, 0, "zero");
+    gl.bindAttribLocation(program, 1, "one");
+    gl.linkProgram(program);
+    gl.useProgram(program);
   }
 
   it("a block keeps the materials that it began with, and blocks follow the colour", () =>
     matchesMesa((gl) => {
       use(gl, "gl_Position = zero; gl_FrontColor = gl_FrontMaterial.diffuse;");
       gl.begin(gl.TRIANGLES);
-      (gl.materialfv(gl.FRONT, gl.DIFFUSE, [1, 0, 0, 1]),
-        gl.vertex2f(-1, -1),
-        gl.vertex2f(0, -1),
-        gl.vertex2f(-1, -0.1));
-      (gl.end(), gl.flush());
+      gl.materialfv(gl.FRONT, gl.DIFFUSE, [1, 0, 0, 1]);
+      gl.vertex2f(-1, -1);
+      gl.vertex2f(0, -1);
+      gl.vertex2f(-1, -0.1);
+      gl.end();
+      gl.flush();
       quad(gl, 0, -1, 0.5, 0.5);
       gl.enable(gl.COLOR_MATERIAL);
-      for (const i of [1, 2]) (gl.color3fv(palette[i]), quad(gl, i - 2, 0, 0.5, 0.5), gl.flush());
+      for (const i of [1, 2]) {
+        gl.color3fv(palette[i]);
+        quad(gl, i - 2, 0, 0.5, 0.5);
+        gl.flush();
+      }
     }));
 
   it("attribute 0 may be a constant", () =>
     matchesMesa((gl) => {
       use(gl, "gl_Position = one; gl_FrontColor = zero;");
       gl.vertexAttribPointer(1, 2, gl.FLOAT, false, 0, Float32Array.of(-1, -1, 1, -1, -1, 0.9));
-      (gl.enableVertexAttribArray(1), gl.vertexAttrib2f(0, 0.5, 1), gl.drawArrays(gl.TRIANGLES, 0, 3));
+      gl.enableVertexAttribArray(1);
+      gl.vertexAttrib2f(0, 0.5, 1);
+      gl.drawArrays(gl.TRIANGLES, 0, 3);
     }));
 });
 
@@ -223,7 +245,8 @@ describe("arrays", () => {
           const usage = memory === "static" ? gl.STATIC_DRAW : gl.DYNAMIC_DRAW;
           const place = (target, data) => (memory === "client" ? data : (upload(gl, target, data, usage), 0));
           pixelSpace(gl, 64, 32);
-          (gl.enableClientState(gl.VERTEX_ARRAY), gl.enableClientState(gl.COLOR_ARRAY));
+          gl.enableClientState(gl.VERTEX_ARRAY);
+          gl.enableClientState(gl.COLOR_ARRAY);
           gl.vertexPointer(2, gl.FLOAT, 0, place(gl.ARRAY_BUFFER, positions));
           gl.colorPointer(4, gl.UNSIGNED_BYTE, 0, place(gl.ARRAY_BUFFER, colors));
           const list = Uint16Array.from(indices.slice(600));
@@ -248,7 +271,8 @@ describe("arrays", () => {
       (gl) => {
         const { positions, colors, indices } = grid();
         pixelSpace(gl, 64, 32);
-        (gl.enableClientState(gl.VERTEX_ARRAY), gl.enableClientState(gl.COLOR_ARRAY));
+        gl.enableClientState(gl.VERTEX_ARRAY);
+        gl.enableClientState(gl.COLOR_ARRAY);
         gl.vertexPointer(2, gl.DOUBLE, 0, Float64Array.from(positions));
         gl.colorPointer(3, gl.UNSIGNED_BYTE, 3, colors);
         gl.drawElements(gl.TRIANGLES, count, gl.UNSIGNED_INT, Uint32Array.from(indices));
@@ -343,13 +367,19 @@ describe("display lists", () => {
       const late = list(gl, () => {
         quad(gl, 17, 1, 6, 6);
         gl.begin(gl.TRIANGLES);
-        (gl.vertex2f(17, 17), gl.vertex2f(31, 17), gl.color3f(0, 0, 1), gl.vertex2f(17, 31));
+        gl.vertex2f(17, 17);
+        gl.vertex2f(31, 17);
+        gl.color3f(0, 0, 1);
+        gl.vertex2f(17, 31);
         gl.end();
         quad(gl, 25, 1, 6, 6);
       });
       pixelSpace(gl);
       gl.color3f(1, 0, 0);
-      (gl.callList(start), gl.color3f(0, 1, 0), gl.vertex2f(15, 1), gl.callList(rest));
+      gl.callList(start);
+      gl.color3f(0, 1, 0);
+      gl.vertex2f(15, 1);
+      gl.callList(rest);
       gl.callList(late);
       quad(gl, 1, 20, 8, 8);
     }));
@@ -357,8 +387,12 @@ describe("display lists", () => {
   it("pass over a glBegin inside a block, which the one glEnd then ends", () =>
     matchesMesa((gl) => {
       const name = list(gl, () => {
-        (gl.begin(gl.TRIANGLES), gl.begin(gl.TRIANGLES));
-        (gl.vertex2f(-1, -1), gl.vertex2f(1, -1), gl.vertex2f(-1, 0.5), gl.end());
+        gl.begin(gl.TRIANGLES);
+        gl.begin(gl.TRIANGLES);
+        gl.vertex2f(-1, -1);
+        gl.vertex2f(1, -1);
+        gl.vertex2f(-1, 0.5);
+        gl.end();
       });
       return errorsOf(gl, [() => gl.callList(name), () => gl.flush()]);
     }));
@@ -368,7 +402,10 @@ describe("display lists", () => {
       (gl) => {
         const diffuse = (i) => gl.materialfv(gl.FRONT, gl.DIFFUSE, [...palette[i], 1]);
         const name = list(gl, () => {
-          (diffuse(0), quad(gl, 1, 20, 6, 6), diffuse(1), quad(gl, 9, 20, 6, 6));
+          diffuse(0);
+          quad(gl, 1, 20, 6, 6);
+          diffuse(1);
+          quad(gl, 9, 20, 6, 6);
           for (const model of [gl.FLAT, gl.SMOOTH]) {
             gl.shadeModel(model);
             gl.begin(gl.TRIANGLE_FAN);
@@ -378,7 +415,8 @@ describe("display lists", () => {
           }
         });
         pixelSpace(gl);
-        (gl.enable(gl.LIGHTING), gl.enable(gl.LIGHT0));
+        gl.enable(gl.LIGHTING);
+        gl.enable(gl.LIGHT0);
         gl.callList(name);
         return ask(gl, "getMaterialfv", [gl.FRONT, gl.DIFFUSE], 4);
       },
@@ -392,7 +430,8 @@ describe("display lists", () => {
       gl.enableClientState(gl.VERTEX_ARRAY);
       gl.vertexPointer(2, gl.FLOAT, 0, positions);
       const name = list(gl, () => (gl.drawArrays(gl.TRIANGLES, 0, 3), gl.multMatrixf(matrix)), gl.COMPILE_AND_EXECUTE);
-      (positions.fill(0), matrix.fill(0));
+      positions.fill(0);
+      matrix.fill(0);
       gl.color3f(1, 0, 0);
       gl.listBase(name - 7);
       gl.callLists(2, gl.UNSIGNED_BYTE, Uint8Array.of(7, 7));
@@ -400,7 +439,10 @@ describe("display lists", () => {
 
   it("stop at the nesting limit, and raise errors when they run", () =>
     matchesMesa((gl) => {
-      (gl.newList(5, gl.COMPILE), gl.translatef(1, 0, 0), gl.callList(5), gl.endList());
+      gl.newList(5, gl.COMPILE);
+      gl.translatef(1, 0, 0);
+      gl.callList(5);
+      gl.endList();
       gl.callList(5);
       const errors = errorsOf(gl, [
         () => (gl.newList(6, gl.COMPILE), gl.lineWidth(-1), gl.endList()),
@@ -429,7 +471,8 @@ describe("evaluators", () => {
         gl.disable(gl.LIGHTING);
         gl.map1d(gl.MAP1_VERTEX_4, 0, 1, 4, 3, Float64Array.of(-0.91, 0.61, 0, 1, 0, 2, 0, 2, 0.91, 0.61, 0, 1));
         gl.map1f(gl.MAP1_COLOR_4, 0, 1, 4, 2, Float32Array.of(1, 0, 0, 1, 0, 0, 1, 1));
-        (gl.enable(gl.MAP1_VERTEX_4), gl.enable(gl.MAP1_COLOR_4));
+        gl.enable(gl.MAP1_VERTEX_4);
+        gl.enable(gl.MAP1_COLOR_4);
         gl.mapGrid1f(7, 0, 1);
         gl.evalMesh1(gl.POINT, 0, 7);
         return [
