@@ -9,7 +9,7 @@ const attributes: WebGLContextAttributes = { alpha: false, antialias: false, dep
 
 export function openContext({ canvas, onLost }: OpenOptions): Device {
   const surface = canvas ?? (typeof OffscreenCanvas === "function" ? new OffscreenCanvas(1, 1) : undefined);
-  const gl = surface?.getContext("webgl2", attributes) as WebGL2RenderingContext | null | undefined;
+  const gl = (surface as HTMLCanvasElement | undefined)?.getContext("webgl2", attributes);
   if (!gl) failField("device", "", "WebGL2 is not available here, or the canvas already has another kind of context.");
   gl.canvas.addEventListener("webglcontextlost", () => onLost?.("The WebGL2 context was lost."), { once: true });
   return new WebGl2Device(gl);

@@ -50,7 +50,7 @@ function wrappedCallback(
     };
     [callbacks[name], latest] = [callback, wrapper];
   };
-  wrap(material[name]);
+  wrap(Reflect.get(material, name));
   return {
     enumerable: true,
     configurable: true,
@@ -86,7 +86,7 @@ function install(material: Material, blend: Blend, renderers: readonly HooksFor[
     const finish = (result: unknown, args: never[]): unknown => {
       // The default key is the text of `onBeforeCompile`, which is now the same for every material.
       if (name === "customProgramCacheKey") return `${result as string}${state}${String(callbacks.onBeforeCompile)}`;
-      for (const { after } of hooks) (after?.[name] as Callback | undefined)?.apply(material, args);
+      for (const { after } of hooks) if (after?.[name]) Reflect.apply(after[name], material, args);
     };
     Object.defineProperty(properties, name, wrappedCallback(material, callbacks, name, finish));
   }
