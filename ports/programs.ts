@@ -32,3 +32,6 @@ export const programs = { gltron: "the game: A and S turn, E boosts", ...demos }
 
 /** These start behind a page of help, which H puts away. */
 export const startingWithHelp = ["fire", "teapot", "tunnel", "terrain", "ipers", "ray"];
+
+/** The dinosaur is black while its light passes behind it, so its picture waits for the light to come round. */
+export const framesBeforePicture: Partial<Record<string, number>> = { dinoshade: 135 };

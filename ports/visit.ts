@@ -2,7 +2,7 @@
 import { preview } from "vite";
 import { getBrowser } from "../test/support/browser.ts";
 import { watch, type Watched } from "../test/plugins/emscripten/watch.ts";
-import { startingWithHelp } from "./programs.ts";
+import { framesBeforePicture, startingWithHelp } from "./programs.ts";
 
 export const serve = (outDir: string, port: number) =>
   preview({ configFile: false, appType: "mpa", build: { outDir }, preview: { host: "127.0.0.1", port } });
@@ -24,9 +24,9 @@ export async function startRace({ page, printed }: Watched) {
   await printed("Screen: game");
 }
 
-/** Many demos start dark, small or edge on, so each first runs for 40 frames, or for 3 seconds if it is slower. */
-const RUN_A_WHILE = `(async () => {
-  for (let frame = 0, end = Date.now() + 3000; frame < 40 && Date.now() < end; frame++)
+/** Many demos start dark, small or edge on, so each first runs for some frames, or fewer if it is slow. */
+const runAWhile = (frames = 40) => `(async () => {
+  for (let frame = 0, end = Date.now() + ${75 * frames}; frame < ${frames} && Date.now() < end; frame++)
     await new Promise(requestAnimationFrame);
 })()`;
 
@@ -36,6 +36,6 @@ export async function portrait(gallery: string, name: string): Promise<Buffer> {
   const picture = async () => (await program.shown((colors) => colors.size > 3)).png;
   await (name === "gltron" ? startRace(program) : picture());
   if (startingWithHelp.includes(name)) await program.page.keyboard.press("h");
-  await program.page.evaluate(RUN_A_WHILE);
+  await program.page.evaluate(runAWhile(framesBeforePicture[name]));
   return picture().finally(() => program.page.close());
 }
