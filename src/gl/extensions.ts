@@ -25,7 +25,7 @@ export const fixedFunctionExtensions = names(`
 
   ARB_framebuffer_object EXT_framebuffer_blit EXT_framebuffer_multisample EXT_framebuffer_object EXT_packed_depth_stencil
   ARB_texture_float ARB_texture_rectangle EXT_texture_rectangle NV_texture_rectangle EXT_texture_compression_s3tc
-  EXT_texture_filter_anisotropic ARB_vertex_array_object EXT_compiled_vertex_array
+  EXT_texture_filter_anisotropic ARB_vertex_array_object EXT_compiled_vertex_array EXT_abgr
   KHR_blend_equation_advanced KHR_blend_equation_advanced_coherent
   NV_blend_equation_advanced NV_blend_equation_advanced_coherent
 `);

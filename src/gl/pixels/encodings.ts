@@ -20,6 +20,7 @@ const formats: Partial<Record<number, readonly [Kind, ...lanes: number[]]>> = {
   [GL.BGR]: ["color", 2, 1, 0],
   [GL.RGBA]: ["color", 0, 1, 2, 3],
   [GL.BGRA]: ["color", 2, 1, 0, 3],
+  [GL.ABGR_EXT]: ["color", 3, 2, 1, 0],
   [GL.LUMINANCE]: ["color", 0],
   [GL.LUMINANCE_ALPHA]: ["color", 0, 3],
   [GL.COLOR_INDEX]: ["index", INDEX_LANE],

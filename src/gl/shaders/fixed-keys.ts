@@ -77,8 +77,7 @@ export function changesQ({ state, matrices }: Context, unit: number): boolean {
   return state.units[unit].generators[3].enabled || m[3] !== 0 || m[7] !== 0 || m[11] !== 0 || m[15] !== 1;
 }
 
-/** In the order of `environments` and of `combineFunctions`. */
-export const environmentModes = [GL.MODULATE, GL.REPLACE, GL.DECAL, GL.BLEND, GL.ADD, GL.COMBINE];
+/** In the order of `combineFunctions`. */
 const functions = [
   GL.REPLACE,
   GL.MODULATE,

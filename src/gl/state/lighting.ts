@@ -92,7 +92,7 @@ const shininess = within(0, 128);
 const material = (letter: string): Command =>
   vertexCall((gl, face: number, pname: number, source: number | Pointer) => {
     // Colour indices light nothing in an RGBA window.
-    if (pname === GL.COLOR_INDEXES && typeof source !== "number") return void oneOf(face, tables.faces, "a face");
+    if (pname === GL.COLOR_INDEXES) return void oneOf(face, tables.faces, "a face");
     const mask = maskOf(face, pname);
     if (typeof source !== "number") source.readInto(given, pname === GL.SHININESS ? 1 : 4);
     // Mesa takes one number for a colour too, and programs count on it.

@@ -4,8 +4,8 @@ import { listed, unlisted, type Answer, type Command, type Feature } from "../ap
 import * as GL from "../api/enums.ts";
 import { invalidEnum, invalidOperation, notNegative, numbered, oneOf } from "../api/errors.ts";
 import type { Pointer } from "../api/pointer.ts";
+import { clamp } from "../api/scalars.ts";
 import type { Context } from "../context.ts";
-
 import { MAX_CLIP_PLANES, MAX_IMAGE_UNITS, MAX_TEXTURE_UNITS } from "../limits.ts";
 import { coordinateUnit } from "../vertices/attributes.ts";
 import type { StateRecords } from "./state.ts";
@@ -205,6 +205,7 @@ const stencilNames = [
 ] as const;
 
 const queries: Record<number, (gl: Context) => Answer> = {
+  [GL.COLOR_CLEAR_VALUE]: (gl) => ({ fractions: gl.state.colorBuffer.clear.map((value) => clamp(value)) }),
   [GL.BLEND_SRC]: (gl) => gl.state.colorBuffer.srcRgb,
   [GL.BLEND_DST]: (gl) => gl.state.colorBuffer.dstRgb,
   [GL.POLYGON_OFFSET_BIAS_EXT]: (gl) => gl.state.polygon.offsetUnits / DEPTH_STEPS,
@@ -212,7 +213,7 @@ const queries: Record<number, (gl: Context) => Answer> = {
 for (const [field, active, back] of stencilNames) {
   const read = ({ state }: Context, face: number): number => {
     const value = state.stencilFaces[face][field];
-    return field === "reference" ? Math.min(Math.max(value, 0), 0xff) : value;
+    return field === "reference" ? clamp(value, 0, 0xff) : value;
   };
   queries[active] = (gl) => read(gl, gl.state.stencil.activeFace === GL.BACK ? 2 : 0);
   queries[back] = (gl) => read(gl, 1);

@@ -220,8 +220,8 @@ export function setParameter(
   const entry = table.parameter(pname);
   const { size, check } = entry;
   if (typeof source !== "number") source.readInto(given, size);
-  else if (size === 1) given[0] = source;
-  else invalidEnum(pname, "a parameter with one value");
+  // Mesa takes one number for a vector too, and programs count on it.
+  else for (let i = 0; i < size; i++) given[i] = i === 0 ? source : 0;
   if (size === 1) return store(gl, record, entry, checked(entry, given[0]));
 
   for (let i = 0; i < size; i++) {

@@ -2,7 +2,7 @@
 import * as shared from "../../state/gl-enums.ts";
 import * as GL from "../api/enums.ts";
 import { clamp } from "../api/scalars.ts";
-import { invalidValue } from "../api/errors.ts";
+import { invalidValue, oneOf } from "../api/errors.ts";
 import type { Context } from "../context.ts";
 import { MAX_CLIP_PLANES, MAX_POINT_SIZE } from "../limits.ts";
 import { transformDirection, transformPlane, transformPoint } from "./matrix.ts";
@@ -28,6 +28,7 @@ const code = vertexCode | fragmentCode;
 const zeros = [0, 0, 0, 0];
 const black = [0, 0, 0, 1];
 const ALL_BITS = 0xffffffff;
+const LARGEST_FLOAT = 3.4e38;
 
 export const compares = Object.values<number>(shared.glCompares);
 export const faces = [GL.FRONT, GL.BACK, GL.FRONT_AND_BACK];
@@ -218,7 +219,8 @@ export const colorBuffer = new Table({
   logicOp: choice(GL.LOGIC_OP_MODE, pipeline, GL.COPY, ...Object.values(shared.glLogicOps)),
   dither: capability(GL.DITHER, 0, true),
   writeMask: integers(GL.COLOR_WRITEMASK, pipeline, [1, 1, 1, 1]),
-  clear: color(GL.COLOR_CLEAR_VALUE, 0, zeros, clamp),
+  /** As in Mesa, a buffer of floats is cleared to any colour. */
+  clear: color(GL.COLOR_CLEAR_VALUE, 0, zeros, (value) => clamp(value || 0, -LARGEST_FLOAT, LARGEST_FLOAT)),
   indexLogicOp: capability(GL.INDEX_LOGIC_OP, 0),
   indexWriteMask: integer(GL.INDEX_WRITEMASK, 0, ALL_BITS),
   indexClear: float(GL.INDEX_CLEAR_VALUE, 0, 0),
@@ -267,8 +269,13 @@ const combiners = [GL.MODULATE, GL.REPLACE, GL.ADD, GL.ADD_SIGNED, GL.INTERPOLAT
 const scale = (value: number): number =>
   [1, 2, 4].includes(value) ? value : invalidValue("The scale is not 1, 2 or 4.");
 
+/** In the order of `environments`. */
+export const environmentModes = [GL.MODULATE, GL.REPLACE, GL.DECAL, GL.BLEND, GL.ADD, GL.COMBINE];
+
 export const environment = new Table({
-  mode: choice(GL.TEXTURE_ENV_MODE, fragmentCode, GL.MODULATE, GL.REPLACE, GL.DECAL, GL.BLEND, GL.ADD, GL.COMBINE),
+  mode: integer(GL.TEXTURE_ENV_MODE, fragmentCode, GL.MODULATE, (mode) =>
+    mode === GL.REPLACE_EXT ? GL.REPLACE : oneOf(mode, environmentModes, "a texture environment's mode"),
+  ),
   color: color(GL.TEXTURE_ENV_COLOR, parameters, zeros, clamp),
   combineRgb: choice(
     GL.COMBINE_RGB,

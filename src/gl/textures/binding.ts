@@ -38,6 +38,7 @@ function deleteTexture(gl: Context, texture: Texture): void {
 const setTextureParameter: typeof setParameter = (gl, place, pname, source, letter) => {
   if (pname === GL.TEXTURE_RESIDENT) invalidEnum(pname, "a parameter that can be set");
   const { field, size } = place.table.parameter(pname);
+  if (size > 1 && typeof source === "number") invalidEnum(pname, "a parameter with one value");
   const record = place.record as AnyRecord;
   const old = record[field];
   setParameter(gl, place, pname, source, letter);

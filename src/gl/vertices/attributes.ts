@@ -2,7 +2,7 @@
 import { listed, vertexCall, type Answer, type Command, type DirectCommand, type Feature } from "../api/commands.ts";
 import { convert, refuseInPrimitive } from "../api/entry-points.ts";
 import * as GL from "../api/enums.ts";
-import { below, invalidOperation, numbered } from "../api/errors.ts";
+import { below, invalidOperation } from "../api/errors.ts";
 import { forms, type Form } from "../api/forms.ts";
 import { byte, type Pointer } from "../api/pointer.ts";
 import { normalized, scalarByLetter } from "../api/scalars.ts";
@@ -93,8 +93,8 @@ const indexed =
       makeCall(gl, slot, values[0], values[1], values[2], values[3]);
     });
 
-const unitSlot = (unit: number): number =>
-  Slot.texCoord + numbered(unit, GL.TEXTURE0, MAX_TEXTURE_UNITS, "a texture unit");
+/** As in Mesa, only the low bits count, so a program may give 1 for `GL_TEXTURE1`. */
+const unitSlot = (unit: number): number => Slot.texCoord + (unit % MAX_TEXTURE_UNITS);
 const attribSlot = (index: number): number => genericSlot(below(index, MAX_VERTEX_ATTRIBS, "index"));
 
 /** A command of one to four numbers that a display list holds. */
