@@ -120,7 +120,9 @@ describe("the state tables", () => {
       return [
         ask(gl, "getLightfv", [gl.LIGHT0, gl.DIFFUSE], 4),
         ask(gl, "getTexEnviv", [gl.TEXTURE_ENV, gl.TEXTURE_ENV_MODE]),
-        [gl.LIGHT_MODEL_AMBIENT, gl.FOG_COLOR, gl.CURRENT_TEXTURE_COORDS].map((name) => ask(gl, "getFloatv", [name], 4)),
+        [gl.LIGHT_MODEL_AMBIENT, gl.FOG_COLOR, gl.CURRENT_TEXTURE_COORDS].map((name) =>
+          ask(gl, "getFloatv", [name], 4),
+        ),
         errorsOf(gl, [() => gl.texParameterf(gl.TEXTURE_2D, gl.TEXTURE_BORDER_COLOR, 1)]),
       ];
     }));
