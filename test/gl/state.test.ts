@@ -114,8 +114,11 @@ describe("the state tables", () => {
 
   it("take the sloppy calls that Mesa takes", () =>
     matchesMesa((gl) => {
-      (gl.lightf(gl.LIGHT0, gl.DIFFUSE, 0.5), gl.lightModeli(gl.LIGHT_MODEL_AMBIENT, 0), gl.fogf(gl.FOG_COLOR, 0.25));
-      (gl.texEnvi(gl.TEXTURE_ENV, gl.TEXTURE_ENV_MODE, gl.REPLACE_EXT), gl.multiTexCoord2f(0, 3, 4));
+      gl.lightf(gl.LIGHT0, gl.DIFFUSE, 0.5);
+      gl.lightModeli(gl.LIGHT_MODEL_AMBIENT, 0);
+      gl.fogf(gl.FOG_COLOR, 0.25);
+      gl.texEnvi(gl.TEXTURE_ENV, gl.TEXTURE_ENV_MODE, gl.REPLACE_EXT);
+      gl.multiTexCoord2f(0, 3, 4);
       gl.drawPixels(1, 1, gl.ABGR_EXT, gl.UNSIGNED_BYTE, Uint8Array.of(200, 150, 100, 50));
       return [
         ask(gl, "getLightfv", [gl.LIGHT0, gl.DIFFUSE], 4),
@@ -129,13 +132,18 @@ describe("the state tables", () => {
 
   it("clear floats to a colour beyond 0 and 1, and the window to the nearest", () =>
     matchesMesa((gl) => {
-      (gl.clearColor(4, -1, 0.5, 2), gl.clear(gl.COLOR_BUFFER_BIT));
-      (gl.bindTexture(gl.TEXTURE_2D, 1), gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST));
+      gl.clearColor(4, -1, 0.5, 2);
+      gl.clear(gl.COLOR_BUFFER_BIT);
+      gl.bindTexture(gl.TEXTURE_2D, 1);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
       gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA16F_ARB, 1, 1, 0, gl.RGBA, gl.FLOAT, null);
       gl.bindFramebuffer(gl.FRAMEBUFFER, generate(gl, "genFramebuffers"));
       gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, 1, 0);
-      (gl.clear(gl.COLOR_BUFFER_BIT), gl.bindFramebuffer(gl.FRAMEBUFFER, 0));
-      (gl.enable(gl.TEXTURE_2D), gl.color4f(0.2, 0.2, 0.2, 0.2), gl.rectf(0, 0, 1, 1));
+      gl.clear(gl.COLOR_BUFFER_BIT);
+      gl.bindFramebuffer(gl.FRAMEBUFFER, 0);
+      gl.enable(gl.TEXTURE_2D);
+      gl.color4f(0.2, 0.2, 0.2, 0.2);
+      gl.rectf(0, 0, 1, 1);
       return ask(gl, "getFloatv", [gl.COLOR_CLEAR_VALUE], 4);
     }));
 

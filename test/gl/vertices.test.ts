@@ -348,6 +348,32 @@ describe("arrays", () => {
 });
 
 describe("display lists", () => {
+  it("leave the colour alone when they draw arrays", () =>
+    matchesMesa((gl) => {
+      pixelSpace(gl);
+      gl.vertexPointer(2, gl.FLOAT, 0, Float32Array.of(0, 0, 4, 0, 0, 4, 8, 0, 12, 0, 8, 4, 16, 0, 20, 0, 16, 4));
+      gl.colorPointer(3, gl.UNSIGNED_BYTE, 0, new Uint8Array(27).fill(99));
+      gl.enableClientState(gl.VERTEX_ARRAY);
+      gl.enableClientState(gl.COLOR_ARRAY);
+      gl.color3f(0, 0, 1);
+      gl.newList(1, gl.COMPILE);
+      gl.drawArrays(gl.TRIANGLES, 0, 3);
+      gl.drawArrays(gl.TRIANGLES, 3, 3);
+      gl.translatef(2, 0, 0);
+      gl.disableClientState(gl.COLOR_ARRAY);
+      gl.drawArrays(gl.TRIANGLES, 6, 3);
+      gl.translatef(2, 0, 0);
+      gl.enableClientState(gl.COLOR_ARRAY);
+      gl.drawArrays(gl.TRIANGLES, 0, 3);
+      gl.endList();
+      quad(gl, 0, 8, 4, 4);
+      gl.translatef(0, 16, 0);
+      gl.color3f(0, 1, 0);
+      gl.callList(1);
+      quad(gl, 0, 8, 4, 4);
+    }),
+  );
+
   it("hold every primitive, and take the shade model from outside", () =>
     matchesMesa(
       (gl) => {

@@ -25,7 +25,7 @@ export interface DisplayList {
 const CALL_SIZE = 5;
 
 /** The commands after which the current values are no longer known. */
-const forgetters = ["callList", "callLists", "popAttrib"];
+const forgetters = ["callList", "callLists", "popAttrib", "drawArrays"];
 
 /** Where the block that begins at `begin` ends, or -1 if that is not among these calls. */
 function endOfBlock(calls: Float32Array, begin: number): number {
@@ -52,6 +52,12 @@ const callsStep = (gl: Context, calls: Float32Array): Step => ({
   run: () => makeCalls(gl, calls),
 });
 
+/** The steps that put the current values aside, and that put them back. */
+function keepingSteps({ current }: Context): Step[] {
+  const [values, kept] = [current.subarray(0, 4 * Slot.material), new Float32Array(4 * Slot.material)];
+  return [() => kept.set(values), () => values.set(kept)].map((run) => ({ name: "drawArrays", inPrimitive: true, run }));
+}
+
 export class ListMaker implements DisplayList {
   readonly steps: Step[] = [];
   readonly meshes: Mesh[] = [];
@@ -67,12 +73,15 @@ export class ListMaker implements DisplayList {
   #loose: number[] = [];
   /** Whether one of those has begun a block that has not ended. Another `glBegin` is then only an error. */
   #isInBlock = false;
+  /** Set while the last calls were those of array draws: the step that must follow them. */
+  #afterArrays: Step | undefined;
 
   constructor(gl: Context) {
     this.#gl = gl;
   }
 
   addCall(call: number, x: number, y: number, z: number, w: number): void {
+    if (this.#afterArrays) this.finishCalls();
     const at = this.#length;
     let calls = this.#calls;
     if (at === calls.length) {
@@ -85,6 +94,19 @@ export class ListMaker implements DisplayList {
     calls[at + 3] = z;
     calls[at + 4] = w;
     this.#length += CALL_SIZE;
+  }
+
+  /** As in Mesa, array draws that follow each other leave the current values as they were before the first. */
+  addArrayDraw(hasAttributes: boolean, addCalls: () => void): void {
+    let after = this.#afterArrays;
+    if (!after && hasAttributes) {
+      const steps = keepingSteps(this.#gl);
+      this.addStep(steps[0]);
+      after = steps[1];
+    }
+    this.#afterArrays = undefined;
+    addCalls();
+    this.#afterArrays = after;
   }
 
   addStep(step: Step): void {
@@ -105,6 +127,9 @@ export class ListMaker implements DisplayList {
     }
     this.#closeMesh();
     this.#closeLoose();
+    const after = this.#afterArrays;
+    this.#afterArrays = undefined;
+    if (after) this.addStep(after);
   }
 
   #keepValue(calls: Float32Array, at: number): void {

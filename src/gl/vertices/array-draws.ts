@@ -54,11 +54,14 @@ function draw(gl: Context, mode: number, first: number, count: number, elements?
   const { immediate } = gl;
   if (count === 0) return;
   if (gl.mode & Mode.compiling) {
+    const arrays = gl.arrays.bound.arrays.filter(({ enabled }) => enabled);
     for (let slot = 0; slot < Slot.material; slot++)
       gl.arrays.bound.feeding(slot)?.reach(elements ? elements.highest : first + count - 1);
-    immediate.begin(mode);
-    for (let i = 0; i < count; i++) arrayElement(gl, elements ? elements.indices[i] : first + i);
-    return immediate.end();
+    return gl.lists.open!.maker.addArrayDraw(arrays.length > 1, () => {
+      immediate.begin(mode);
+      for (let i = 0; i < count; i++) arrayElement(gl, elements ? elements.indices[i] : first + i);
+      immediate.end();
+    });
   }
   // With no positions nothing is drawn, but a state that forbids drawing is still an error.
   const hasVertices = gl.arrays.bound.feeding(Slot.position) || stageInUse(gl, "vertex");
