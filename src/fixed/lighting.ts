@@ -34,7 +34,9 @@ function lightAt(v: Vertex, index: number, bits: number, hasLocalViewer: boolean
     const inverse = b.math("inverseSqrt", squared);
     direction = b.multiply(offset, inverse);
     const powers = b.vector(1, b.multiply(squared, inverse), squared);
-    if (kind === LightKind.attenuated) strength = b.divide(1, b.dot(powers, parameter("attenuation", vec3f)));
+    // Factors that are all 0 make a light very bright, and must not make its black parts NaN.
+    if (kind === LightKind.attenuated)
+      strength = b.divide(1, b.math("max", b.dot(powers, parameter("attenuation", vec3f)), 1e-20));
   }
   if (bits & LightBits.spot) {
     const cosine = b.negate(b.dot(direction, parameter("unitSpotDirection", vec3f)));

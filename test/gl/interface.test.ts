@@ -253,3 +253,11 @@ it.each(seeds)("survives random calls, from seed %i", async (seed) => {
   for (const { result } of await playOnBackends((gl) => fuzz(gl, seed, 2000), { inPage: true }))
     expect(result).toBeGreaterThan(2000 / 3);
 });
+
+it("asks the device for the same position from every program", async () => {
+  const variants = [];
+  const gl = await open({ onVariant: (variant) => variants.push(variant) });
+  gl.rectf(-1, -1, 1, 1);
+  gl.flush();
+  expect(JSON.stringify(variants)).toContain("@builtin(position) @invariant");
+});

@@ -56,8 +56,11 @@ export function activeParts(module: Module, reach: Map<string, number>): Module 
 const variablesIn = (node: Expression): Variable[] =>
   node.kind === "variable" ? [node.variable] : operandsOf(node).flatMap(variablesIn);
 
+const liveByModule = new WeakMap<Module, Set<Variable | undefined>>();
+
 /** The variables whose values may reach an output, or steer the code. */
 export function liveVariables(module: Module): Set<Variable | undefined> {
+  if (liveByModule.has(module)) return liveByModule.get(module)!;
   const sources = new Map<Variable | undefined, Expression[]>();
   const statement = (node: Statement): Block | undefined => {
     if ((node.kind !== "assign" && node.kind !== "declare") || !node.value) return undefined;
@@ -70,5 +73,6 @@ export function liveVariables(module: Module): Set<Variable | undefined> {
   const expression = (node: Expression): undefined => void (node.kind === "variable" && live.add(node.variable));
   new Rewriter([{ expression }]).module(new Rewriter([{ statement }]).module(module));
   for (const one of live) for (const source of sources.get(one)?.flatMap(variablesIn) ?? []) live.add(source);
+  liveByModule.set(module, live);
   return live;
 }

@@ -15,7 +15,7 @@ import type { ActiveProgram } from "../draw/stages.ts";
 import { Dirty } from "../state/dirty.ts";
 import { slotOf } from "./attributes.ts";
 import type { Choice } from "./choice.ts";
-import { fragmentModule, vertexModule } from "./modules.ts";
+import { fragmentModule, vertexModule, withInvariantPosition } from "./modules.ts";
 import { pixelModules, pixelUniform, type PixelStages } from "./pixel-stages.ts";
 import { stateUniform, type Source } from "./state-uniforms.ts";
 import { UniformCopy } from "./uniform-copy.ts";
@@ -59,7 +59,7 @@ export class ChosenProgram implements ActiveProgram {
 
   constructor(gl: Context, choice: Choice, pixels?: PixelStages) {
     const fragment = fragmentModule(gl, choice);
-    const modules = pixels ? pixelModules(pixels, fragment) : { vertex: vertexModule(gl, choice, fragment), fragment };
+    const modules = pixels ? pixelModules(pixels, fragment) : { vertex: withInvariantPosition(vertexModule(gl, choice, fragment)), fragment };
     const program = new LinkedProgram({ readers: [], writers: [gl.setup.writer], passes }, modules, {
       blockOf,
       lenient: true,

@@ -114,9 +114,7 @@ const isFed = ({ name, location }: Port, { outputs }: Module): boolean =>
 
 /** A varying that is read must be written (GLSL 1.20, section 4.3.6). As in Mesa, a read that has no effect is none. */
 function checkWritten(vertex: Module, fragment: Module): void {
-  const unfed = fragment.inputs.filter((input) => !isFed(input, vertex));
-  const live = unfed.length > 0 ? liveVariables(fragment) : undefined;
-  const missed = unfed.find(({ place }) => live!.has(rootOf(place)));
+  const missed = fragment.inputs.find((one) => !isFed(one, vertex) && liveVariables(fragment).has(rootOf(one.place)));
   if (missed) fail(missed.at, `The fragment shader reads "${missed.name}", which the vertex shader does not write.`);
 }
 
@@ -144,7 +142,9 @@ export function linkExecutable(given: Modules, bound: ReadonlyMap<string, number
     userStage({
       module,
       textures: module.resources.flatMap((one) =>
-        one.type.kind === "texture" ? stageTexture(one, units.get(one.name)!) : [],
+        one.type.kind === "texture"
+          ? { ...stageTexture(one, units.get(one.name)!), isIdle: () => !liveVariables(module).has(one) }
+          : [],
       ),
       slots: slotsOf(inputs, attributes),
       uniform: (name) => byName.get(name),

@@ -35,6 +35,12 @@ export function withClipVertex(module: Module, { options }: UserStage): Module {
   });
 }
 
+/** Programs draw a surface again in another state, and count on the same depths (OpenGL 2.1, appendix A). */
+export const withInvariantPosition = (module: Module): Module => ({
+  ...module,
+  outputs: module.outputs.map((port) => (port.builtin === "position" ? { ...port, invariant: true } : port)),
+});
+
 /** `fragment` is the stage that it feeds. */
 export function vertexModule(gl: Context, choice: Choice, fragment: Module): Module {
   const { vertex, vertexKey } = choice;

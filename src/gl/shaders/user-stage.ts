@@ -12,6 +12,8 @@ export interface StageTexture {
   readonly compares: boolean;
   /** Holds the number of its image unit. */
   readonly unit: ArrayLike<number>;
+  /** Says whether its lookups have no effect. Mesa drops such a sampler, so programs leave it on unit 0. */
+  readonly isIdle?: () => boolean;
 }
 
 export interface UserStage {
@@ -55,6 +57,7 @@ function conflictBetween(first: UserStage | undefined, second: UserStage | undef
   for (const a of first.textures) {
     for (const b of second.textures) {
       if (a.unit[0] !== b.unit[0] || (a.target === b.target && a.compares === b.compares)) continue;
+      if (a.isIdle?.() || b.isIdle?.()) continue;
       return `The samplers "${a.name}" and "${b.name}" differ in type, and both use texture unit ${a.unit[0]}.`;
     }
   }

@@ -122,6 +122,15 @@ describe("lighting", () => {
     for (const { pixels } of outcomes) expect([...pixels]).toEqual([153, 102, 102, 255, 102, 102, 204, 153]);
   });
 
+  test("a light whose factors of attenuation are all 0 is as bright as can be", () =>
+    matchesMesa((gl) => {
+      gl.enable(gl.LIGHTING);
+      gl.enable(gl.LIGHT0);
+      gl.lightfv(gl.LIGHT0, gl.POSITION, [0, 0, 2, 1]);
+      gl.lightf(gl.LIGHT0, gl.CONSTANT_ATTENUATION, 0);
+      fill(gl);
+    }));
+
   test("a highlight appears when a material first has one, and a zero normal stays dark", () =>
     matchesMesa((gl) => {
       gl.enable(gl.LIGHTING);

@@ -81,6 +81,14 @@ describe("drawing", () => {
       fill(gl);
     }));
 
+  test("a sampler whose lookup has no effect may share a unit with one of another type", () =>
+    matchesMesa((gl) => {
+      noisyTexture(gl, gl.TEXTURE_2D);
+      const main = "void main() { vec4 sky = textureCube(b, vec3(1)); gl_FragColor = texture2D(a, vec2(0.125)); }";
+      use(gl, undefined, `uniform sampler2D a; uniform samplerCube b; ${main}`);
+      fill(gl);
+    }));
+
   test("uniforms of every type, arrays and structs hold what they are given", () =>
     matchesMesa(
       (gl) => {
