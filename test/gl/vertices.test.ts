@@ -371,8 +371,7 @@ describe("display lists", () => {
       gl.color3f(0, 1, 0);
       gl.callList(1);
       quad(gl, 0, 8, 4, 4);
-    }),
-  );
+    }));
 
   it("hold every primitive, and take the shade model from outside", () =>
     matchesMesa(

@@ -55,7 +55,11 @@ const callsStep = (gl: Context, calls: Float32Array): Step => ({
 /** The steps that put the current values aside, and that put them back. */
 function keepingSteps({ current }: Context): Step[] {
   const [values, kept] = [current.subarray(0, 4 * Slot.material), new Float32Array(4 * Slot.material)];
-  return [() => kept.set(values), () => values.set(kept)].map((run) => ({ name: "drawArrays", inPrimitive: true, run }));
+  return [() => kept.set(values), () => values.set(kept)].map((run) => ({
+    name: "drawArrays",
+    inPrimitive: true,
+    run,
+  }));
 }
 
 export class ListMaker implements DisplayList {

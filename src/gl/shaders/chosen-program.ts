@@ -59,7 +59,9 @@ export class ChosenProgram implements ActiveProgram {
 
   constructor(gl: Context, choice: Choice, pixels?: PixelStages) {
     const fragment = fragmentModule(gl, choice);
-    const modules = pixels ? pixelModules(pixels, fragment) : { vertex: withInvariantPosition(vertexModule(gl, choice, fragment)), fragment };
+    const modules = pixels
+      ? pixelModules(pixels, fragment)
+      : { vertex: withInvariantPosition(vertexModule(gl, choice, fragment)), fragment };
     const program = new LinkedProgram({ readers: [], writers: [gl.setup.writer], passes }, modules, {
       blockOf,
       lenient: true,
