@@ -48,6 +48,8 @@ export interface Capabilities {
   readonly readsSamples: boolean;
   /** Whether `readTextureNow` exists. */
   readonly readsNow: boolean;
+  /** Whether it loses or distorts a primitive that has a vertex whose w is exactly 0, as SwiftShader does. */
+  readonly failsAtZeroW: boolean;
   readonly maxAnisotropy: number;
   /** Whether `bc1` to `bc3` exist, plain and in sRGB. A level of one is written whole, and can only be bound. */
   readonly hasS3tc: boolean;

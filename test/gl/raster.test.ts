@@ -301,3 +301,30 @@ describe("a polygon mode", () => {
       });
     }, size));
 });
+
+test("draws lines and mipmapped polygons that reach back to the eye's plane", () =>
+  matchesMesa(
+    (gl) => {
+      for (let level = 0; level < 6; level++) {
+        const texels = new Uint8Array(4096).fill(255 - 40 * level);
+        gl.texImage2D(gl.TEXTURE_2D, level, gl.RGB, 32 >> level, 32 >> level, 0, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+      }
+      gl.matrixMode(gl.PROJECTION);
+      gl.frustum(-0.5, 0.5, -0.5, 0.5, 1, 100);
+      gl.begin(gl.LINES);
+      for (const z of [0, -9]) gl.vertex3f(0.3, 1, z);
+      gl.end();
+      gl.enable(gl.TEXTURE_2D);
+      gl.begin(gl.TRIANGLES);
+      for (const [x, z] of [
+        [-9, 0],
+        [9, 0],
+        [0, -40],
+      ]) {
+        gl.texCoord2f(0, z / 4);
+        gl.vertex3f(x, -1, z);
+      }
+      gl.end();
+    },
+    { width: 64, height: 64, tolerance: 14, outliers: 12 },
+  ));

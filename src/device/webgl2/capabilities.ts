@@ -27,6 +27,13 @@ const wanted = [
 
 export const MAX_STRIDE = 255;
 
+/** Firefox gives the driver's name plainly, and warns if the extension is asked for. */
+function rendererOf(gl: WebGL2RenderingContext): string {
+  const name = String(gl.getParameter(gl.RENDERER));
+  const info = name.startsWith("WebKit") && gl.getExtension("WEBGL_debug_renderer_info");
+  return info ? String(gl.getParameter(info.UNMASKED_RENDERER_WEBGL)) : name;
+}
+
 export function askCapabilities(gl: WebGL2RenderingContext): Capabilities {
   const features = wanted.filter((name) => gl.getExtension(name));
   const has = new Set(features);
@@ -58,6 +65,7 @@ export function askCapabilities(gl: WebGL2RenderingContext): Capabilities {
     maxPointSize: (gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE) as Float32Array | null)?.[1] ?? 1,
     readsSamples: false,
     readsNow: true,
+    failsAtZeroW: /SwiftShader/.test(rendererOf(gl)),
     maxAnisotropy: gl.getExtension("EXT_texture_filter_anisotropic") ? ask(EXT.MAX_TEXTURE_MAX_ANISOTROPY) : 1,
     hasS3tc: ["", "_srgb"].every((kind) => gl.getExtension(`WEBGL_compressed_texture_s3tc${kind}`)),
     canRender: (name) =>

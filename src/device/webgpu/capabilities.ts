@@ -31,6 +31,7 @@ export function capabilitiesOf(device: GPUDevice): Capabilities {
     maxPointSize: 1,
     readsSamples: !isCompatibilityMode(device),
     readsNow: typeof OffscreenCanvas === "function",
+    failsAtZeroW: device.adapterInfo?.architecture === "swiftshader",
     maxAnisotropy: 16,
     hasS3tc: names.has("texture-compression-bc"),
     canRender(format) {

@@ -12,6 +12,21 @@ const reversedDepth = definePass<true>({
   },
 });
 
+/**
+ * Moves a vertex that lies exactly in the eye's plane a little in front of it, for a device that `failsAtZeroW`. The step
+ * is about the least at which the vertex's window position still fits that device's integers.
+ */
+const offEyePlane = definePass<true>({
+  name: "offEyePlane",
+  phase: "color",
+  vertex(b) {
+    const position = b.output("position")!;
+    const w = b.swizzle(position, "w");
+    const step = b.multiply(b.math("length", b.swizzle(position, "xy")), 2 ** -16);
+    b.setOutput("position", b.vector(b.swizzle(position, "xyz"), b.select(b.compare("equal", w, 0), step, w)));
+  },
+});
+
 /** Makes a fragment that passes the alpha test add to the red of a counting target. It keeps alpha, for coverage. */
 const countSamples = definePass<number>({
   name: "countSamples",
@@ -42,4 +57,4 @@ const discPoints = definePass<true>({
   },
 });
 
-export const glPasses: readonly Pass[] = [discPoints, reversedDepth, countSamples];
+export const glPasses: readonly Pass[] = [discPoints, reversedDepth, offEyePlane, countSamples];

@@ -163,7 +163,7 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
   const { corners } = subject;
   const mask = colorMaskOf(state);
   const isSmoothed = !isMultisampled(state, target);
-  const fields: Mutable<State> & { reversedDepth?: true; discPoints?: true } = {
+  const fields: Mutable<State> & { reversedDepth?: true; offEyePlane?: true; discPoints?: true } = {
     targets: target.colors.map(
       (one) =>
         one && { format: one.format, storedAs: one.storedAs, writeMask: mask & one.channels, blend: blendOf(state) },
@@ -187,6 +187,7 @@ export function stateOf(gl: Context, target: DrawTarget, subject: Subject): Stat
     if (planes.length > 0) fields.clipPlanes = planes.map(() => [0, 0, 0, 0]);
     if (state.lighting.shadeModel === GL.FLAT && corners > 1) fields.flatShading = true;
     if (isReversed(state)) fields.reversedDepth = true;
+    if (gl.device.capabilities.failsAtZeroW && corners > 1) fields.offEyePlane = true;
   }
   if (corners === 3) {
     if (isTwoSided(state, subject.hasFixedVertexStage)) fields.twoSidedColor = true;
