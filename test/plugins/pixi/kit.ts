@@ -85,6 +85,9 @@ export async function read(renderer: Renderer) {
 
 export function draw(renderer: Renderer, container: Container) {
   renderer.render(container);
+  // Old versions leave this on after they upload text, and then premultiply the bytes of the next texture again.
+  if ("gl" in renderer && !("_premultiplyAlpha" in renderer.texture))
+    renderer.gl.pixelStorei(renderer.gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
   return read(renderer);
 }
 
