@@ -17,6 +17,7 @@ export interface Subject {
   /** 1 to 3, or 0 for the fragments of a bitmap or an image. */
   corners: number;
   hasFixedVertexStage: boolean;
+  writesPointSize: boolean;
   fog: Fog["mode"] | undefined;
 }
 
@@ -248,7 +249,7 @@ function copy(to: readonly number[], from: ArrayLike<number>): void {
 const edit = <T>(value: T): Mutable<T> => value;
 
 /** Brings the numbers of a state from `stateOf` up to date, in place. */
-export function writeNumbers({ state }: Context, numbers: State, { hasFixedVertexStage }: Subject): void {
+export function writeNumbers({ state }: Context, numbers: State, subject: Subject): void {
   const { alphaTest, blendConstant, clipPlanes, polygonStipple, polygonOffset, lineStipple, pointSize } = numbers;
   if (alphaTest) edit(alphaTest).reference = state.colorBuffer.alphaReference;
   if (blendConstant) copy(blendConstant, state.colorBuffer.blendColor);
@@ -274,7 +275,7 @@ export function writeNumbers({ state }: Context, numbers: State, { hasFixedVerte
   }
   if (pointSize) {
     const { sizeMin, sizeMax } = state.pointParameters;
-    const isComputed = hasFixedVertexStage ? isAttenuated(state) : state.programs.pointSize;
+    const isComputed = subject.writesPointSize && (subject.hasFixedVertexStage || state.programs.pointSize);
     const max = clamp(sizeMax, 1, MAX_POINT_SIZE);
     const min = clamp(sizeMin, 1, max);
     // A smaller disc could miss every pixel's centre.

@@ -74,7 +74,7 @@ export class Renderer implements Sink {
   readonly #gl: Context;
   readonly #recorder: Recorder;
   readonly #kind: DrawKind = { hasPoints: false, materials: 0, isProjective: false };
-  readonly #subject: Subject = { corners: 0, hasFixedVertexStage: true, fog: undefined };
+  readonly #subject: Subject = { corners: 0, hasFixedVertexStage: true, writesPointSize: false, fog: undefined };
   #states = new Trie<KnownState>();
   /** The states of the present target's formats. */
   #targetStates = this.#states;
@@ -124,6 +124,7 @@ export class Renderer implements Sink {
     if (program !== this.#program || gl.dirty & (Dirty.pipeline | Dirty.framebuffer)) {
       subject.corners = corners;
       subject.hasFixedVertexStage = program.hasFixedVertexStage;
+      subject.writesPointSize = program.writesPointSize;
       this.#findState(program, program.fogMode ?? program.hasFixedFragmentStage);
       this.#program = program;
       let attributes = isUnfilled(gl.state, corners) ? attributeBit(Slot.edgeFlag) : 0;

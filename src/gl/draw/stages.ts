@@ -21,6 +21,7 @@ export interface ActiveProgram {
   /** The attributes that it reads: each one's `Slot`, and its location in `program`. */
   readonly inputs: readonly { readonly slot: number; readonly location: number }[];
   readonly hasFixedVertexStage: boolean;
+  readonly writesPointSize: boolean;
   readonly hasFixedFragmentStage: boolean;
   /** Whether it uses the model-view matrix only to transform the position, and the position for nothing else. */
   readonly readsOnlyEyeSpace: boolean;

@@ -81,6 +81,7 @@ function clear(gl: Context, bits: number): void {
   }
   onTarget(gl, (to, box) => {
     clearTarget(gl, to, box, bits);
+    gl.part(Framebuffers).noteClear();
     if (!(bits & GL.ACCUM_BUFFER_BIT) || gl.part(Framebuffers).draw.name !== 0) return;
     const bias = gl.state.accum.clear;
     // A buffer that has never been used holds zeros already.

@@ -102,7 +102,7 @@ export class Framebuffers {
   draw: Framebuffer;
   read: Framebuffer;
   renderbuffer: Renderbuffer | undefined;
-  /** How often `change` has been called. */
+  /** How often a copy of what is drawn to has gone out of date, by `change` or by a clear. */
   changes = 0;
   readonly #gl: Context;
   #open: OpenFramebuffer | undefined;
@@ -121,6 +121,13 @@ export class Framebuffers {
     this.#open = undefined;
     open?.close(this.#gl);
   };
+
+  /** Call this after a clear, so that whatever samples an attachment next takes a new copy of it. */
+  noteClear(): void {
+    if (this.draw.name === 0) return;
+    this.#gl.change(Dirty.textures);
+    this.changes++;
+  }
 
   get target(): DrawTarget {
     const { window, draw } = this;

@@ -49,6 +49,7 @@ export class ChosenProgram implements ActiveProgram {
   readonly program: Program;
   readonly inputs: ActiveProgram["inputs"];
   readonly hasFixedVertexStage: boolean;
+  readonly writesPointSize: boolean;
   readonly hasFixedFragmentStage: boolean;
   readonly readsOnlyEyeSpace: boolean;
   readonly readsMaterials: boolean;
@@ -69,6 +70,7 @@ export class ChosenProgram implements ActiveProgram {
     this.program = program;
     this.inputs = program.attributes.map(({ name, location }) => ({ slot: slotOf(name, choice.vertex)!, location }));
     this.hasFixedVertexStage = !choice.vertex;
+    this.writesPointSize = modules.vertex.outputs.some(({ builtin }) => builtin === "point-size");
     this.hasFixedFragmentStage = !choice.fragment;
     this.readsOnlyEyeSpace =
       !choice.vertex && !choice.fragment && !program.uniforms.some(({ name }) => /Normal|ObjectPlane/.test(name));

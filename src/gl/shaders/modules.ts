@@ -52,7 +52,10 @@ export function vertexModule(gl: Context, choice: Choice, fragment: Module): Mod
   }
   let module = sampling(gl, choice, vertex);
   if (vertexKey.bits & VertexBits.clipVertex) module = withClipVertex(module, vertex);
-  // As in Mesa, the fixed fragment stage takes the current colour where the vertex stage gives none.
-  if (choice.fragment || module.outputs.some(({ name }) => name === "gl_FrontColor")) return module;
-  return withPrologue(module, (b) => b.output("gl_FrontColor", b.input("gl_Color", vec4f)));
+  // As in Mesa, where the vertex stage gives none, the fixed fragment stage takes the current colour, and fog a distance of 0.
+  const lacks = (output: string): boolean => !module.outputs.some(({ name }) => name === output);
+  return withPrologue(module, (b) => {
+    if (!choice.fragment && lacks("gl_FrontColor")) b.output("gl_FrontColor", b.input("gl_Color", vec4f));
+    if ((choice.fragment?.readsFog ?? true) && lacks("gl_FogFragCoord")) b.output("gl_FogFragCoord", 0);
+  });
 }

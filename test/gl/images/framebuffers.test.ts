@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { loadInPage } from "../../support/browser.ts";
-import { ask, errorsOf, noise, pixelSpace, quad } from "../support/kit.ts";
+import { ask, errorsOf, generate, noise, pixelSpace, quad } from "../support/kit.ts";
 import { matchesMesa, playOnBackends } from "../support/oracle.ts";
 import {
   attachRenderbuffer,
@@ -410,3 +410,28 @@ test("the canvas shows the back buffer until the first swap, upright and opaque,
     }
   }
 });
+
+test("a depth attachment that is sampled while it is only tested has the depths of each frame", () =>
+  matchesMesa((gl) => {
+    pixelSpace(gl);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, generate(gl, "genFramebuffers"));
+    const points = { RGBA: gl.COLOR_ATTACHMENT0, DEPTH_COMPONENT: gl.DEPTH_ATTACHMENT };
+    Object.entries(points).forEach(([format, point], i) => {
+      gl.bindTexture(gl.TEXTURE_2D, i + 1);
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl[format], 32, 32, 0, gl[format], gl.UNSIGNED_BYTE, null);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+      gl.framebufferTexture2D(gl.FRAMEBUFFER, point, gl.TEXTURE_2D, i + 1, 0);
+    });
+    gl.enable(gl.DEPTH_TEST);
+    for (const z of [0, -0.6]) {
+      gl.clear(gl.DEPTH_BUFFER_BIT);
+      quad(gl, 0, 0, 20, 20, { z });
+      gl.pushAttrib(gl.ALL_ATTRIB_BITS);
+      gl.depthMask(false);
+      gl.enable(gl.TEXTURE_2D);
+      quad(gl, 0, 0, 32, 32, { z: -0.9 });
+      gl.popAttrib();
+    }
+    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, 0);
+    gl.blitFramebuffer(0, 0, 32, 32, 0, 0, 32, 32, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+  }));

@@ -89,6 +89,16 @@ describe("drawing", () => {
       fill(gl);
     }));
 
+  test("a vertex shader that gives no fog coordinate and no size has no fog, and the state's size", () =>
+    matchesMesa((gl) => {
+      use(gl, "void main() { gl_Position = gl_Vertex; gl_FrontColor = vec4(0.8); }");
+      for (const name of [gl.FOG, gl.VERTEX_PROGRAM_POINT_SIZE]) gl.enable(name);
+      gl.pointSize(6);
+      gl.begin(gl.POINTS);
+      gl.vertex3f(0, 0, 0.5);
+      gl.end();
+    }));
+
   test("uniforms of every type, arrays and structs hold what they are given", () =>
     matchesMesa(
       (gl) => {
