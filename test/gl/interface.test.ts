@@ -261,3 +261,9 @@ it("asks the device for the same position from every program", async () => {
   gl.flush();
   expect(JSON.stringify(variants)).toContain("@builtin(position) @invariant");
 });
+
+it("takes pixels from shared memory", async () => {
+  const gl = await open();
+  gl.drawPixels(1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(new SharedArrayBuffer(4)).fill(99));
+  expect([...(await firstPixel(gl))]).toEqual([99, 99, 99, 99]);
+});

@@ -162,7 +162,9 @@ export class WebGpuDevice implements Device, PipelineMaker {
     const block = to.texture.format.startsWith("bc") ? 4 : 1;
     const [columns, rows] = [Math.ceil(width / block), Math.ceil(height / block)];
     const layout = { bytesPerRow: bytes.length / (rows * layerCount), rowsPerImage: rows };
-    this.device.queue.writeTexture(texelsOf(to, x, y), bytes as Uint8Array<ArrayBuffer>, layout, [
+    // Dawn in Node crashes on shared memory.
+    const own = bytes.buffer instanceof ArrayBuffer ? (bytes as Uint8Array<ArrayBuffer>) : bytes.slice();
+    this.device.queue.writeTexture(texelsOf(to, x, y), own, layout, [
       columns * block,
       rows * block,
       layerCount,
