@@ -164,11 +164,7 @@ export class WebGpuDevice implements Device, PipelineMaker {
     const layout = { bytesPerRow: bytes.length / (rows * layerCount), rowsPerImage: rows };
     // Dawn in Node crashes on shared memory.
     const own = bytes.buffer instanceof ArrayBuffer ? (bytes as Uint8Array<ArrayBuffer>) : bytes.slice();
-    this.device.queue.writeTexture(texelsOf(to, x, y), own, layout, [
-      columns * block,
-      rows * block,
-      layerCount,
-    ]);
+    this.device.queue.writeTexture(texelsOf(to, x, y), own, layout, [columns * block, rows * block, layerCount]);
   }
 
   copyTexture(from: Image, [left, top, width, height]: Rect, to: Image, x: number, y: number): void {
