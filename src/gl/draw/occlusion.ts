@@ -109,9 +109,14 @@ export class SampleCounter {
       tally.isUsed = false;
     }
     const sum = (all: Uint8Array[]): number => {
-      let [total, most] = [0, 0];
-      for (const texels of all)
-        for (let at = 0; at < texels.length; at += 4) [total, most] = [total + texels[at], Math.max(most, texels[at])];
+      let total = 0;
+      let most = 0;
+      for (const texels of all) {
+        for (let at = 0; at < texels.length; at += 4) {
+          total += texels[at];
+          most = Math.max(most, texels[at]);
+        }
+      }
       if (most > SATURATED)
         gl.warn(`An occlusion query counts at most ${SATURATED} samples in one pixel, and has met more.`);
       return total;
