@@ -56,11 +56,9 @@ export const backendOf = ({ page }: Watched) =>
 
 /** Waits for the picture of scene.h: a red quarter on blue, with none of the green that is drawn after the swap. */
 export async function expectScene(program: Watched, index = 0) {
-  // Emscripten's page moves its canvas as it starts, so an early picture may catch only a part of it.
-  await program.shown((colors) => {
-    const total = [...colors.values()].reduce((sum, count) => sum + count);
-    const covers = (color: string, share: number) => Math.abs(colors.get(color)! / total - share) < 0.05;
-    return covers("ff0000", 0.25) && covers("0000ff", 0.75);
-  }, index);
+  const { colors } = await program.shown((colors) => colors.has("ff0000") && colors.has("0000ff"), index);
+  const total = [...colors.values()].reduce((sum, count) => sum + count);
+  expect(colors.get("ff0000")! / total).toBeCloseTo(0.25, 1);
+  expect(colors.get("0000ff")! / total).toBeCloseTo(0.75, 1);
   expect(program.errors).toEqual([]);
 }
