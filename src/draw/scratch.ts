@@ -64,14 +64,10 @@ export class Scratch {
   }
 
   takeChunk(usage: Chunk["usage"], size: number): Chunk {
-    const chunks = this.#chunks;
-    for (let i = chunks.length - 1; i >= 0; i--) {
-      const chunk = chunks[i];
-      if (chunk.usage !== usage || chunk.u8.length !== size) continue;
+    for (let i = this.#chunks.length - 1; i >= 0; i--) {
+      if (this.#chunks[i].usage !== usage || this.#chunks[i].u8.length !== size) continue;
       this.#chunkBytes -= size;
-      for (; i + 1 < chunks.length; i++) chunks[i] = chunks[i + 1];
-      chunks.pop();
-      return chunk;
+      return this.#chunks.splice(i, 1)[0];
     }
     const buffer = this.#device.createBuffer({ size, usage, streamed: true });
     const u8 = (buffer.contents = new Uint8Array(size));
