@@ -65,7 +65,10 @@ export function askCapabilities(gl: WebGL2RenderingContext): Capabilities {
     maxPointSize: (gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE) as Float32Array | null)?.[1] ?? 1,
     readsSamples: false,
     readsNow: true,
-    failsAtZeroW: /SwiftShader/.test(rendererOf(gl)),
+    // Only OpenGL asks, so a wrapped context is spared the extension.
+    get failsAtZeroW() {
+      return /SwiftShader/.test(rendererOf(gl));
+    },
     maxAnisotropy: gl.getExtension("EXT_texture_filter_anisotropic") ? ask(EXT.MAX_TEXTURE_MAX_ANISOTROPY) : 1,
     hasS3tc: ["", "_srgb"].every((kind) => gl.getExtension(`WEBGL_compressed_texture_s3tc${kind}`)),
     canRender: (name) =>
